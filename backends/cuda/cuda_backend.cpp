@@ -1,0 +1,169 @@
+#include <wherry/backends/cuda.hpp>
+#include <wherry/diagnostics/error.hpp>
+
+#include "cuda/strided_kernel.hpp"
+#include "space/backend.hpp"
+#include "space/runtime.hpp"
+
+namespace wherry::detail {
+namespace {
+
+constexpr const char* device_label = "wherry::device_buffer";
+constexpr const char* pinned_label = "wherry::transfer_ring";
+
+void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());
+  throw Error(std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(status) + ".");
+}
+
+cudaEvent_t as_cuda(Event event) { return static_cast<cudaEvent_t>(event); }
+
+/// What the backend keeps of Kokkos's default instance. The instance itself must not outlive
+/// Kokkos.
+struct DefaultInstance {
+  int device;
+  std::uintptr_t id;
+};
+
+const DefaultInstance& default_instance() {
+  static const DefaultInstance facts{Kokkos::Cuda{}.cuda_device(),
+                                     ExecutionTraits<Kokkos::Cuda>::instance_id(Kokkos::Cuda{})};
+  return facts;
+}
+
+/// A new thread starts on device 0, which need not be Kokkos's.
+void select_device() {
+  int current = 0;
+  check(cudaGetDevice(&current), "name the current device");
+  const int wanted = default_instance().device;
+  if (current != wanted) check(cudaSetDevice(wanted), "select Kokkos's device");
+}
+
+cudaStream_t stream_of(const Queue& queue) {
+  select_device();
+  return reinterpret_cast<cudaStream_t>(queue.id);  // NOLINT(performance-no-int-to-ptr)
+}
+
+class CudaBackend final : public Backend {
+ public:
+  Queue default_queue() override { return {Space::cuda, default_instance().id, nullptr}; }
+
+  std::int64_t capacity() override {
+    return static_cast<std::int64_t>(Kokkos::Cuda{}.cuda_device_prop().totalGlobalMem);
+  }
+
+  std::byte* allocate(Memory memory, std::int64_t bytes) override {
+    select_device();
+    try {
+      return static_cast<std::byte*>(
+          memory == Memory::pinned ? Kokkos::CudaHostPinnedSpace().allocate(pinned_label, bytes)
+                                   : Kokkos::CudaSpace().allocate(device_label, bytes));
+    } catch (const std::exception&) {
+      static_cast<void>(cudaGetLastError());
+      check(cudaDeviceSynchronize(), "allocate memory");  // an earlier fault is no lack of memory
+      return nullptr;
+    }
+  }
+
+  void deallocate(Memory memory, std::byte* data, std::int64_t bytes) noexcept override {
+    try {
+      select_device();
+      if (memory == Memory::pinned) {
+        Kokkos::CudaHostPinnedSpace().deallocate(pinned_label, data, bytes);
+      } else {
+        Kokkos::CudaSpace().deallocate(device_label, data, bytes);
+      }
+    } catch (const std::exception&) {
+      // Only a context that has already failed refuses, and the next call reports that.
+    }
+  }
+
+  void fill_zero(std::byte* data, std::int64_t bytes, const Queue& queue) override {
+    check(cudaMemsetAsync(data, 0, bytes, stream_of(queue)), "clear an array");
+  }
+
+  void copy(const StridedCopy& copy, const Queue& queue) override {
+    if (copy.rank == 0) return transfer(copy.to, copy.from, copy.run, queue);
+    select_device();
+    static_cast<void>(cudaGetLastError());
+    const auto* instance = static_cast<const Kokkos::Cuda*>(queue.instance);
+    copy_with_kernel(copy, instance != nullptr ? *instance : Kokkos::Cuda{});
+    check(cudaGetLastError(), "start a strided copy");
+  }
+
+  void transfer(std::byte* to, const std::byte* from, std::int64_t bytes,
+                const Queue& queue) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(queue)), "copy");
+  }
+
+  void enter(const Queue& queue) override {
+    select_device();
+    const auto* instance = static_cast<const Kokkos::Cuda*>(queue.instance);
+    if (instance != nullptr && instance->cuda_device() != default_instance().device) {
+      throw SpaceError("the instance is on GPU " + std::to_string(instance->cuda_device()) +
+                       ", but Wherry uses only the GPU that Kokkos was initialised with, " +
+                       std::to_string(default_instance().device) + ".");
+    }
+  }
+
+  Memory locate(const void* pointer) override {
+    cudaPointerAttributes attributes{};
+    if (cudaPointerGetAttributes(&attributes, pointer) != cudaSuccess) {
+      static_cast<void>(cudaGetLastError());
+      return Memory::host;
+    }
+    if (attributes.type == cudaMemoryTypeDevice) return Memory::device;
+    if (attributes.type == cudaMemoryTypeManaged) return Memory::managed;
+    const bool mapped =
+        attributes.type == cudaMemoryTypeHost && attributes.devicePointer == pointer;
+    return mapped ? Memory::pinned : Memory::host;
+  }
+
+  void wait(const Queue& queue) override {
+    check(cudaStreamSynchronize(stream_of(queue)), "finish queued work");
+  }
+
+  void record(Event& event, const Queue& queue) override {
+    cudaStream_t stream = stream_of(queue);
+    if (event == nullptr) {
+      cudaEvent_t created = nullptr;
+      check(cudaEventCreateWithFlags(&created, cudaEventDisableTiming), "create an event");
+      event = created;
+    }
+    check(cudaEventRecord(as_cuda(event), stream), "record an event");
+  }
+
+  bool has_passed(Event event) override {
+    const cudaError_t status = cudaEventQuery(as_cuda(event));
+    if (status != cudaErrorNotReady) check(status, "finish queued work");
+    return status == cudaSuccess;
+  }
+
+  void wait_for(Event event) override {
+    select_device();
+    check(cudaEventSynchronize(as_cuda(event)), "finish queued work");
+  }
+
+  void order_after(Event event, const Queue& queue) override {
+    check(cudaStreamWaitEvent(stream_of(queue), as_cuda(event), 0), "order two streams");
+  }
+
+  void destroy(Event event) noexcept override { cudaEventDestroy(as_cuda(event)); }
+};
+
+}  // namespace
+
+Backend& cuda_backend() {
+  static auto* const instance = new CudaBackend;  // never destroyed: static Arrays may need it
+  return *instance;
+}
+
+void throw_cuda_launch_failed(const Label& label, const char* cause) {
+  recover_from_failed_dispatch();
+  std::string reason = cause;
+  reason.erase(std::min(reason.find("\nTraceback"), reason.size()));
+  throw Error(label.describe() + " failed on cuda: " + reason);
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,18 @@
+#include "space/host_threads.hpp"
+
+#include <omp.h>
+
+namespace wherry::detail {
+
+int host_thread_count() { return in_thread_team() ? 1 : omp_get_max_threads(); }
+
+void run_on_host_threads(int workers, const std::function<void(int)>& work) {
+  if (workers == 1) return work(0);
+    // Always the whole team: libgomp ends the threads that a smaller one leaves out.
+#pragma omp parallel default(none) shared(workers, work)
+  if (omp_get_thread_num() < workers) work(omp_get_thread_num());
+}
+
+bool in_thread_team() { return omp_get_level() > 0; }
+
+}  // namespace wherry::detail

@@ -1,0 +1,70 @@
+#include "serial/host_backend.hpp"
+
+#include <unistd.h>
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+
+#include "space/host_threads.hpp"
+
+namespace wherry::detail {
+namespace {
+
+constexpr const char* allocation_label = "wherry::host_buffer";
+
+/// Calls `work(begin, end)` over `bytes`, on several threads when that pays for waking them.
+template <class Work>
+void share_out(std::int64_t bytes, const Work& work) {
+  constexpr std::int64_t share = 2 << 20;
+  if (bytes < 2 * share) return work(0, bytes);
+  std::atomic<std::int64_t> next{0};
+  const auto workers = static_cast<int>(std::min<std::int64_t>(host_thread_count(), bytes / share));
+  run_on_host_threads(workers, [&](int /*worker*/) {
+    for (auto begin = next.fetch_add(share); begin < bytes; begin = next.fetch_add(share)) {
+      work(begin, std::min(begin + share, bytes));
+    }
+  });
+}
+
+}  // namespace
+
+Queue HostBackend::default_queue() { return {Space::serial, 0, nullptr}; }
+
+std::int64_t HostBackend::capacity() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+
+std::byte* HostBackend::allocate(Memory /*memory*/, std::int64_t bytes) {
+  try {
+    return static_cast<std::byte*>(Kokkos::HostSpace().allocate(allocation_label, bytes));
+  } catch (const std::exception&) {
+    return nullptr;
+  }
+}
+
+void HostBackend::deallocate(Memory /*memory*/, std::byte* data, std::int64_t bytes) noexcept {
+  Kokkos::HostSpace().deallocate(allocation_label, data, bytes);
+}
+
+void HostBackend::fill_zero(std::byte* data, std::int64_t bytes, const Queue& /*queue*/) {
+  share_out(bytes, [&](std::int64_t begin, std::int64_t end) {
+    std::memset(data + begin, 0, end - begin);
+  });
+}
+
+void HostBackend::copy(const StridedCopy& copy, const Queue& /*queue*/) {
+  share_out(copy.bytes(),
+            [&](std::int64_t begin, std::int64_t end) { copy_part_on_host(copy, begin, end); });
+}
+
+void HostBackend::transfer(std::byte* to, const std::byte* from, std::int64_t bytes,
+                           const Queue& /*queue*/) {
+  std::memcpy(to, from, bytes);
+}
+
+Backend& host_backend() {
+  static auto* const instance = new HostBackend;  // never destroyed: static Arrays may need it
+  return *instance;
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <cstring>
+
+#include "space/strided_copy.hpp"
+
+namespace wherry::detail {
+namespace {
+
+struct Row {
+  std::byte* to;
+  const std::byte* from;
+  std::int64_t to_stride;
+  std::int64_t from_stride;
+  std::int64_t runs;
+};
+
+/// A constant `run` turns the `memcpy` into one move.
+template <class Size>
+void copy_runs(Row row, Size run) {
+  for (std::int64_t i = 0; i < row.runs; ++i) {
+    std::memcpy(row.to + i * row.to_stride, row.from + i * row.from_stride, run);
+  }
+}
+
+template <std::size_t size>
+using Bytes = std::integral_constant<std::size_t, size>;
+
+void copy_row(const Row& row, std::int64_t run) {
+  switch (run) {
+    case 1: return copy_runs(row, Bytes<1>{});
+    case 2: return copy_runs(row, Bytes<2>{});
+    case 4: return copy_runs(row, Bytes<4>{});
+    case 8: return copy_runs(row, Bytes<8>{});
+    case 16: return copy_runs(row, Bytes<16>{});
+    default: return copy_runs(row, static_cast<std::size_t>(run));
+  }
+}
+
+}  // namespace
+
+void copy_part_on_host(const StridedCopy& copy, std::int64_t begin, std::int64_t end,
+                       PackedEnd packed) {
+  for (std::int64_t position = begin; position < end;) {
+    const std::int64_t into_run = position % copy.run;
+    Row row{copy.to + into_run, copy.from + into_run, copy.to_strides[0], copy.from_strides[0], 1};
+    std::int64_t left_in_row = 1;
+    std::int64_t rest = position / copy.run;
+    for (int d = 0; d < copy.rank; ++d) {
+      const std::int64_t index = rest % copy.extents[d];
+      rest /= copy.extents[d];
+      if (d == 0) left_in_row = copy.extents[0] - index;
+      if (packed != PackedEnd::to) row.to += index * copy.to_strides[d];
+      if (packed != PackedEnd::from) row.from += index * copy.from_strides[d];
+    }
+    if (packed == PackedEnd::to) row.to = copy.to + (position - begin);
+    if (packed == PackedEnd::from) row.from = copy.from + (position - begin);
+
+    // The part may begin or end in the middle of a run.
+    const std::int64_t length = std::min(copy.run - into_run, end - position);
+    if (length == copy.run) row.runs = std::min(left_in_row, (end - position) / copy.run);
+    copy_row(row, length);
+    position += row.runs * length;
+  }
+}
+
+}  // namespace wherry::detail

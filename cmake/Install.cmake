@@ -1,0 +1,25 @@
+include(CMakePackageConfigHelpers)
+
+set(wherry_package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/wherry")
+set(wherry_private_kokkos_dir "${CMAKE_INSTALL_LIBDIR}/wherry/kokkos")
+
+set_target_properties(wherry PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(wherry_kokkos_is_embedded)
+  # In a folder of its own, where it cannot be taken for the system's Kokkos.
+  install(DIRECTORY "${wherry_kokkos_prefix}/" DESTINATION "${wherry_private_kokkos_dir}"
+    USE_SOURCE_PERMISSIONS)
+  set_target_properties(wherry PROPERTIES INSTALL_RPATH_USE_LINK_PATH OFF
+    INSTALL_RPATH "$ORIGIN/wherry/kokkos/lib;${wherry_cuda_library_dir}")
+endif()
+
+install(TARGETS wherry EXPORT wherryTargets)
+install(EXPORT wherryTargets NAMESPACE wherry:: DESTINATION "${wherry_package_dir}")
+install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+
+configure_package_config_file("${CMAKE_CURRENT_LIST_DIR}/wherryConfig.cmake.in"
+  "${PROJECT_BINARY_DIR}/wherryConfig.cmake"
+  INSTALL_DESTINATION "${wherry_package_dir}" PATH_VARS wherry_private_kokkos_dir)
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/wherryConfigVersion.cmake"
+  COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/wherryConfig.cmake"
+  "${PROJECT_BINARY_DIR}/wherryConfigVersion.cmake" DESTINATION "${wherry_package_dir}")

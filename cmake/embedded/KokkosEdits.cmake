@@ -1,0 +1,52 @@
+# The edits that Kokkos 3.4.01 needs for current compilers, CUDA releases and GPUs.
+
+function(wherry_edit file old new)
+  file(READ "${file}" text)
+  string(FIND "${text}" "${old}" position)
+  if(position EQUAL -1)
+    message(FATAL_ERROR "Wherry cannot edit ${file}: it does not hold \"${old}\"")
+  endif()
+  string(REPLACE "${old}" "${new}" text "${text}")
+  file(WRITE "${file}" "${text}")
+endfunction()
+
+function(wherry_edit_kokkos source)
+  # From GCC 13, other standard headers no longer bring in the fixed-width integers.
+  wherry_edit("${source}/core/src/impl/Kokkos_MemoryPool.cpp"
+    "#include <ostream>" "#include <cstdint>\n#include <ostream>")
+endfunction()
+
+function(wherry_edit_kokkos_for_cuda source architecture)
+  set(cuda "${source}/core/src/Cuda")
+
+  # Kokkos 3.4 knows no GPU after sm_86 and treats all from sm_70 alike, so one of its
+  # architecture options is pointed at the GPU that was asked for.
+  wherry_edit("${source}/cmake/kokkos_arch.cmake"
+    "CHECK_CUDA_ARCH(AMPERE80  sm_80)" "CHECK_CUDA_ARCH(AMPERE80  sm_${architecture})")
+  wherry_edit("${source}/bin/nvcc_wrapper"
+    "default_arch=\"sm_35\"" "default_arch=\"sm_${architecture}\"")
+  wherry_edit("${cuda}/Kokkos_Cuda_BlockSize_Deduction.hpp"
+    "switch (compute_capability) {" "switch (compute_capability > 80 ? 80 : compute_capability) {")
+
+  # Its half type clashes with the toolkit's; the float fallback takes over.
+  wherry_edit("${cuda}/Kokkos_Cuda_Half.hpp" "#ifdef KOKKOS_ENABLE_CUDA\n#if !(" "#if 0\n#if !(")
+
+  wherry_edit("${cuda}/Kokkos_CudaSpace.cpp"
+    "cudaMemPrefetchAsync(ptr, bytes, space.cuda_device(),"
+    "cudaMemPrefetchAsync(ptr, bytes, PREFETCH_TARGET(space.cuda_device()),")
+  wherry_edit("${cuda}/Kokkos_CudaSpace.cpp" "#include <Kokkos_CudaSpace.hpp>"
+    "#include <Kokkos_CudaSpace.hpp>
+#if CUDART_VERSION >= 13000
+#define PREFETCH_TARGET(device) (cudaMemLocation{cudaMemLocationTypeDevice, device}), 0
+#else
+#define PREFETCH_TARGET(device) device
+#endif")
+
+  # It applies the limit of a grid's first dimension to all three, so a multi-dimensional range
+  # with a long second or third extent fails to launch. Its kernels stride over the grid.
+  wherry_edit("${cuda}/Kokkos_Cuda_Parallel.hpp"
+    "m_rp.space().impl_internal_space_instance()->m_maxBlock" "65535")
+
+  # It counts a scan's iterations in an int.
+  wherry_edit("${cuda}/Kokkos_Cuda_Parallel.hpp" "const int nwork " "const int64_t nwork ")
+endfunction()

@@ -1,0 +1,55 @@
+# Shared unless the user says otherwise: a process must have one set of pools and one ledger.
+if(DEFINED BUILD_SHARED_LIBS)
+  add_library(wherry)
+else()
+  add_library(wherry SHARED)
+endif()
+add_library(wherry::wherry ALIAS wherry)
+
+target_sources(wherry PRIVATE
+  src/diagnostics/environment.cpp
+  src/diagnostics/mismatch.cpp
+  src/diagnostics/text.cpp
+  src/diagnostics/transfers.cpp
+  src/launch/launch.cpp
+  src/launch/placement.cpp
+  src/launch/policy_checks.cpp
+  src/memory/aliasing.cpp
+  src/memory/binding.cpp
+  src/memory/buffer.cpp
+  src/memory/complaints.cpp
+  src/memory/copy.cpp
+  src/memory/dual_source.cpp
+  src/memory/geometry.cpp
+  src/memory/last_use.cpp
+  src/memory/overlap.cpp
+  src/memory/pool.cpp
+  src/memory/snapshot.cpp
+  src/memory/source.cpp
+  src/memory/staging.cpp
+  src/memory/tracked.cpp
+  src/memory/transfer_ring.cpp
+  src/soa/common_length.cpp
+  src/space/backend.cpp
+  src/space/runtime.cpp
+  src/space/space.cpp)
+
+configure_file(include/wherry/config.hpp.in include/wherry/config.hpp @ONLY)
+target_include_directories(wherry
+  PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE src)
+install(DIRECTORY include/ "${CMAKE_CURRENT_BINARY_DIR}/include/" TYPE INCLUDE
+  FILES_MATCHING PATTERN "*.hpp")
+
+find_package(Threads REQUIRED)
+target_link_libraries(wherry PUBLIC Kokkos::kokkos PRIVATE ${CMAKE_THREAD_LIBS_INIT})
+target_compile_features(wherry PUBLIC cxx_std_17)
+set_target_properties(wherry PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+# Calls within the library then skip the procedure linkage table, which a launch would feel.
+target_link_options(wherry PRIVATE "-Wl,-Bsymbolic-functions")
+wherry_enable_warnings(wherry)

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <wherry/memory/detail/binding.hpp>
+
+namespace wherry::detail {
+
+/// The kinds of raw `Kokkos::View` that a functor is seen to hold.
+struct RawViews {
+  bool on_host = false;
+  bool on_device = false;
+};
+
+/// What a launch is going to run.
+enum class Work {
+  kernel,
+  hooks_only,  // an empty policy, but the functor's `init` or `final` may use its accessors
+  nothing,
+  user_code,  // the body of `with_views`, which may launch in turn
+};
+
+/// The compiled part of one call: choosing the space, binding the data, and holding the instance.
+class Launch {
+ public:
+  /// Throws unless Kokkos is running and the caller is outside every kernel.
+  Launch(const Label& label, const char* function);
+
+  const Label& label() const { return workunit_.label; }
+  Binding& binding() { return binding_; }
+
+  /// The space of a launch that does not fix one at compile time. Call after discovery.
+  Space choose_space(std::optional<Space> where, RawViews raw_views) const;
+
+  /// Throws if `where` names another space than the one that `fixed_by` fixes.
+  void require_no_conflict(Space where, Space fixed, const char* fixed_by) const;
+
+  /// Returns `body()`, called with the accessors bound and the instance held.
+  template <class Body>
+  decltype(auto) run(const Queue& queue, Work work, const Body& body) {
+    start(queue, work);
+    try {
+      if constexpr (std::is_void_v<decltype(body())>) {
+        body();
+        stop(true);
+      } else {
+        decltype(auto) result = body();
+        stop(true);
+        return result;
+      }
+    } catch (...) {
+      stop(false);
+      throw;
+    }
+  }
+
+  [[noreturn]] void refuse(const std::string& cause) const;
+
+ private:
+  void start(const Queue& queue, Work work);
+  void stop(bool succeeded);
+  Space nearest_space() const;
+
+  Workunit workunit_;
+  Binding binding_;
+  std::unique_lock<std::recursive_mutex> user_code_lock_;
+  std::unique_lock<std::recursive_mutex> instance_lock_;
+  bool is_bound_ = false;
+  bool is_threaded_ = false;
+};
+
+}  // namespace wherry::detail

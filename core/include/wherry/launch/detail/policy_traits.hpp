@@ -1,0 +1,186 @@
+#pragma once
+
+// Turns each form of policy into Kokkos's, for one execution space instance.
+
+#include <algorithm>
+#include <wherry/launch/policies.hpp>
+#include <wherry/space/detail/execution_spaces.hpp>
+
+namespace wherry::detail {
+
+/// The hint keeps a functor with many accessors on the fast launch path.
+template <template <class...> class Policy, class Tag, class... Properties>
+struct WithProperties {
+  using type = Policy<Properties..., Kokkos::IndexType<std::int64_t>,
+                      Kokkos::Experimental::WorkItemProperty::HintLightWeight_t, Tag>;
+};
+template <template <class...> class Policy, class... Properties>
+struct WithProperties<Policy, void, Properties...> {
+  using type = Policy<Properties..., Kokkos::IndexType<std::int64_t>,
+                      Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+};
+
+template <class Tag, class Exec>
+using KokkosRange = typename WithProperties<Kokkos::RangePolicy, Tag, Exec>::type;
+
+struct OwnPolicy {
+  using fixed_exec = void;
+  static constexpr bool is_teams = false;
+
+  /// Throws if the space cannot run the policy. Comes before any data moves.
+  template <class Exec, class Policy, class Functor>
+  static void check_fit(const Launch& /*launch*/, Space /*space*/, const Exec& /*exec*/,
+                        const Policy& /*policy*/, const Functor& /*functor*/) {}
+};
+
+template <class Policy, class = void>
+struct PolicyTraits {
+  static_assert(never<Policy>,
+                "wherry: a policy is a count, a Range, an MDRange, Teams or a Kokkos policy");
+};
+
+template <class Tag>
+struct PolicyTraits<TaggedRange<Tag>> : OwnPolicy {
+  using tag = Tag;
+
+  static bool has_work(const Label& label, const TaggedRange<Tag>& range) {
+    return has_iterations(label, &range.begin, &range.end, 1);
+  }
+  template <class Exec>
+  static auto on(const Exec& exec, const TaggedRange<Tag>& range, const Binding& /*binding*/) {
+    return KokkosRange<Tag, Exec>(exec, range.begin, range.end);
+  }
+};
+
+template <int N, class Tag>
+struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
+  using tag = Tag;
+
+  static bool has_work(const Label& label, const TaggedMDRange<N, Tag>& range) {
+    return has_iterations(label, range.lower.data(), range.upper.data(), N);
+  }
+  template <class Exec>
+  static auto on(const Exec& exec, const TaggedMDRange<N, Tag>& range,
+                 [[maybe_unused]] const Binding& binding) {
+    if constexpr (N == 1) {
+      return KokkosRange<Tag, Exec>(exec, range.lower[0], range.upper[0]);
+    } else {
+      using Policy =
+          typename WithProperties<Kokkos::MDRangePolicy, Tag, Exec, Kokkos::Rank<N>>::type;
+      typename Policy::tile_type tile{};
+      // Kokkos's device tiles suit LayoutLeft. Row-major data coalesces with tiles long in the last
+      // index.
+      if (ExecutionTraits<Exec>::is_device && range.upper[N - 1] - range.lower[N - 1] >= 16 &&
+          binding.favours_last_index(N)) {
+        for (int d = 0; d < N; ++d) tile[d] = d == N - 1 ? 64 : 1;
+        tile[N - 2] = N < 6 ? 4 : 1;
+      }
+      return Policy(exec, range.lower, range.upper, tile);
+    }
+  }
+};
+
+template <class Tag>
+struct PolicyTraits<TaggedTeams<Tag>> : OwnPolicy {
+  using tag = Tag;
+  static constexpr bool is_teams = true;
+  template <class Exec>
+  using Policy = typename WithProperties<Kokkos::TeamPolicy, Tag, Exec>::type;
+
+  static bool has_work(const Label& label, const TaggedTeams<Tag>& teams) {
+    return has_iterations(label, teams.shape);
+  }
+
+  template <class Exec, class Functor>
+  static void check_fit(const Launch& launch, Space space, [[maybe_unused]] const Exec& exec,
+                        const TaggedTeams<Tag>& teams, [[maybe_unused]] const Functor& functor) {
+    const TeamShape& shape = teams.shape;
+    std::int64_t most = 0;
+    if constexpr (ExecutionTraits<Exec>::is_device) {
+      // Kokkos applies the kernel's own limit, which only it can see, and throws.
+      most = ExecutionTraits<Exec>::max_team_threads / vector_length<Exec>(shape);
+      const std::int64_t bytes =
+          shape.scratch_per_team[0] + shape.size.value_or(1) * shape.scratch_per_thread[0];
+      const std::int64_t room = ExecutionTraits<Exec>::max_team_scratch(exec);
+      if (bytes > room) refuse_scratch(launch, space, 0, bytes, room);
+    } else if (shape.size) {
+      most = Policy<Exec>(exec, 1, Kokkos::AUTO).team_size_max(functor, Kokkos::ParallelForTag{});
+    }
+    if (shape.size > most) refuse_team_size(launch, space, *shape.size, static_cast<int>(most));
+  }
+
+  template <class Exec>
+  static auto on(const Exec& exec, const TaggedTeams<Tag>& teams, const Binding& /*binding*/) {
+    const TeamShape& shape = teams.shape;
+    const auto league = static_cast<int>(shape.league);
+    const int vector = vector_length<Exec>(shape);
+    Policy<Exec> policy = shape.size
+                              ? Policy<Exec>(exec, league, static_cast<int>(*shape.size), vector)
+                              : Policy<Exec>(exec, league, Kokkos::AUTO, vector);
+    for (int level = 0; level < 2; ++level) {
+      policy.set_scratch_size(level,
+                              Kokkos::PerTeam(static_cast<int>(shape.scratch_per_team[level])),
+                              Kokkos::PerThread(static_cast<int>(shape.scratch_per_thread[level])));
+    }
+    return policy;
+  }
+
+ private:
+  /// A vector length is a hint that no result depends on, so one too long is shortened.
+  template <class Exec>
+  static int vector_length(const TeamShape& shape) {
+    return static_cast<int>(
+        std::min<std::int64_t>(shape.vector.value_or(1), Policy<Exec>::vector_length_max()));
+  }
+};
+
+template <class Policy, class = void>
+inline constexpr bool has_league = false;
+template <class Policy>
+inline constexpr bool
+    has_league<Policy, std::void_t<decltype(std::declval<Policy>().league_size())>> = true;
+
+template <class Policy>
+auto iterates(const Policy& policy, int /*preferred*/) -> decltype(policy.begin() < policy.end()) {
+  return policy.begin() < policy.end();
+}
+template <class Policy>
+auto iterates(const Policy& policy, int /*preferred*/) -> decltype(policy.league_size() > 0) {
+  return policy.league_size() > 0;
+}
+template <class Policy>
+auto iterates(const Policy& policy, int /*preferred*/) -> decltype(policy.m_lower[0] < 0) {
+  for (int d = 0; d < static_cast<int>(Policy::rank); ++d) {
+    if (policy.m_lower[d] >= policy.m_upper[d]) return false;
+  }
+  return true;
+}
+template <class Policy>
+bool iterates(const Policy& /*policy*/, long /*fallback*/) {
+  return true;
+}
+
+template <class Policy>
+struct PolicyTraits<Policy, std::enable_if_t<Kokkos::is_execution_policy<Policy>::value>>
+    : OwnPolicy {
+  using fixed_exec = typename Policy::execution_space;
+  using tag = typename Policy::work_tag;
+
+  static bool has_work(const Label& /*label*/, const Policy& policy) { return iterates(policy, 0); }
+  static const Policy& on(const fixed_exec& /*exec*/, const Policy& policy,
+                          const Binding& /*binding*/) {
+    return policy;
+  }
+};
+
+/// A count stands for a range.
+template <class Policy>
+decltype(auto) as_policy(const Policy& policy) {
+  if constexpr (std::is_constructible_v<Bound, Policy> && !std::is_class_v<Policy>) {
+    return Range{0, policy};
+  } else {
+    return policy;
+  }
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <wherry/launch/detail/dispatch.hpp>
+
+namespace wherry {
+namespace detail {
+
+struct ForPattern {
+  static constexpr const char* function = "parallel_for";
+  static constexpr bool needs_thread_state = false;
+  template <class Functor, class... Args>
+  static constexpr bool takes = std::is_invocable_v<const Functor&, Args...>;
+  template <class Functor, class Tag>
+  static constexpr Work work_when_empty = Work::nothing;
+
+  template <class Policy, class Functor>
+  void operator()(const Launch& launch, bool has_work, const Policy& policy,
+                  const Functor& functor) const {
+    if (has_work) Kokkos::parallel_for(launch.label().text(), policy, functor);
+  }
+};
+
+}  // namespace detail
+
+/// Runs `functor` over `policy` on `where`: a `Space` or a Kokkos execution space instance.
+template <class Where, class Policy, class Functor,
+          std::enable_if_t<detail::is_where<Where>, int> = 0>
+void parallel_for(const Where& where, const detail::Label& label, const Policy& policy,
+                  const Functor& functor) {
+  detail::dispatch(where, label, detail::as_policy(policy), functor, detail::ForPattern{});
+}
+
+template <class Policy, class Functor>
+void parallel_for(const detail::Label& label, const Policy& policy, const Functor& functor) {
+  detail::dispatch(detail::Anywhere{}, label, detail::as_policy(policy), functor,
+                   detail::ForPattern{});
+}
+
+}  // namespace wherry

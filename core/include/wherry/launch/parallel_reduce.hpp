@@ -1,0 +1,77 @@
+#pragma once
+
+#include <tuple>
+#include <wherry/launch/detail/dispatch.hpp>
+#include <wherry/launch/detail/results.hpp>
+
+namespace wherry {
+namespace detail {
+
+template <class... Results>
+class ReducePattern {
+  static constexpr std::size_t count = sizeof...(Results);
+
+ public:
+  static constexpr const char* function = "parallel_reduce";
+  static constexpr bool needs_thread_state = true;
+
+  template <class Functor, class... Args>
+  static constexpr bool takes =
+      count == 0 ? std::is_invocable_v<const Functor&, Args..., Accumulator<OwnValue<Functor>>>
+                 : std::is_invocable_v<const Functor&, Args..., Accumulator<ValueFor<Results>>...>;
+
+  template <class Functor, class Tag>
+  static constexpr Work work_when_empty =
+      count == 0 || has_init_or_final<Functor, Tag, HookValueFor<Functor, Results...>>
+          ? Work::hooks_only
+          : Work::nothing;
+
+  explicit ReducePattern(Results&... results) : results_(results...) {}
+
+  template <class Policy, class Functor>
+  void operator()(const Launch& launch, bool /*has_work*/, const Policy& policy,
+                  const Functor& functor) const {
+    using Exec = typename Policy::execution_space;
+    const auto reduce = [&](auto&&... deliveries) {
+      Kokkos::parallel_reduce(
+          launch.label().text(), policy,
+          for_this_kokkos<typename Policy::work_tag, HookValueFor<Functor, Results...>>(functor),
+          deliveries.argument()...);
+      (deliveries.complete(policy.space()), ...);
+    };
+    std::apply(
+        [&](Results&... results) { reduce(Delivery<Results, Exec, (count > 1)>(results)...); },
+        results_);
+  }
+
+ private:
+  std::tuple<Results&...> results_;
+};
+
+template <class Where, class Policy, class Functor, class... Results>
+void reduce(const Where& where, const Label& label, const Policy& policy, const Functor& functor,
+            Results&&... results) {
+  static_assert((is_writable_result<Results> && ...),
+                "wherry::parallel_reduce: a result is a variable, a View or a reducer");
+  dispatch(where, label, as_policy(policy), functor,
+           ReducePattern<std::remove_reference_t<Results>...>(results...));
+}
+
+}  // namespace detail
+
+/// Each result is a variable, an array, a View or a reducer, in any memory. With none, the
+/// functor's `final` takes the value.
+template <class Where, class Policy, class Functor, class... Results,
+          std::enable_if_t<detail::is_where<Where>, int> = 0>
+void parallel_reduce(const Where& where, const detail::Label& label, const Policy& policy,
+                     const Functor& functor, Results&&... results) {
+  detail::reduce(where, label, policy, functor, std::forward<Results>(results)...);
+}
+
+template <class Policy, class Functor, class... Results>
+void parallel_reduce(const detail::Label& label, const Policy& policy, const Functor& functor,
+                     Results&&... results) {
+  detail::reduce(detail::Anywhere{}, label, policy, functor, std::forward<Results>(results)...);
+}
+
+}  // namespace wherry

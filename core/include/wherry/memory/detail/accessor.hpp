@@ -1,0 +1,177 @@
+#pragma once
+
+#include <type_traits>
+#include <wherry/memory/detail/dual_view.hpp>
+#include <wherry/memory/detail/shape.hpp>
+#include <wherry/memory/detail/source_traits.hpp>
+
+namespace wherry::detail {
+
+/// The property that marks a map's operands.
+struct Elementwise {};
+
+template <Access access, class Data, class... Properties>
+class Accessor;
+
+template <class T>
+inline constexpr bool is_accessor = false;
+template <Access access, class Data, class... Properties>
+inline constexpr bool is_accessor<Accessor<access, Data, Properties...>> = true;
+
+/// The one class behind `In`, `InOut` and `Overwrite`.
+template <Access access, class Data, class... Properties>
+class Accessor {
+  using Value = typename DataTraits<Data>::element;
+  static constexpr int dimensions = DataTraits<Data>::rank;
+  static constexpr bool atomic = (is_atomic_trait<Properties> || ...);
+  using UnmanagedTraits = Kokkos::MemoryTraits<Kokkos::Unmanaged | (atomic ? Kokkos::Atomic : 0)>;
+
+  static_assert(dimensions <= max_rank, "wherry: an accessor has at most eight dimensions");
+  static_assert(
+      is_plain_data<Value>,
+      "wherry: an accessor's elements must be trivially copyable, since they move as bytes");
+  static_assert(((Kokkos::is_array_layout<Properties>::value ||
+                  Kokkos::is_memory_traits<Properties>::value ||
+                  std::is_same_v<Properties, Elementwise>)&&...),
+                "wherry: an accessor takes a layout and memory traits, but no memory space");
+
+ public:
+  using value_type = std::conditional_t<access == Access::in, const Value, Value>;
+  using non_const_value_type = Value;
+  using data_type = typename DataTraits<Data>::template with_element<value_type>;
+  using array_layout = LayoutAmong<Properties...>;
+  using view_type = Kokkos::View<data_type, array_layout, Kokkos::AnonymousSpace, UnmanagedTraits>;
+  static constexpr std::integral_constant<std::size_t, dimensions> rank{};
+
+  Accessor() = default;
+
+  template <class From,
+            std::enable_if_t<is_source<From> && !is_accessor<std::decay_t<From>>, int> = 0>
+  Accessor(From&& from) {  // NOLINT(bugprone-forwarding-reference-overload)
+    using Traits = TraitsOf<From>;
+    static_assert(!Traits::is_container || std::is_lvalue_reference_v<From>,
+                  "wherry: an accessor borrows a std::vector, so it cannot take a temporary one");
+    constexpr bool is_const =
+        Traits::is_container && std::is_const_v<std::remove_reference_t<From>>;
+    check_source<typename Traits::element, Traits::rank, Traits::is_read_only || is_const>();
+    adopt(Traits::open(from));
+  }
+
+  /// Host or device memory, packed in the stated layout, or else in `LayoutRight`.
+  template <class T, class... Extent>
+  explicit Accessor(T* data, Extent... extents) {
+    static_assert((std::is_integral_v<Extent> && ...), "wherry: extents must be integers");
+    check_source<Element<T>, sizeof...(Extent), std::is_const_v<T>>();
+    const std::int64_t all[] = {static_cast<std::int64_t>(extents)..., 0};
+    adopt(borrow_pointer(data, sizeof(T), dimensions, all, order_of<array_layout>));
+  }
+
+  template <Access other_access, class OtherData, class... Others>
+  KOKKOS_FUNCTION Accessor(const Accessor<other_access, OtherData, Others...>& other)
+      : handle_(other.handle_) {
+    check_source<typename DataTraits<OtherData>::element, DataTraits<OtherData>::rank,
+                 other_access == Access::in>();
+    WHERRY_ON_HOST((if (handle_.source != nullptr) shape_.take(*handle_.source);))
+    if (handle_.source == nullptr && !shape_.take_from(other.shape_) && handle_.data != nullptr) {
+      Kokkos::abort("wherry: inside a kernel, an accessor cannot change its layout or extents");
+    }
+    report_copy();
+  }
+
+  KOKKOS_FUNCTION Accessor(const Accessor& other) : handle_(other.handle_), shape_(other.shape_) {
+    report_copy();
+  }
+
+  KOKKOS_FUNCTION Accessor& operator=(const Accessor& other) {
+    if (this == &other) return *this;
+    report_end();
+    handle_ = other.handle_;
+    shape_ = other.shape_;
+    report_copy();
+    return *this;
+  }
+
+  KOKKOS_FUNCTION ~Accessor() { report_end(); }
+
+  template <class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION decltype(auto) operator()(Index... index) const {
+    static_assert(sizeof...(Index) == dimensions,
+                  "wherry: an accessor takes one index for each of its dimensions");
+    static_assert(((std::is_integral_v<Index> || std::is_enum_v<Index>)&&...),
+                  "wherry: an index must be an integer");
+    value_type* const element = data() + shape_.offset(index...);
+    if constexpr (atomic) {
+      return Kokkos::View<value_type, Kokkos::AnonymousSpace, UnmanagedTraits>(element)();
+    } else {
+      return *element;
+    }
+  }
+
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION decltype(auto) operator[](Index index) const {
+    return (*this)(index);
+  }
+
+  /// Null, except in a launch's own copy.
+  KOKKOS_FORCEINLINE_FUNCTION value_type* data() const {
+    return static_cast<value_type*>(handle_.data);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t extent(std::size_t d) const { return shape_.extent(d); }
+  KOKKOS_FORCEINLINE_FUNCTION int extent_int(std::size_t d) const {
+    return static_cast<int>(shape_.extent(d));
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t stride(std::size_t d) const { return shape_.stride(d); }
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t size() const { return shape_.size(); }
+  KOKKOS_FUNCTION view_type view() const { return view_type(data(), shape_.layout()); }
+
+ private:
+  template <Access, class, class...>
+  friend class Accessor;
+  friend struct SourceTraits<Accessor>;
+
+  template <class FromValue, int from_rank, bool read_only>
+  KOKKOS_FUNCTION static constexpr void check_source() {
+    static_assert(std::is_same_v<FromValue, Value>,
+                  "wherry: an accessor and its source must have the same element type");
+    static_assert(from_rank == dimensions,
+                  "wherry: an accessor and its source must have the same number of dimensions");
+    static_assert(access == Access::in || !read_only,
+                  "wherry: InOut and Overwrite cannot take const data, so use In");
+  }
+
+  void adopt(SourceRef source) {
+    shape_.take(*source);
+    handle_.source = source.detach();
+  }
+
+  static const Demand& demand() {
+    static constexpr Demand value{access, order_of<array_layout>, alignof(Value),
+                                  (std::is_same_v<Properties, Elementwise> || ...),
+                                  &signature_with<PlainData<Data>>};
+    return value;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void report_copy() const {
+    WHERRY_ON_HOST(
+        (if (handle_.source != nullptr) accessor_copied(handle_, shape_.strides(), demand());))
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void report_end() const {
+    WHERRY_ON_HOST((if (handle_.source != nullptr) accessor_destroyed(handle_);))
+  }
+
+  Handle handle_;
+  Shape<Data, array_layout> shape_;
+};
+
+/// An accessor stands for its source.
+template <Access access, class Data, class... Properties>
+struct SourceTraits<Accessor<access, Data, Properties...>>
+    : SourceFacts<Data, LayoutAmong<Properties...>, access == Access::in,
+                  (is_atomic_trait<Properties> || ...)> {
+  static SourceRef open(const Accessor<access, Data, Properties...>& accessor) {
+    return share_or_empty(accessor.handle_.source, sizeof(typename DataTraits<Data>::element),
+                          DataTraits<Data>::rank);
+  }
+};
+
+}  // namespace wherry::detail

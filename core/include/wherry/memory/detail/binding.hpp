@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <wherry/diagnostics/label.hpp>
+#include <wherry/memory/detail/slot.hpp>
+
+namespace wherry::detail {
+
+class Staging;
+
+/// The call that a message is about.
+struct Workunit {
+  const Label& label;
+  const char* function;  // as in "parallel_for"
+};
+
+/// Finds the accessors in a functor and points them at memory that one queue can reach.
+class Binding {
+ public:
+  Binding();
+  ~Binding();
+  Binding(const Binding&) = delete;
+  Binding& operator=(const Binding&) = delete;
+
+  /// Returns the launch's own copy of the functor, which must stay where it is constructed.
+  template <class Functor>
+  Functor discover(const Functor& functor) {
+    const Discovery discovery(*this);
+    return Functor(functor);
+  }
+
+  bool has_accessors() const { return count_ > 0; }
+
+  /// The bytes that a launch on that side would have to move.
+  std::int64_t bytes_away_from(Side side) const;
+
+  /// Whether most of the bound data of this rank is contiguous along its last index.
+  bool favours_last_index(int rank) const;
+
+  /// `keep_values` makes `Overwrite` act as `InOut`, for a launch that may not write at all.
+  void bind(const Workunit& workunit, const Queue& queue, bool keep_values);
+
+  /// Copies results back. After a failure, that leaves out data that was never copied in.
+  void finish(bool succeeded);
+
+ private:
+  class Discovery {
+   public:
+    explicit Discovery(Binding& binding);
+    ~Discovery();
+    Discovery(const Discovery&) = delete;
+    Discovery& operator=(const Discovery&) = delete;
+
+   private:
+    Binding& binding_;
+    Binding* outer_;
+  };
+
+  friend void accessor_copied(const Handle& handle, Length* strides, const Demand& demand);
+  friend void accessor_destroyed(const Handle& handle) noexcept;
+
+  Slot* begin() const { return slots_; }
+  Slot* end() const { return slots_ + count_; }
+  void add(const Slot& slot);
+  void release_sources(Written by_writers);
+
+  // Enough that a launch rarely allocates; nvcc holds two copies of what a lambda captures.
+  static constexpr int inline_capacity = 32;
+  Slot inline_slots_[inline_capacity];
+  std::unique_ptr<Slot[]> more_slots_;
+  Slot* slots_ = inline_slots_;
+  int capacity_ = inline_capacity;
+  int count_ = 0;
+
+  Queue queue_{};
+  bool touches_shared_memory_ = false;
+  std::unique_ptr<Staging> staging_;
+};
+
+}  // namespace wherry::detail

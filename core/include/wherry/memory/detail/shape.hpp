@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <wherry/memory/detail/data_type.hpp>
+#include <wherry/memory/detail/slot.hpp>
+
+namespace wherry::detail {
+
+/// An accessor's extents and strides, and the index arithmetic over them.
+template <class Data, class Layout,
+          class = std::make_index_sequence<static_cast<std::size_t>(DataTraits<Data>::rank)>>
+class Shape;
+
+template <class Data, class Layout, std::size_t... d>
+class Shape<Data, Layout, std::index_sequence<d...>> {
+  static constexpr std::size_t rank = sizeof...(d);
+  static constexpr Order order = order_of<Layout>;
+  static constexpr bool has_strides = order == Order::any;
+
+ public:
+  /// Takes the shape of `source`, which must have the extents that the type states.
+  void take(const Source& source) {
+    if constexpr (DataTraits<Data>::dynamic_rank < static_cast<int>(rank)) {
+      constexpr std::int64_t stated[] = {static_extent<Data, d>...};
+      require_extents(source, stated);
+    }
+    [[maybe_unused]] const Region& region = source.shape();
+    ((lengths_[d] = Length{region.extents[d]}), ...);
+    if constexpr (has_strides) ((lengths_[rank + d] = Length{region.strides[d]}), ...);
+  }
+
+  /// Takes the shape of another accessor. Returns false if this type cannot describe it.
+  template <class Other>
+  KOKKOS_FUNCTION bool take_from([[maybe_unused]] const Other& other) {
+    ((lengths_[d] = Length{other.extent(d)}), ...);
+    if constexpr (has_strides) ((lengths_[rank + d] = Length{other.stride(d)}), ...);
+    return ((extent<d>() == other.extent(d) && (extent<d>() < 2 || stride(d) == other.stride(d))) &&
+            ...);
+  }
+
+  Length* strides() const { return has_strides ? lengths_ + rank : nullptr; }
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t extent([[maybe_unused]] std::size_t which) const {
+    std::int64_t result = 1;  // selected, not indexed, to stay in registers on a device
+    ((result = which == d ? extent<d>() : result), ...);
+    return result;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t stride([[maybe_unused]] std::size_t which) const {
+    std::int64_t result = 1;
+    if constexpr (has_strides) {
+      ((result = which == d ? static_cast<std::int64_t>(lengths_[rank + d]) : result), ...);
+    } else {
+      ((result *= (order == Order::right ? which < d : d < which) ? extent<d>() : 1), ...);
+    }
+    return result;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t size() const { return (extent<d>() * ... * 1); }
+
+  template <class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t offset(Index... index) const {
+    if constexpr (rank == 0) {
+      return 0;
+    } else if constexpr (has_strides) {
+      return ((static_cast<std::int64_t>(index) * static_cast<std::int64_t>(lengths_[rank + d])) +
+              ...);
+    } else {
+      const std::int64_t indices[] = {static_cast<std::int64_t>(index)...};
+      std::int64_t result = 0;
+      ((result = result * extent<nth_slowest<d>>() + indices[nth_slowest<d>]), ...);
+      return result;
+    }
+  }
+
+  KOKKOS_FUNCTION Layout layout() const {
+    if constexpr (has_strides) {
+      Layout result;
+      ((result.dimension[d] = static_cast<std::size_t>(extent<d>())), ...);
+      ((result.stride[d] = static_cast<std::size_t>(stride(d))), ...);
+      return result;
+    } else {
+      return Layout(static_cast<std::size_t>(extent<d>())...);
+    }
+  }
+
+ private:
+  template <std::size_t n>
+  static constexpr std::size_t nth_slowest = order == Order::right ? n : rank - 1 - n;
+
+  template <std::size_t which>
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t extent() const {
+    constexpr std::int64_t stated = static_extent<Data, which>;
+    return stated != 0 ? stated : static_cast<std::int64_t>(lengths_[which]);
+  }
+
+  mutable Length lengths_[rank == 0 ? 1 : (has_strides ? 2 : 1) * rank] = {};
+};
+
+}  // namespace wherry::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <wherry/memory/detail/source.hpp>
+
+namespace wherry::detail {
+
+enum class Access { in, inout, overwrite };
+
+/// An extent or stride. As a type of its own it cannot alias a kernel's integer data, so the
+/// compiler keeps it in a register and still vectorises.
+enum class Length : std::int64_t {};
+
+/// What an accessor's type asks of the memory behind it.
+struct Demand {
+  Access access;
+  Order order;
+  std::size_t alignment;
+  bool elementwise;  // a map's operand: iteration i touches element i alone
+  const char* (*data_type_signature)();
+};
+
+template <class Data>
+const char* signature_with() {
+  return __PRETTY_FUNCTION__;
+}
+
+/// The part of an accessor that a launch fills in. Unbound, it has a source and no data; bound,
+/// data and no source. Mutable, because the launch's copy may hold it as a const member.
+struct Handle {
+  mutable void* data = nullptr;
+  mutable Source* source = nullptr;
+};
+
+/// One accessor in a launch's copy of the functor.
+struct Slot {
+  const Handle* handle;
+  Length* strides;  // null if the type states a layout
+  const Demand* demand;
+  Source* source;
+  const Region* region;  // set once the source is acquired
+};
+
+/// Gives a new copy of an unbound accessor its share of the source, and reports it to the launch
+/// that is copying its functor on this thread, if there is one.
+void accessor_copied(const Handle& handle, Length* strides, const Demand& demand);
+
+/// Undoes `accessor_copied`.
+void accessor_destroyed(const Handle& handle) noexcept;
+
+}  // namespace wherry::detail

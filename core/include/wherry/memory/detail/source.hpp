@@ -1,0 +1,88 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <utility>
+#include <wherry/memory/detail/region.hpp>
+
+namespace wherry::detail {
+
+/// What a launch did to a source. A launch that failed may have written a part.
+enum class Written { nothing, part, all };
+
+/// The data behind an accessor, shared by its copies. This base class is borrowed memory.
+class Source {
+ public:
+  Source(const Region& region, const char* kind) : region_(region), kind_(kind) {}
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  /// Gives the extents and strides. Its address means nothing without `acquire`.
+  const Region& shape() const { return region_; }
+
+  /// The label, or nothing.
+  virtual std::string label() const { return {}; }
+
+  /// For messages: the label in quotes, or what kind of thing this is.
+  std::string name() const;
+
+  /// Whether a launch on that side would find the values without a copy.
+  virtual bool is_current_on(Side side) const { return reaches(side, region_.memory); }
+
+  /// Where work on `queue` finds the data. A source with several sides brings the nearest one
+  /// up to date, if the values are needed.
+  virtual const Region& acquire(const Queue& /*queue*/, bool /*needs_values*/) { return region_; }
+
+  /// Follows each `acquire`, once the work is queued.
+  virtual void release(const Queue& /*queue*/, Written /*written*/) {}
+
+  /// Whether Wherry owns the memory, so that `Mismatch` does not apply.
+  virtual bool is_tracked() const { return false; }
+
+  void add_owner() noexcept { owners_.fetch_add(1, std::memory_order_relaxed); }
+  void drop_owner() noexcept;
+
+ private:
+  Region region_;
+  const char* kind_;
+  std::atomic<int> owners_{1};
+};
+
+/// One share of a source.
+class SourceRef {
+ public:
+  SourceRef() = default;
+  explicit SourceRef(Source* adopted) : source_(adopted) {}
+  SourceRef(const SourceRef& other) : source_(other.source_) {
+    if (source_ != nullptr) source_->add_owner();
+  }
+  SourceRef(SourceRef&& other) noexcept : source_(other.detach()) {}
+  SourceRef& operator=(SourceRef other) noexcept {
+    std::swap(source_, other.source_);
+    return *this;
+  }
+  ~SourceRef() {
+    if (source_ != nullptr) source_->drop_owner();
+  }
+
+  Source* get() const { return source_; }
+  Source* operator->() const { return source_; }
+  Source& operator*() const { return *source_; }
+  Source* detach() noexcept { return std::exchange(source_, nullptr); }
+
+ private:
+  Source* source_ = nullptr;
+};
+
+/// Borrows packed memory of any kind.
+SourceRef borrow_pointer(const void* data, std::int64_t element_size, int rank,
+                         const std::int64_t* extents, Order order);
+
+/// Another share of `source`, or an empty source for a default-constructed accessor or Array.
+SourceRef share_or_empty(Source* source, std::int64_t element_size, int rank);
+
+/// Throws a `ShapeError` unless the source has each of the nonzero `stated` extents.
+void require_extents(const Source& source, const std::int64_t* stated);
+
+}  // namespace wherry::detail

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <type_traits>
+#include <vector>
+#include <wherry/memory/detail/data_type.hpp>
+#include <wherry/memory/detail/source.hpp>
+#include <wherry/space/detail/execution_spaces.hpp>
+
+namespace wherry::detail {
+
+/// A specialisation makes a type a source. It derives from `SourceFacts` and has
+/// `static SourceRef open(const T&)`.
+template <class T, class = void>
+struct SourceTraits {
+  static constexpr bool is_source = false;
+};
+
+template <class Data, class Layout, bool read_only, bool atomic = false>
+struct SourceFacts {
+  static constexpr bool is_source = true;
+  static constexpr bool is_read_only = read_only;
+  static constexpr bool is_atomic = atomic;
+  /// Whether the elements die with the object and take its constness, as a vector's do.
+  static constexpr bool is_container = false;
+
+  using data_type = PlainData<Data>;
+  using element = typename DataTraits<Data>::element;
+  static constexpr int rank = DataTraits<Data>::rank;
+  /// The layout of a packed copy.
+  using layout =
+      std::conditional_t<order_of<Layout> == Order::left, Kokkos::LayoutLeft, Kokkos::LayoutRight>;
+};
+
+template <class T>
+using TraitsOf = SourceTraits<std::remove_cv_t<std::remove_reference_t<T>>>;
+
+template <class T>
+inline constexpr bool is_source = TraitsOf<T>::is_source;
+
+/// The traits of an argument that has to be a source.
+template <class T>
+struct RequiredSource : TraitsOf<T> {
+  static_assert(is_source<T>,
+                "wherry: a source is a View, DualView, std::vector, Array, accessor, or pointer "
+                "with extents");
+};
+
+template <class T, class Allocator>
+struct SourceTraits<std::vector<T, Allocator>> : SourceFacts<T*, Kokkos::LayoutRight, false> {
+  static_assert(!std::is_same_v<T, bool>,
+                "wherry: a std::vector<bool> holds bits, so use std::vector<char> or a View");
+  static constexpr bool is_container = true;
+
+  static SourceRef open(const std::vector<T, Allocator>& vector) {
+    Region region{reinterpret_cast<std::byte*>(const_cast<T*>(vector.data())),
+                  Memory::host,
+                  1,
+                  sizeof(T),
+                  {static_cast<std::int64_t>(vector.size())},
+                  {1}};
+    if constexpr (!std::is_same_v<Allocator, std::allocator<T>>) {
+      region.memory = locate(region.data);
+    }
+    return SourceRef(new Source(region, "a std::vector"));
+  }
+};
+
+template <class View>
+using ViewFacts = SourceFacts<typename View::data_type, typename View::array_layout,
+                              std::is_const_v<typename View::value_type>,
+                              is_atomic_trait<typename View::memory_traits>>;
+
+template <class View>
+Region region_of(const View& view) {
+  using Value = std::remove_const_t<typename View::value_type>;
+  using Space = MemorySpaceTraits<typename View::memory_space>;
+  constexpr int rank = ViewFacts<View>::rank;
+  Region region{reinterpret_cast<std::byte*>(const_cast<Value*>(view.data())), Space::memory, rank,
+                sizeof(Value)};
+  if constexpr (!Space::known) region.memory = locate(region.data);
+  if constexpr (rank > 0) {
+    for (int d = 0; d < rank; ++d) {
+      region.extents[d] = static_cast<std::int64_t>(view.extent(d));
+      region.strides[d] = static_cast<std::int64_t>(view.stride(d));
+    }
+  }
+  if (region.data == nullptr) region.make_empty();  // its type may still state extents
+  return region;
+}
+
+template <class View>
+class ViewSource final : public Source {
+ public:
+  explicit ViewSource(const View& view) : Source(region_of(view), "an unnamed View"), view_(view) {}
+  std::string label() const override { return view_.label(); }
+
+ private:
+  View view_;
+};
+
+template <class View>
+struct SourceTraits<View, std::enable_if_t<Kokkos::is_view<View>::value>> : ViewFacts<View> {
+  static SourceRef open(const View& view) { return SourceRef(new ViewSource<View>(view)); }
+};
+
+}  // namespace wherry::detail

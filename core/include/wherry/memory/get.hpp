@@ -1,0 +1,33 @@
+#pragma once
+
+#include <wherry/memory/accessors.hpp>
+#include <wherry/memory/detail/snapshot.hpp>
+
+namespace wherry {
+
+/// A snapshot of any source in a new host View: `LayoutLeft` if the source's type is, and
+/// `LayoutRight` otherwise.
+template <class From>
+auto get(const From& from) {
+  using Traits = detail::RequiredSource<From>;
+  using Layout = typename Traits::layout;
+  using Snapshot = Kokkos::View<typename Traits::data_type, Layout, Kokkos::HostSpace>;
+
+  detail::require_kokkos("wherry::get");
+  const detail::SourceRef source = Traits::open(from);
+  if (source->shape().size() == 0 &&
+      detail::DataTraits<typename Traits::data_type>::dynamic_rank == 0)
+    return Snapshot();
+  Snapshot snapshot(
+      Kokkos::view_alloc(Kokkos::WithoutInitializing, source->label() + "::snapshot"),
+      detail::layout_like<Layout>(source->shape(), std::make_index_sequence<Traits::rank>{}));
+  detail::copy_to_host(detail::region_of(snapshot), *source);
+  return snapshot;
+}
+
+template <class T, class First, class... Rest>
+auto get(const T* data, First first, Rest... rest) {
+  return wherry::get(wherry::in(data, first, rest...));
+}
+
+}  // namespace wherry

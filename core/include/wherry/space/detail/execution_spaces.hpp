@@ -1,0 +1,55 @@
+#pragma once
+
+// The one place that lists the spaces for templates.
+
+#include <type_traits>
+#include <wherry/space/detail/traits.hpp>
+
+#ifdef KOKKOS_ENABLE_SERIAL
+#include <wherry/backends/serial.hpp>
+#endif
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <wherry/backends/openmp.hpp>
+#endif
+#ifdef KOKKOS_ENABLE_CUDA
+#include <wherry/backends/cuda.hpp>
+#endif
+
+namespace wherry::detail {
+
+/// Runs `serial` and `emulated`, and `openmp` where its threads are out of reach.
+#ifdef KOKKOS_ENABLE_SERIAL
+using PlainHostExec = Kokkos::Serial;
+#else
+using PlainHostExec = Kokkos::DefaultHostExecutionSpace;
+#endif
+
+/// Returns `fn(exec)` for the default instance that runs `space`.
+template <class Fn>
+decltype(auto) on_space([[maybe_unused]] Space space, const Fn& fn) {
+#ifdef KOKKOS_ENABLE_CUDA
+  if (space == Space::cuda) return fn(Kokkos::Cuda{});
+#endif
+#if defined(KOKKOS_ENABLE_OPENMP) && defined(KOKKOS_ENABLE_SERIAL)
+  if (space == Space::openmp && !compat::openmp_is_out_of_reach<Kokkos::OpenMP>()) {
+    return fn(Kokkos::OpenMP{});
+  }
+#endif
+  return fn(PlainHostExec{});
+}
+
+/// The queue refers to `exec`, which must outlive it.
+template <class Exec>
+Queue queue_of(Space space, const Exec& exec) {
+  const Space runs_on = space == Space::emulated ? space : ExecutionTraits<Exec>::space;
+  return {runs_on, ExecutionTraits<Exec>::instance_id(exec), &exec};
+}
+
+template <class T>
+inline constexpr bool is_instance = Kokkos::is_execution_space<T>::value;
+
+/// What may stand as the `where` of a call.
+template <class T>
+inline constexpr bool is_where = std::is_same_v<T, Space> || is_instance<T>;
+
+}  // namespace wherry::detail

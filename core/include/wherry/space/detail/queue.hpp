@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <wherry/space/space.hpp>
+
+namespace wherry::detail {
+
+/// Where bytes live.
+enum class Memory { host, pinned, managed, device, emulated };
+
+/// Spaces on one side see the same memory.
+enum class Side { host, device, emulated };
+inline constexpr int side_count = 3;
+
+/// An execution space instance, as compiled code sees it.
+struct Queue {
+  Space space;
+  std::uintptr_t id;     // the same for every handle of one instance
+  const void* instance;  // the Kokkos object, or null for the default instance
+};
+
+constexpr Side side_of(Space space) {
+  if (space == Space::cuda) return Side::device;
+  return space == Space::emulated ? Side::emulated : Side::host;
+}
+
+/// The memory that buffers of this side are made of.
+constexpr Memory own_memory(Side side) {
+  if (side == Side::device) return Memory::device;
+  return side == Side::emulated ? Memory::emulated : Memory::host;
+}
+
+/// Whether the host and the device both reach it.
+constexpr bool is_shared(Memory memory) {
+  return memory == Memory::pinned || memory == Memory::managed;
+}
+
+constexpr bool reaches(Side side, Memory memory) {
+  return memory == own_memory(side) || is_shared(memory);
+}
+
+/// Asks the device's runtime what a pointer points to.
+Memory locate(const void* pointer);
+
+/// Waits for the device's default instance, if there is a device.
+void wait_for_device();
+
+}  // namespace wherry::detail

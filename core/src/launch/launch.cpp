@@ -1,0 +1,77 @@
+#include <array>
+#include <atomic>
+#include <wherry/config.hpp>
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/launch/detail/launch.hpp>
+
+#include "space/backend.hpp"
+#include "space/host_threads.hpp"
+#include "space/runtime.hpp"
+
+namespace wherry::detail {
+namespace {
+
+// A kernel's own thread knows that it is one. OpenMP's workers do not, so they take any team that
+// they are in for a kernel's while an OpenMP kernel runs.
+thread_local const Label* kernel_on_this_thread = nullptr;
+std::atomic<int> threaded_kernels{0};
+
+/// Instances that land on one mutex only take turns where they need not.
+std::recursive_mutex& mutex_of(const Queue& queue) {
+  constexpr std::size_t per_space = 61;
+  static std::array<std::array<std::recursive_mutex, per_space>, 3> mutexes;
+  const Space plain_host = config::kokkos_has_serial ? Space::serial : Space::openmp;
+  const Space space = queue.space == Space::emulated ? plain_host : queue.space;
+  return mutexes[static_cast<std::size_t>(space)][queue.id % per_space];
+}
+
+/// User code may launch on a second instance while it holds the first. Letting one thread at a
+/// time do that rules out a deadlock.
+std::recursive_mutex user_code_mutex;
+
+}  // namespace
+
+Launch::Launch(const Label& label, const char* function) : workunit_{label, function} {
+  if (!kokkos_is_running()) {
+    throw Error(label.describe() +
+                " must be launched between Kokkos::initialize and Kokkos::finalize.");
+  }
+  const Label* outer = kernel_on_this_thread;
+  if (outer != nullptr ||
+      (threaded_kernels.load(std::memory_order_relaxed) > 0 && in_thread_team())) {
+    throw Error(label.describe() + " was launched inside " +
+                (outer != nullptr ? "the kernel of " + outer->describe() : "a kernel") +
+                ". Launch it from host code, or use a team policy for nested parallelism.");
+  }
+}
+
+void Launch::start(const Queue& queue, Work work) {
+  backend(side_of(queue.space)).enter(queue);
+  std::recursive_mutex& instance = mutex_of(queue);
+  if (work != Work::nothing) {
+    binding_.bind(workunit_, queue, work == Work::hooks_only);
+    is_bound_ = true;
+  }
+  if (work == Work::user_code) user_code_lock_ = std::unique_lock(user_code_mutex);
+  instance_lock_ = std::unique_lock(instance);
+  if (work == Work::user_code) return;
+
+  kernel_on_this_thread = &workunit_.label;
+  is_threaded_ = queue.space == Space::openmp && !in_thread_team();
+  if (is_threaded_) threaded_kernels.fetch_add(1, std::memory_order_relaxed);
+}
+
+void Launch::stop(bool succeeded) {
+  if (!instance_lock_) return;  // the first call threw
+  if (is_threaded_) threaded_kernels.fetch_sub(1, std::memory_order_relaxed);
+  kernel_on_this_thread = nullptr;
+  instance_lock_.unlock();
+  if (user_code_lock_) user_code_lock_.unlock();
+  if (is_bound_) binding_.finish(succeeded);
+}
+
+void Launch::refuse(const std::string& cause) const {
+  throw SpaceError(label().describe() + " " + cause);
+}
+
+}  // namespace wherry::detail

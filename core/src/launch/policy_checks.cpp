@@ -1,0 +1,83 @@
+#include <limits>
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/launch/detail/policy_checks.hpp>
+
+#include "diagnostics/text.hpp"
+
+namespace wherry::detail {
+namespace {
+
+constexpr std::int64_t int_max = std::numeric_limits<int>::max();
+
+void require_within(const Label& label, const char* what, std::int64_t value, std::int64_t least) {
+  if (value >= least && value <= int_max) return;
+  throw ShapeError(label.describe() + " has a " + what + " of " + std::to_string(value) +
+                   ", but Kokkos takes " + std::to_string(least) + " to " +
+                   std::to_string(int_max) + ".");
+}
+
+}  // namespace
+
+void TeamShape::set_scratch(int level, std::int64_t per_team, std::int64_t per_thread) {
+  if (level != 0 && level != 1) {
+    throw ShapeError("Teams::scratch takes level 0 or 1, not " + std::to_string(level) + ".");
+  }
+  for (const std::int64_t bytes : {per_team, per_thread}) {
+    if (bytes >= 0 && bytes <= int_max) continue;
+    throw ShapeError("Teams::scratch takes 0 to " + std::to_string(int_max) + " bytes, not " +
+                     std::to_string(bytes) + ".");
+  }
+  scratch_per_team[level] = per_team;
+  scratch_per_thread[level] = per_thread;
+}
+
+bool has_iterations(const Label& label, const std::int64_t* lower, const std::int64_t* upper,
+                    int rank) {
+  bool any = true;
+  for (int d = 0; d < rank; ++d) {
+    any &= lower[d] < upper[d];
+    if (lower[d] <= upper[d]) continue;
+    const auto text = [&](const std::int64_t* bounds) {
+      return rank == 1 ? std::to_string(*bounds) : tuple_text(bounds, rank);
+    };
+    throw ShapeError(label.describe() + " has a range that ends at " + text(upper) +
+                     ", before it begins at " + text(lower) + ".");
+  }
+  return any;
+}
+
+bool has_iterations(const Label& label, const TeamShape& teams) {
+  require_within(label, "league size", teams.league, 0);
+  require_within(label, "team size", teams.size.value_or(1), 1);
+  const std::int64_t vector = teams.vector.value_or(1);
+  require_within(label, "vector length", vector, 1);
+  if ((vector & (vector - 1)) != 0) {
+    throw ShapeError(label.describe() + " has a vector length of " + std::to_string(vector) +
+                     ", which is not a power of two.");
+  }
+  return teams.league > 0;
+}
+
+void refuse_team_size(const Launch& launch, Space space, std::int64_t size, int most) {
+  launch.refuse("asks for teams of " + std::to_string(size) + " threads, but on " +
+                space_name(space) + " it can have at most " + std::to_string(most) +
+                ". Ask for fewer, or leave the size out so that each space picks its own.");
+}
+
+void refuse_scratch(const Launch& launch, Space space, int level, std::int64_t bytes,
+                    std::int64_t most) {
+  launch.refuse("asks for " + byte_count(bytes) + " of level " + std::to_string(level) +
+                " scratch for each team, but " + space_name(space) + " has " + byte_count(most) +
+                (level == 0 ? ". Ask for less, or use level 1." : ". Ask for less."));
+}
+
+void refuse_team_member(const Launch& launch, Space space) {
+  launch.refuse(
+      std::string("runs on ") + space_name(space) +
+      ", but its functor takes the team member of another space. Any of these fixes it:" +
+      cure_table(
+          {{"take any member", "template <class Member> void operator()(const Member&) const"},
+           {"fix the space", "pass an execution space instance or a Kokkos::TeamPolicy"}}));
+}
+
+}  // namespace wherry::detail

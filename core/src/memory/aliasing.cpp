@@ -1,0 +1,77 @@
+#include "memory/aliasing.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "memory/complaints.hpp"
+#include "memory/geometry.hpp"
+#include "memory/overlap.hpp"
+
+namespace wherry::detail {
+namespace {
+
+bool pack_alike(const Use& a, const Use& b) {
+  return same_elements(a.region, b.region) &&
+         same_pattern(packed(a.region, a.demand().order), packed(b.region, b.demand().order));
+}
+
+bool moves_as_one_block(const Use& use) {
+  return is_packed(use.region, Order::any) && has_stated_layout(use.region, use.demand()) &&
+         is_aligned(use.region.data, use.demand());
+}
+
+bool belong_together(const Use& a, const Use& b) {
+  if (a.isolated || b.isolated) return false;
+  if (a.writes || b.writes) return overlap(a.region, b.region);
+  // Readers share only to save copies.
+  if (!a.needs_copy() || !b.needs_copy()) return false;
+  return pack_alike(a, b) ||
+         (moves_as_one_block(a) && moves_as_one_block(b) && overlap(a.region, b.region));
+}
+
+}  // namespace
+
+void separate_map_operands(const Workunit& workunit, std::vector<Use>& uses) {
+  for (const Use& output : uses) {
+    if (!output.demand().elementwise || !output.writes) continue;
+    if (overlaps_itself(output.region)) throw_outputs_overlap(workunit, output, output);
+    for (Use& other : uses) {
+      if (&other == &output || !overlap(output.region, other.region)) continue;
+      const bool is_operand = other.demand().elementwise;
+      if (is_operand && other.writes) throw_outputs_overlap(workunit, output, other);
+      const bool in_step = is_operand && same_elements(output.region, other.region);
+      if (!other.writes && !in_step) other.isolated = true;
+    }
+  }
+}
+
+std::vector<Group> groups_to_stage(const std::vector<Use>& uses) {
+  std::vector<std::size_t> group_of(uses.size());
+  std::iota(group_of.begin(), group_of.end(), 0);
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const std::size_t kept = group_of[j];
+      const std::size_t merged = group_of[i];
+      if (kept != merged && belong_together(uses[i], uses[j])) {
+        std::replace(group_of.begin(), group_of.end(), merged, kept);
+      }
+    }
+  }
+
+  std::vector<Group> groups(uses.size());
+  for (std::size_t i = 0; i < uses.size(); ++i) groups[group_of[i]].push_back(&uses[i]);
+  const auto stays = [](const Group& group) {
+    return std::none_of(group.begin(), group.end(),
+                        [](const Use* use) { return use->needs_copy(); });
+  };
+  groups.erase(std::remove_if(groups.begin(), groups.end(), stays), groups.end());
+  return groups;
+}
+
+bool shares_one_packing(const Group& group) {
+  return std::all_of(group.begin(), group.end(), [&](const Use* use) {
+    return pack_alike(*use, *group.front()) && !(use->writes && overlaps_itself(use->region));
+  });
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+#include <wherry/memory/detail/binding.hpp>
+
+#include "memory/use.hpp"
+
+namespace wherry::detail {
+
+using Group = std::vector<const Use*>;
+
+/// A map acts as if it read all inputs first: isolates the inputs that an output would disturb,
+/// and throws if outputs overlap.
+void separate_map_operands(const Workunit& workunit, std::vector<Use>& uses);
+
+/// Sorts the uses into groups that have to share memory. Returns those that need a copy.
+std::vector<Group> groups_to_stage(const std::vector<Use>& uses);
+
+/// Whether one packed copy serves the whole group.
+bool shares_one_packing(const Group& group);
+
+}  // namespace wherry::detail

@@ -1,0 +1,146 @@
+#include "memory/staging.hpp"
+
+#include <algorithm>
+#include <wherry/memory/detail/copy.hpp>
+
+#include "memory/complaints.hpp"
+#include "memory/geometry.hpp"
+
+namespace wherry::detail {
+namespace {
+
+bool reads(const Use* use) { return use->reads; }
+bool writes(const Use* use) { return use->writes; }
+bool updates(const Use* use) { return use->reads && use->writes; }
+
+/// The memory of the chosen uses, with contiguous ones that touch merged, so it moves once.
+std::vector<Region> memory_of(Group group, bool (*chosen)(const Use*)) {
+  std::sort(group.begin(), group.end(),
+            [](const Use* a, const Use* b) { return a->region.data < b->region.data; });
+  std::vector<Region> blocks;
+  std::vector<Region> strided;
+  for (const Use* use : group) {
+    const Region& region = use->region;
+    if (!chosen(use)) continue;
+    if (!is_packed(region, Order::any)) {
+      const auto same = [&](const Region& known) { return same_elements(known, region); };
+      if (std::none_of(strided.begin(), strided.end(), same)) strided.push_back(region);
+    } else if (!blocks.empty() && region.data <= blocks.back().data + blocks.back().bytes()) {
+      Region& block = blocks.back();
+      block.extents[0] = std::max(block.extents[0], region.data + region.bytes() - block.data);
+    } else {
+      blocks.push_back({region.data, region.memory, 1, 1, {region.bytes()}, {1}});
+    }
+  }
+  blocks.insert(blocks.end(), strided.begin(), strided.end());
+  return blocks;
+}
+
+/// Room to align a copy for a type that asks for more than every back end gives.
+std::int64_t padding_for(const Group& group) {
+  std::size_t widest = 1;
+  for (const Use* use : group) widest = std::max(widest, use->demand().alignment);
+  return static_cast<std::int64_t>(widest) - 1;
+}
+
+/// The first address from `buffer` that aligns every use when `origin` is put there, or null.
+std::byte* aligned_start(std::byte* buffer, const Group& group, const std::byte* origin) {
+  for (std::byte* start = buffer; start <= buffer + padding_for(group); ++start) {
+    const auto fits = [&](const Use* use) {
+      return is_aligned(start + (use->region.data - origin), use->demand());
+    };
+    if (std::all_of(group.begin(), group.end(), fits)) return start;
+  }
+  return nullptr;
+}
+
+const Use& partner_of(const Use& use, const Group& group) {
+  const Use* partner = &use;
+  for (const Use* other : group) {
+    if (other->slot->demand != use.slot->demand || !same_elements(other->region, use.region)) {
+      partner = other;
+    }
+  }
+  return *partner;
+}
+
+}  // namespace
+
+Staging::Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> uses)
+    : workunit_(workunit), queue_(queue) {
+  separate_map_operands(workunit, uses);
+  const std::vector<Group> groups = groups_to_stage(uses);
+  for (const Group& group : groups) {
+    const auto mismatched = std::find_if(group.begin(), group.end(), [](const Use* use) {
+      return use->obstacle != Obstacle::none && !use->slot->source->is_tracked();
+    });
+    if (mismatched != group.end()) report_mismatch(workunit, queue.space, **mismatched);
+  }
+  for (const Group& group : groups) {
+    shares_one_packing(group) ? stage_packed(group) : stage_image(group);
+  }
+  for (const Move& move : inward_) counted_copy(move.staged, move.source, queue_);
+}
+
+void Staging::copy_back(bool succeeded) {
+  for (const Move& move : succeeded ? back_ : back_after_failure_) {
+    counted_copy(move.source, move.staged, queue_);
+  }
+}
+
+std::byte* Staging::allocate(std::int64_t bytes, const Use& use) {
+  const auto purpose = [&] {
+    return "the copy of " + describe(use) + " for " + workunit_.label.describe();
+  };
+  return buffers_.emplace_back(bytes, queue_, purpose).data();
+}
+
+void Staging::stage_packed(const Group& group) {
+  const Use& first = *group.front();
+  Move move{first.region, packed(first.region, first.demand().order)};
+  std::byte* buffer = allocate(move.staged.bytes() + padding_for(group), first);
+  move.staged.data = aligned_start(buffer, group, first.region.data);
+  move.staged.memory = own_memory(side_of(queue_.space));
+
+  for (const Use* use : group) point_at(*use->slot, move.staged);
+  const bool copied_in = std::any_of(group.begin(), group.end(), reads);
+  const bool written = std::any_of(group.begin(), group.end(), writes);
+  if (copied_in) inward_.push_back(move);
+  if (written) back_.push_back(move);
+  if (copied_in && written) back_after_failure_.push_back(move);
+}
+
+/// Gives the group a buffer that mirrors its whole span, gaps included, but moves only its
+/// elements.
+void Staging::stage_image(const Group& group) {
+  std::byte* origin = group.front()->region.data;
+  std::byte* end = origin;
+  for (const Use* use : group) {
+    if (!has_stated_layout(use->region, use->demand())) {
+      throw_conversions_conflict(workunit_, *use, partner_of(*use, group));
+    }
+    origin = std::min(origin, use->region.data);
+    end = std::max(end, use->region.data + use->region.span());
+  }
+  std::byte* buffer = allocate(end - origin + padding_for(group), *group.front());
+  std::byte* start = aligned_start(buffer, group, origin);
+  if (start == nullptr) {
+    throw_conversions_conflict(workunit_, *group.front(), partner_of(*group.front(), group));
+  }
+
+  const auto image_of = [&](Region region) {
+    region.data = start + (region.data - origin);
+    region.memory = own_memory(side_of(queue_.space));
+    return region;
+  };
+  const auto plan = [&](std::vector<Move>& moves, bool (*chosen)(const Use*)) {
+    for (const Region& region : memory_of(group, chosen))
+      moves.push_back({region, image_of(region)});
+  };
+  for (const Use* use : group) point_at(*use->slot, image_of(use->region));
+  plan(inward_, reads);
+  plan(back_, writes);
+  plan(back_after_failure_, updates);
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "memory/aliasing.hpp"
+#include "memory/buffer.hpp"
+
+namespace wherry::detail {
+
+/// The copies of a launch's data that it cannot use in place. They are made by source memory, not
+/// by accessor, so accessors that overlap still do.
+class Staging {
+ public:
+  /// Copies the data in and points the accessors at it. Changes no user data.
+  Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> uses);
+
+  void copy_back(bool succeeded);
+
+ private:
+  struct Move {
+    Region source;
+    Region staged;
+  };
+
+  std::byte* allocate(std::int64_t bytes, const Use& use);
+  void stage_packed(const Group& group);
+  void stage_image(const Group& group);
+
+  const Workunit& workunit_;
+  Queue queue_;
+  std::vector<ScopedBuffer> buffers_;
+  std::vector<Move> inward_;
+  std::vector<Move> back_;
+  std::vector<Move> back_after_failure_;
+};
+
+}  // namespace wherry::detail

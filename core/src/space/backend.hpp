@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <wherry/space/detail/queue.hpp>
+
+#include "space/strided_copy.hpp"
+
+namespace wherry::detail {
+
+/// A back end's handle for a point in a queue's work.
+using Event = void*;
+
+/// All that the core asks of one side. The defaults suit a side whose work is done on return.
+/// Any thread may call it.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual Queue default_queue() = 0;
+
+  /// The size of this side's memory.
+  virtual std::int64_t capacity() = 0;
+
+  /// `memory` is the side's own, or pinned. Returns null when there is not enough.
+  virtual std::byte* allocate(Memory memory, std::int64_t bytes) = 0;
+
+  /// Waits for queued work that uses the memory.
+  virtual void deallocate(Memory memory, std::byte* data, std::int64_t bytes) noexcept = 0;
+
+  virtual void fill_zero(std::byte* data, std::int64_t bytes, const Queue& queue) = 0;
+
+  /// Both ends are in memory that this side reaches.
+  virtual void copy(const StridedCopy& copy, const Queue& queue) = 0;
+
+  /// One end is a pinned buffer from `allocate`. Never starts threads, since workers call it.
+  virtual void transfer(std::byte* to, const std::byte* from, std::int64_t bytes,
+                        const Queue& queue) = 0;
+
+  /// Readies the calling thread to dispatch to the queue.
+  virtual void enter(const Queue& /*queue*/) {}
+  virtual Memory locate(const void* /*pointer*/) { return Memory::host; }
+  virtual void wait(const Queue& /*queue*/) {}
+
+  /// Points `event` at the end of the queue's work, creating it if it is null.
+  virtual void record(Event& /*event*/, const Queue& /*queue*/) {}
+  virtual bool has_passed(Event /*event*/) { return true; }
+  virtual void wait_for(Event /*event*/) {}
+  virtual void order_after(Event /*event*/, const Queue& /*queue*/) {}
+  virtual void destroy(Event /*event*/) noexcept {}
+};
+
+Backend& backend(Side side);
+
+// Each is defined in its folder under backends/.
+Backend& host_backend();
+Backend& cuda_backend();
+Backend& emulated_backend();
+
+}  // namespace wherry::detail

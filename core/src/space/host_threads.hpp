@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+namespace wherry::detail {
+
+// Defined by the OpenMP back end where Kokkos has it, so that copies follow the application's
+// thread count and binding, and by the serial one otherwise.
+
+int host_thread_count();
+
+/// Calls `work(worker)` on at least one and at most `workers` threads. It must not throw.
+void run_on_host_threads(int workers, const std::function<void(int)>& work);
+
+/// Whether the calling thread is one of an OpenMP team.
+bool in_thread_team();
+
+}  // namespace wherry::detail

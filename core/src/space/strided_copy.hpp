@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace wherry::detail {
+
+/// Runs of contiguous bytes to be copied, laid out over up to eight dimensions, innermost first.
+struct StridedCopy {
+  static constexpr int max_rank = 8;
+
+  std::byte* to = nullptr;
+  const std::byte* from = nullptr;
+  std::int64_t run = 0;
+  int rank = 0;
+  std::int64_t extents[max_rank] = {};
+  std::int64_t to_strides[max_rank] = {};  // in bytes
+  std::int64_t from_strides[max_rank] = {};
+
+  std::int64_t bytes() const {
+    std::int64_t total = run;
+    for (int d = 0; d < rank; ++d) total *= extents[d];
+    return total;
+  }
+};
+
+/// Which end of a copy, if any, is a buffer that holds just the bytes being copied, packed.
+enum class PackedEnd { none, to, from };
+
+/// On the calling thread, copies the bytes from `begin` to `end`, counted along the runs.
+void copy_part_on_host(const StridedCopy& copy, std::int64_t begin, std::int64_t end,
+                       PackedEnd packed = PackedEnd::none);
+
+}  // namespace wherry::detail

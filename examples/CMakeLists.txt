@@ -1,0 +1,8 @@
+foreach(example 01_saxpy 02_tuples 03_reductions 04_existing_functor demo)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE wherry::wherry)
+  wherry_enable_warnings(${example})
+  if(WHERRY_BUILD_TESTS)
+    add_test(NAME example.${example} COMMAND ${example})
+  endif()
+endforeach()
