@@ -50,6 +50,7 @@ target_compile_features(wherry PUBLIC cxx_std_17)
 set_target_properties(wherry PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
-# Calls within the library then skip the procedure linkage table, which a launch would feel.
+# A launch would feel the indirection of calls within the library and of its few thread-locals.
+target_compile_options(wherry PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
 target_link_options(wherry PRIVATE "-Wl,-Bsymbolic-functions")
 wherry_enable_warnings(wherry)

@@ -52,8 +52,13 @@ void copy_part_on_host(const StridedCopy& copy, std::int64_t begin, std::int64_t
       if (packed != PackedEnd::to) row.to += index * copy.to_strides[d];
       if (packed != PackedEnd::from) row.from += index * copy.from_strides[d];
     }
-    if (packed == PackedEnd::to) row.to = copy.to + (position - begin);
-    if (packed == PackedEnd::from) row.from = copy.from + (position - begin);
+    if (packed == PackedEnd::to) {
+      row.to = copy.to + (position - begin);
+      row.to_stride = copy.run;
+    } else if (packed == PackedEnd::from) {
+      row.from = copy.from + (position - begin);
+      row.from_stride = copy.run;
+    }
 
     // The part may begin or end in the middle of a run.
     const std::int64_t length = std::min(copy.run - into_run, end - position);

@@ -2,18 +2,21 @@
 # Runs apt against suites of the system's own mirror without touching the system's configuration.
 
 # Prints the address of the mirror that the system takes its distribution from.
+# shellcheck disable=SC2016  # apt expands the fields
 system_mirror() {
-  local label mirror
-  for label in Debian Ubuntu; do
-    # shellcheck disable=SC2016  # apt expands the field
-    mirror=$(apt-get indextargets --format '$(REPO_URI)' "Label: $label" | grep -v security | head -n 1)
-    if [[ -n $mirror ]]; then
-      echo "$mirror"
-      return
-    fi
-  done
-  echo "apt knows no Debian or Ubuntu mirror; run 'apt-get update' first" >&2
-  return 1
+  local mirror
+  # Until the first 'apt-get update' there are no labels, and only the address tells.
+  mirror=$({
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian'
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Ubuntu'
+    apt-get indextargets --format '$(REPO_URI)' --no-release-info 'Component: main' |
+      grep -E '^[a-z+]+://[^/]+/(debian|ubuntu|ubuntu-ports)/$'
+  } | grep -v security | sed -n 1p) || true
+  if [[ -z $mirror ]]; then
+    echo "apt knows no Debian or Ubuntu mirror; run 'apt-get update' first" >&2
+    return 1
+  fi
+  echo "$mirror"
 }
 
 # private_apt_init FOLDER ENTRY...    where an entry is like "deb-src bookworm main"

@@ -21,7 +21,10 @@ Memory actual_memory(const Region& region) {
 }  // namespace
 
 void accessor_copied(const Handle& handle, Length* strides, const Demand& demand) {
-  if (discovering != nullptr) discovering->add({&handle, strides, &demand, handle.source, nullptr});
+  if (Binding* binding = discovering) {
+    if (binding->count_ == binding->capacity_) binding->grow();
+    binding->slots_[binding->count_++] = {&handle, strides, &demand, handle.source, nullptr};
+  }
   handle.source->add_owner();
 }
 
@@ -50,15 +53,12 @@ Binding::~Binding() {
   for (const Slot& slot : *this) slot.source->drop_owner();
 }
 
-void Binding::add(const Slot& slot) {
-  if (count_ == capacity_) {
-    auto larger = std::make_unique<Slot[]>(std::size_t{2} * capacity_);
-    std::copy(begin(), end(), larger.get());
-    more_slots_ = std::move(larger);
-    slots_ = more_slots_.get();
-    capacity_ *= 2;
-  }
-  slots_[count_++] = slot;
+void Binding::grow() {
+  auto larger = std::make_unique<Slot[]>(std::size_t{2} * capacity_);
+  std::copy(begin(), end(), larger.get());
+  more_slots_ = std::move(larger);
+  slots_ = more_slots_.get();
+  capacity_ *= 2;
 }
 
 std::int64_t Binding::bytes_away_from(Side side) const {

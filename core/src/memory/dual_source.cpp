@@ -3,14 +3,29 @@
 
 namespace wherry::detail {
 
-/// Syncing a strided part would clear the flags of the whole, so such a part is used where it is
-/// current, like any borrowed data. So is one that the launch reaches neither half of.
+DualSource::DualSource(const Region& host, std::size_t host_allocation, const Region& device,
+                       std::size_t device_allocation)
+    : Source(host, "an unnamed DualView"),
+      device_(device),
+      tail_bytes_(static_cast<std::int64_t>(device_allocation) - device.bytes()),
+      // Kokkos rounds an allocation up to eight bytes.
+      is_whole_(host_allocation == device_allocation && tail_bytes_ >= 0 && tail_bytes_ < 8 &&
+                is_packed(host, Order::any) && is_packed(device, Order::any)) {}
+
+/// A part of a DualView shares the flags of the whole, so syncing it alone would lose the rest's
+/// changes. It is used where it is current instead, like any borrowed data.
 bool DualSource::uses_device_half(Side side) const {
   const bool prefers_device = side == Side::device;
-  const bool can_sync =
-      reaches(side, half(prefers_device).memory) && is_packed(device_, Order::any);
-  if (can_sync || !is_stale(prefers_device)) return prefers_device;
-  return !prefers_device;
+  const bool can_sync = is_whole_ && reaches(side, half(prefers_device).memory);
+  return can_sync || !is_stale(prefers_device) ? prefers_device : !prefers_device;
+}
+
+/// The tail is padding, or the last few elements of a parent that looks just like this part.
+void DualSource::sync_tail(bool device, const Queue& queue) const {
+  const auto tail_of = [&](const Region& region) {
+    return Region{region.data + region.bytes(), region.memory, 1, 1, {tail_bytes_}, {1}};
+  };
+  copy(tail_of(half(device)), tail_of(half(!device)), queue);
 }
 
 bool DualSource::is_current_on(Side side) const {
@@ -20,9 +35,12 @@ bool DualSource::is_current_on(Side side) const {
 
 const Region& DualSource::acquire(const Queue& queue, bool needs_values) {
   const bool device = uses_device_half(side_of(queue.space));
-  if (needs_values && is_stale(device) && device_.size() > 0) {
-    if (device_.data != shape().data) counted_copy(half(device), half(!device), queue);
-    mark_synced();
+  if (is_stale(device) && device_.size() > 0 && device_.data != shape().data) {
+    sync_tail(device, queue);
+    if (needs_values) {
+      counted_copy(half(device), half(!device), queue);
+      mark_synced();
+    }
   }
   return half(device);
 }

@@ -17,7 +17,7 @@ std::int64_t Region::span() const {
 std::string Region::shape() const { return tuple_text(extents, rank); }
 
 Region make_region(std::int64_t element_size, int rank, const std::int64_t* extents, Order order) {
-  Region region{nullptr, Memory::host, rank, element_size};
+  Region region{nullptr, Memory::host, rank, element_size, {}, {}};
   std::copy_n(extents, rank, region.extents);
   constexpr std::int64_t limit = std::int64_t{1} << 60;
   std::int64_t bytes = element_size;

@@ -34,7 +34,7 @@ SourceRef share_or_empty(Source* source, std::int64_t element_size, int rank) {
     source->add_owner();
     return SourceRef(source);
   }
-  Region nothing{nullptr, Memory::host, rank, element_size};
+  Region nothing{nullptr, Memory::host, rank, element_size, {}, {}};
   nothing.make_empty();
   return SourceRef(new Source(nothing, "an empty array"));
 }

@@ -52,7 +52,7 @@ class Tracked final : public Source {
  private:
   struct Replica {
     Buffer buffer;
-    Region region;
+    Region region{};
     bool is_current = false;
   };
 

@@ -14,8 +14,8 @@ struct ForPattern {
   static constexpr Work work_when_empty = Work::nothing;
 
   template <class Policy, class Functor>
-  void operator()(const Launch& launch, bool has_work, const Policy& policy,
-                  const Functor& functor) const {
+  [[gnu::noinline]] void operator()(const Launch& launch, bool has_work, const Policy& policy,
+                                    const Functor& functor) const {
     if (has_work) Kokkos::parallel_for(launch.label().text(), policy, functor);
   }
 };

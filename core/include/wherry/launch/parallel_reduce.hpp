@@ -29,8 +29,8 @@ class ReducePattern {
   explicit ReducePattern(Results&... results) : results_(results...) {}
 
   template <class Policy, class Functor>
-  void operator()(const Launch& launch, bool /*has_work*/, const Policy& policy,
-                  const Functor& functor) const {
+  [[gnu::noinline]] void operator()(const Launch& launch, [[maybe_unused]] bool has_work,
+                                    const Policy& policy, const Functor& functor) const {
     using Exec = typename Policy::execution_space;
     const auto reduce = [&](auto&&... deliveries) {
       Kokkos::parallel_reduce(
@@ -39,6 +39,11 @@ class ReducePattern {
           deliveries.argument()...);
       (deliveries.complete(policy.space()), ...);
     };
+    if constexpr (count == 0 && std::is_default_constructible_v<OwnValue<Functor>>) {
+      // Some back ends skip the `final` of an empty reduction that has no result.
+      using Value = OwnValue<Functor>;
+      if (Value unused{}; !has_work) return reduce(Delivery<Value, Exec, false>(unused));
+    }
     std::apply(
         [&](Results&... results) { reduce(Delivery<Results, Exec, (count > 1)>(results)...); },
         results_);

@@ -19,8 +19,8 @@ class ScanPattern {
   explicit ScanPattern(Total* total) : total_(total) {}
 
   template <class Policy, class Functor>
-  void operator()(const Launch& launch, bool has_work, const Policy& policy,
-                  const Functor& functor) const {
+  [[gnu::noinline]] void operator()(const Launch& launch, bool has_work, const Policy& policy,
+                                    const Functor& functor) const {
     using Exec = typename Policy::execution_space;
     using Tag = typename Policy::work_tag;
     if constexpr (ExecutionTraits<Exec>::is_device && compat::device_scan_counts_in_int) {

@@ -25,14 +25,22 @@ class SoA {
     return std::get<I>(columns_);
   }
 
-  /// For structured bindings.
+  /// For structured bindings. References, because nvcc crashes on a `get` that returns a value.
   template <std::size_t I>
-  std::tuple_element_t<I, Columns> get() const {
-    return column<I>();
+  const std::tuple_element_t<I, Columns>& get() const& {
+    return std::get<I>(columns_);
+  }
+  template <std::size_t I>
+  std::tuple_element_t<I, Columns>& get() & {
+    return std::get<I>(columns_);
+  }
+  template <std::size_t I>
+  std::tuple_element_t<I, Columns>&& get() && {
+    return std::move(std::get<I>(columns_));
   }
 
   /// A tuple of host snapshots, one for each column.
-  auto get() const {
+  auto get() const& {
     return std::apply([](const auto&... each) { return std::make_tuple(each.get()...); }, columns_);
   }
 

@@ -5,7 +5,8 @@
 //   function                         its name, for messages
 //   takes<Functor, Args...>          whether the functor takes those and the pattern's own
 //   arguments work_when_empty<Functor, Tag>    what an empty policy still has to run
-//   pattern(launch, has_work, policy, functor)  the call to Kokkos
+//   pattern(launch, has_work, policy, functor)  the call to Kokkos; never inlined, so that a host
+//       kernel's loop has the registers to itself
 
 #include <wherry/launch/detail/placement.hpp>
 #include <wherry/launch/detail/policy_traits.hpp>

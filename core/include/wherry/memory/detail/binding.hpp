@@ -62,7 +62,7 @@ class Binding {
 
   Slot* begin() const { return slots_; }
   Slot* end() const { return slots_ + count_; }
-  void add(const Slot& slot);
+  void grow();
   void release_sources(Written by_writers);
 
   // Enough that a launch rarely allocates; nvcc holds two copies of what a lambda captures.

@@ -7,8 +7,9 @@ namespace wherry::detail {
 /// A DualView: syncs the side that a launch uses, and marks it when the launch writes.
 class DualSource : public Source {
  public:
-  DualSource(const Region& host, const Region& device)
-      : Source(host, "an unnamed DualView"), device_(device) {}
+  /// Each half comes with the size of the allocation that it begins, or 0.
+  DualSource(const Region& host, std::size_t host_allocation, const Region& device,
+             std::size_t device_allocation);
 
   bool is_current_on(Side side) const override;
   const Region& acquire(const Queue& queue, bool needs_values) override;
@@ -21,8 +22,11 @@ class DualSource : public Source {
 
   const Region& half(bool device) const { return device ? device_ : shape(); }
   bool uses_device_half(Side side) const;
+  void sync_tail(bool device, const Queue& queue) const;
 
   Region device_;
+  std::int64_t tail_bytes_;  // the allocations' bytes after the last element
+  bool is_whole_;
 };
 
 }  // namespace wherry::detail

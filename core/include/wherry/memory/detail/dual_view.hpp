@@ -9,7 +9,9 @@ template <class DualView>
 class DualViewSource final : public DualSource {
  public:
   explicit DualViewSource(const DualView& dual)
-      : DualSource(region_of(dual.view_host()), region_of(dual.view_device())), dual_(dual) {}
+      : DualSource(region_of(dual.view_host()), compat::allocation_size(dual.view_host(), 0),
+                   region_of(dual.view_device()), compat::allocation_size(dual.view_device(), 0)),
+        dual_(dual) {}
 
   std::string label() const override { return dual_.view_device().label(); }
 

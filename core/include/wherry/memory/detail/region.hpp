@@ -18,8 +18,9 @@ struct Region {
   Memory memory = Memory::host;
   int rank = 0;
   std::int64_t element_size = 1;
-  std::int64_t extents[max_rank] = {};
-  std::int64_t strides[max_rank] = {};  // in elements
+  // Set only up to the rank: clearing all of them would show in the cost of a launch.
+  std::int64_t extents[max_rank];
+  std::int64_t strides[max_rank];  // in elements
 
   std::int64_t size() const {
     std::int64_t elements = 1;
@@ -31,7 +32,7 @@ struct Region {
   /// Leaves the region with no elements, even at rank 0.
   void make_empty() {
     if (size() == 0) return;
-    if (rank == 0) rank = 1;
+    if (rank == 0) strides[rank++] = 1;
     extents[0] = 0;
   }
 

@@ -14,6 +14,13 @@ enum class Written { nothing, part, all };
 class Source {
  public:
   Source(const Region& region, const char* kind) : region_(region), kind_(kind) {}
+
+  /// Has `describe(region)` fill the region in where it will stay.
+  template <class Describe>
+  Source(const char* kind, const Describe& describe) : kind_(kind) {
+    describe(region_);
+  }
+
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;

@@ -52,16 +52,15 @@ struct SourceTraits<std::vector<T, Allocator>> : SourceFacts<T*, Kokkos::LayoutR
   static constexpr bool is_container = true;
 
   static SourceRef open(const std::vector<T, Allocator>& vector) {
-    Region region{reinterpret_cast<std::byte*>(const_cast<T*>(vector.data())),
-                  Memory::host,
-                  1,
-                  sizeof(T),
-                  {static_cast<std::int64_t>(vector.size())},
-                  {1}};
-    if constexpr (!std::is_same_v<Allocator, std::allocator<T>>) {
-      region.memory = locate(region.data);
-    }
-    return SourceRef(new Source(region, "a std::vector"));
+    return SourceRef(new Source("a std::vector", [&](Region& region) {
+      region.data = reinterpret_cast<std::byte*>(const_cast<T*>(vector.data()));
+      region.memory =
+          std::is_same_v<Allocator, std::allocator<T>> ? Memory::host : locate(region.data);
+      region.rank = 1;
+      region.element_size = sizeof(T);
+      region.extents[0] = static_cast<std::int64_t>(vector.size());
+      region.strides[0] = 1;
+    }));
   }
 };
 
@@ -71,13 +70,14 @@ using ViewFacts = SourceFacts<typename View::data_type, typename View::array_lay
                               is_atomic_trait<typename View::memory_traits>>;
 
 template <class View>
-Region region_of(const View& view) {
+void describe_view(const View& view, Region& region) {
   using Value = std::remove_const_t<typename View::value_type>;
   using Space = MemorySpaceTraits<typename View::memory_space>;
   constexpr int rank = ViewFacts<View>::rank;
-  Region region{reinterpret_cast<std::byte*>(const_cast<Value*>(view.data())), Space::memory, rank,
-                sizeof(Value)};
-  if constexpr (!Space::known) region.memory = locate(region.data);
+  region.data = reinterpret_cast<std::byte*>(const_cast<Value*>(view.data()));
+  region.memory = Space::known ? Space::memory : locate(region.data);
+  region.rank = rank;
+  region.element_size = sizeof(Value);
   if constexpr (rank > 0) {
     for (int d = 0; d < rank; ++d) {
       region.extents[d] = static_cast<std::int64_t>(view.extent(d));
@@ -85,13 +85,21 @@ Region region_of(const View& view) {
     }
   }
   if (region.data == nullptr) region.make_empty();  // its type may still state extents
+}
+
+template <class View>
+Region region_of(const View& view) {
+  Region region{};
+  describe_view(view, region);
   return region;
 }
 
 template <class View>
 class ViewSource final : public Source {
  public:
-  explicit ViewSource(const View& view) : Source(region_of(view), "an unnamed View"), view_(view) {}
+  explicit ViewSource(const View& view)
+      : Source("an unnamed View", [&](Region& region) { describe_view(view, region); }),
+        view_(view) {}
   std::string label() const override { return view_.label(); }
 
  private:

@@ -82,8 +82,8 @@ struct MapPattern {
   const char* function;
 
   template <class Policy, class Kernel>
-  void operator()(const Launch& launch, bool has_work, const Policy& policy,
-                  const Kernel& kernel) const {
+  [[gnu::noinline]] void operator()(const Launch& launch, bool has_work, const Policy& policy,
+                                    const Kernel& kernel) const {
     using Exec = typename Policy::execution_space;
     if (!has_work) return;
     if constexpr (ExecutionTraits<Exec>::is_device && Kernel::width > 1) {

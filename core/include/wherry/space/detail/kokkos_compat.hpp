@@ -63,4 +63,17 @@ std::uintptr_t host_instance_id(const HostExec& exec) {
 /// thread's Views. The next dispatch turns it on again.
 inline constexpr bool throws_with_counting_off = KOKKOS_VERSION < 40400;
 
+/// The size of the allocation that begins with the View's first element, or 0. Kokkos has no
+/// public way to ask, so where this member goes away the answer is always 0, which is safe.
+template <class View>
+auto allocation_size(const View& view, int /*preferred*/)
+    -> decltype(view.impl_track().template get_record<void>()->size()) {
+  const auto* record = view.impl_track().template get_record<void>();
+  return record != nullptr && record->data() == view.data() ? record->size() : 0;
+}
+template <class View>
+std::size_t allocation_size(const View& /*view*/, long /*fallback*/) {
+  return 0;
+}
+
 }  // namespace wherry::detail::compat

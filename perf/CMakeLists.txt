@@ -1,0 +1,16 @@
+find_package(benchmark REQUIRED)
+
+add_executable(wherry_perf main.cpp kernels.cpp launch_cost.cpp)
+if(wherry_backend STREQUAL "cuda")
+  target_sources(wherry_perf PRIVATE map.cpp transfer.cpp)
+endif()
+target_link_libraries(wherry_perf PRIVATE wherry::wherry benchmark::benchmark)
+# Otherwise two identical loops differ by 10% when one happens to straddle a cache line.
+target_compile_options(wherry_perf PRIVATE -falign-loops=64)
+wherry_enable_warnings(wherry_perf)
+
+# compile_time/measure.py times the commands that build these two.
+add_executable(twin_kokkos compile_time/twin_kokkos.cpp)
+target_link_libraries(twin_kokkos PRIVATE Kokkos::kokkos)
+add_executable(twin_wherry compile_time/twin_wherry.cpp)
+target_link_libraries(twin_wherry PRIVATE wherry::wherry)

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <string>
+#include <vector>
+#include <wherry/wherry.hpp>
+
+namespace perf {
+
+/// Set by a wrong answer, and returned from `main`.
+inline bool any_answer_wrong = false;
+
+inline void check(benchmark::State& state, bool is_right) {
+  if (is_right) return;
+  any_answer_wrong = true;
+  state.SkipWithError("wrong answer");
+}
+
+template <class Work>
+double seconds_for(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+template <class Work>
+double seconds_until_done(const Work& work) {
+  return seconds_for([&] {
+    work();
+    Kokkos::fence();
+  });
+}
+
+inline double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+struct Medians {
+  double peer;
+  double wherry;
+};
+
+/// Each function returns the seconds that one run took. After a warm-up they take turns, and swap
+/// places each round, so that neither gains from the order or from a drifting clock rate.
+template <class Peer, class Wherry>
+Medians compare(benchmark::State& state, const Peer& peer, const Wherry& wherry) {
+  peer();
+  wherry();
+  std::vector<double> peer_times;
+  std::vector<double> wherry_times;
+  while (state.KeepRunning()) {
+    const bool peer_first = peer_times.size() % 2 == 0;
+    if (peer_first) peer_times.push_back(peer());
+    wherry_times.push_back(wherry());
+    if (!peer_first) peer_times.push_back(peer());
+    state.SetIterationTime(wherry_times.back());
+  }
+  const Medians medians{median(peer_times), median(wherry_times)};
+  state.counters["peer_us"] = medians.peer * 1e6;
+  state.counters["wherry_us"] = medians.wherry * 1e6;
+  state.counters["ratio"] = medians.wherry / medians.peer;
+  return medians;
+}
+
+template <class Function>
+void add(const std::string& name, int rounds, Function function) {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
+  benchmark::RegisterBenchmark(name.c_str(), function)
+      ->Iterations(rounds)
+      ->UseManualTime()
+      ->Unit(benchmark::kMicrosecond);
+}
+
+/// Calls `fn(Type<Exec>{}, space)` for each real space that is built in.
+template <class Exec>
+struct Type {
+  using type = Exec;
+};
+template <class Fn>
+void for_each_space(const Fn& fn) {
+  for (const wherry::Space space : wherry::available_spaces()) {
+    if (space == wherry::Space::emulated) continue;
+    wherry::detail::on_space(
+        space, [&](const auto& exec) { fn(Type<std::decay_t<decltype(exec)>>{}, space); });
+  }
+}
+
+/// Benchmarks are added once Kokkos is running.
+inline std::vector<void (*)()>& suites() {
+  static std::vector<void (*)()> all;
+  return all;
+}
+struct Suite {
+  explicit Suite(void (*add_benchmarks)()) { suites().push_back(add_benchmarks); }
+};
+
+}  // namespace perf

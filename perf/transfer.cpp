@@ -1,0 +1,86 @@
+// In-place sin on pageable host data, against a mirror that is already allocated and two deep_copy
+// calls.
+
+#include <cmath>
+#include <cstring>
+
+#include "compare.hpp"
+
+namespace perf {
+
+template <class Data>
+struct Sine {
+  Data v;
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { v(i) = sin(v(i)); }
+};
+
+namespace {
+
+std::int64_t pinned_bytes = 0;
+std::int64_t most_pinned_bytes = 0;
+
+template <int sign>
+void note_allocation(Kokkos::Tools::SpaceHandle space, const char* /*label*/, const void* /*data*/,
+                     std::uint64_t bytes) {
+  if (std::strstr(space.name, "Pinned") == nullptr) return;
+  pinned_bytes += sign * static_cast<std::int64_t>(bytes);
+  most_pinned_bytes = std::max(most_pinned_bytes, pinned_bytes);
+}
+
+std::vector<double> angles(std::int64_t n) {
+  std::vector<double> values(n);
+  for (std::int64_t i = 0; i < n; ++i) values[i] = 1e-3 * static_cast<double>(i % 3001);
+  return values;
+}
+
+void sine_on_wherry(std::vector<double>& values) {
+  wherry::parallel_for(wherry::Space::cuda, "sin", values.size(),
+                       Sine<wherry::InOut<double*>>{values});
+}
+
+void sine(benchmark::State& state, std::int64_t bytes) {
+  const std::int64_t n = bytes / 8;
+  std::vector<double> expected = angles(n);
+  std::vector<double> found = angles(n);
+  const Kokkos::View<double*, Kokkos::HostSpace> host(expected.data(), n);
+  const Kokkos::View<double*> mirror("mirror", n);
+  const auto peer = [&] {
+    Kokkos::deep_copy(mirror, host);
+    Kokkos::parallel_for("sin", n, Sine<Kokkos::View<double*>>{mirror});
+    Kokkos::deep_copy(host, mirror);
+  };
+  const Medians medians = compare(
+      state, [&] { return seconds_until_done(peer); },
+      [&] { return seconds_until_done([&] { sine_on_wherry(found); }); });
+  state.counters["speedup"] = medians.peer / medians.wherry;
+  check(state, found == expected && found[1000] < 1);
+}
+
+/// Counts pinned memory as Kokkos Tools sees it, from an empty start.
+void pinned_memory(benchmark::State& state, std::int64_t bytes) {
+  std::vector<double> values = angles(bytes / 8);
+  wherry::release_cached_memory();
+  pinned_bytes = most_pinned_bytes = 0;
+  Kokkos::Tools::Experimental::set_allocate_data_callback(note_allocation<1>);
+  Kokkos::Tools::Experimental::set_deallocate_data_callback(note_allocation<-1>);
+  while (state.KeepRunning()) state.SetIterationTime(seconds_for([&] { sine_on_wherry(values); }));
+  Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
+  Kokkos::Tools::Experimental::set_deallocate_data_callback(nullptr);
+  state.counters["pinned_MiB"] = static_cast<double>(most_pinned_bytes) / (1 << 20);
+  const std::size_t last = values.size() - 1;
+  check(state,
+        most_pinned_bytes > 0 &&
+            std::abs(values[last] - std::sin(1e-3 * static_cast<double>(last % 3001))) < 1e-14);
+}
+
+const Suite suite([] {
+  constexpr std::int64_t kib = 1024;
+  add("sin_pageable/1GiB", 9, [](auto& state) { sine(state, kib * kib * kib); });
+  add("sin_pageable/32MiB", 41, [](auto& state) { sine(state, 32 * kib * kib); });
+  add("sin_pageable/1MiB", 201, [](auto& state) { sine(state, kib * kib); });
+  add("sin_pageable/8KiB", 1001, [](auto& state) { sine(state, 8 * kib); });
+  add("pinned_memory/4GiB", 1, [](auto& state) { pinned_memory(state, 4 * kib * kib * kib); });
+});
+
+}  // namespace
+}  // namespace perf

@@ -1,0 +1,44 @@
+find_package(GTest REQUIRED)
+
+add_executable(wherry_tests
+  support/main.cpp
+  diagnostics/mismatch_test.cpp
+  launch/placement_test.cpp
+  launch/policies_test.cpp
+  launch/reduce_test.cpp
+  launch/scan_test.cpp
+  launch/threads_test.cpp
+  launch/with_views_test.cpp
+  memory/accessor_test.cpp
+  memory/aliasing_test.cpp
+  memory/array_test.cpp
+  memory/geometry_test.cpp
+  memory/layout_test.cpp
+  memory/sources_test.cpp
+  memory/transfer_test.cpp
+  soa/map_test.cpp
+  space/space_test.cpp)
+if(wherry_backend STREQUAL "cuda")
+  target_sources(wherry_tests PRIVATE cuda/limits_test.cpp cuda/ordering_test.cpp)
+endif()
+target_include_directories(wherry_tests PRIVATE . "${PROJECT_SOURCE_DIR}/core/src")
+target_compile_definitions(wherry_tests PRIVATE "WHERRY_TEST_BACKEND=\"${wherry_backend}\"")
+target_link_libraries(wherry_tests PRIVATE wherry::wherry GTest::gtest)
+wherry_enable_warnings(wherry_tests)
+
+# Two processes, not one for each test: starting a CUDA context for each would take minutes.
+add_test(NAME core COMMAND wherry_tests --gtest_filter=-Huge.*)
+add_test(NAME core.huge COMMAND wherry_tests --gtest_filter=Huge.*)
+
+add_subdirectory(compile_fail)
+add_subdirectory(configure)
+add_subdirectory(process)
+
+set(consumer "${CMAKE_CURRENT_BINARY_DIR}/consumer")
+add_test(NAME consumer.build COMMAND "${CMAKE_COMMAND}"
+  "-DBUILD=${PROJECT_BINARY_DIR}" "-DWORK=${consumer}" "-DGENERATOR=${CMAKE_GENERATOR}"
+  "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DEMBEDDED_KOKKOS=${wherry_kokkos_is_embedded}"
+  "-DLINK_FLAGS=${CMAKE_EXE_LINKER_FLAGS}" -P "${CMAKE_CURRENT_SOURCE_DIR}/consumer/install_and_build.cmake")
+add_test(NAME consumer.run COMMAND "${consumer}/build/consumer")
+set_tests_properties(consumer.build PROPERTIES FIXTURES_SETUP consumer LABELS no_gpu)
+set_tests_properties(consumer.run PROPERTIES FIXTURES_REQUIRED consumer)

@@ -1,0 +1,55 @@
+// Compiles as it stands. Each macro turns one line into a misuse that must not.
+
+#include <string>
+#include <vector>
+#include <wherry/wherry.hpp>
+
+using wherry::In;
+using wherry::InOut;
+using HostExec = Kokkos::DefaultHostExecutionSpace;
+
+struct Nothing {
+  KOKKOS_FUNCTION void operator()(int /*i*/) const {}
+  KOKKOS_FUNCTION void operator()(int /*i*/, int& /*sum*/) const {}
+};
+struct Pair {
+  KOKKOS_FUNCTION std::tuple<int, int> operator()(int x) const { return {x, x}; }
+};
+struct Words {
+  std::tuple<std::string, int> operator()(int x) const { return {"x", x}; }
+};
+struct DefaultTeam {
+  KOKKOS_FUNCTION void operator()(const Kokkos::TeamPolicy<>::member_type& /*team*/) const {}
+};
+
+std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
+#if defined(TEMPORARY_VECTOR)
+  wherry::in(std::vector<int>(3));
+#elif defined(WRITE_TO_CONST)
+  wherry::inout(constant);
+#elif defined(WRONG_ELEMENT)
+  const In<double*> x = v;
+#elif defined(WRONG_RANK)
+  const In<int**> x = v;
+#elif defined(MEMORY_SPACE)
+  const In<int*, Kokkos::HostSpace> x = v;
+#elif defined(NOT_A_SOURCE)
+  wherry::in(v.data());
+#elif defined(TEMPORARY_RESULT)
+  wherry::parallel_reduce("sum", 1, Nothing{}, 0);
+#elif defined(NOT_A_POLICY)
+  wherry::parallel_for("for", 1.5, Nothing{});
+#elif defined(BARE_SOURCE)
+  wherry::with_views(
+      "views", [](auto, auto) {}, v);
+#elif defined(NON_TRIVIAL_TUPLE)
+  auto words = wherry::map(HostExec{}, "words", Words{}, v);
+#elif defined(TOO_FEW_OUTPUTS)
+  wherry::map_into("pair", std::tie(v), Pair{}, constant);
+#elif defined(TEAM_MEMBER)
+  wherry::parallel_for(wherry::Space::serial, "teams", wherry::Teams{1}, DefaultTeam{});
+#elif defined(CONFLICTING_INSTANCE)
+  wherry::parallel_for(Kokkos::Serial{}, "for", Kokkos::RangePolicy<>(0, 1), Nothing{});
+#endif
+  return InOut<int*>(v).size() + In<int*>(constant).size();
+}

@@ -1,0 +1,28 @@
+function(wherry_add_output_test name expected)
+  add_test(NAME configure.${name} COMMAND ${ARGN})
+  # CMake wraps the lines of its messages.
+  string(REPLACE " " "[ \n]+" expected "${expected}")
+  set_tests_properties(configure.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}" LABELS no_gpu)
+endfunction()
+
+function(wherry_add_configure_test name backend expected)
+  wherry_add_output_test(${name} "${expected}"
+    "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}" -B "${CMAKE_CURRENT_BINARY_DIR}/${name}" -G "${CMAKE_GENERATOR}"
+    "-DCMAKE_PREFIX_PATH=${CMAKE_CURRENT_SOURCE_DIR}/serial_kokkos" "-DWHERRY_BACKEND=${backend}")
+endfunction()
+
+wherry_add_configure_test(supplied_kokkos_wins "" "back end serial, on the supplied Kokkos.*Generating done")
+wherry_add_configure_test(supplied_kokkos_lacks_the_back_end cuda
+  "has only: serial.*-DKokkos_ENABLE_CUDA=ON.*-DWHERRY_BACKEND=serial.*-DWHERRY_EMBEDDED_KOKKOS=ON")
+wherry_add_configure_test(unknown_back_end hip "must be serial, openmp or cuda")
+
+function(wherry_add_architecture_test name gpu setting expected)
+  wherry_add_output_test(architecture_${name} "${expected}"
+    "${CMAKE_COMMAND}" -E env --unset=CUDAARCHS "PATH=${CMAKE_CURRENT_SOURCE_DIR}/${gpu}"
+    "${CMAKE_COMMAND}" "-DCMAKE_CUDA_ARCHITECTURES=${setting}" -P "${CMAKE_CURRENT_SOURCE_DIR}/print_architecture.cmake")
+endfunction()
+
+wherry_add_architecture_test(by_default no_gpu "" "architecture 90[.]")
+wherry_add_architecture_test(detected gpu_89 "" "architecture 89[.]")
+wherry_add_architecture_test(given gpu_89 120-real "architecture 120[.]")
+wherry_add_architecture_test(unusable gpu_89 all "built for one architecture")
