@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 add_executable(wherry_tests
   support/main.cpp
   diagnostics/mismatch_test.cpp
+  launch/flat_box_test.cpp
   launch/placement_test.cpp
   launch/policies_test.cpp
   launch/reduce_test.cpp
@@ -27,8 +28,8 @@ target_link_libraries(wherry_tests PRIVATE wherry::wherry GTest::gtest)
 wherry_enable_warnings(wherry_tests)
 
 # Two processes, not one for each test: starting a CUDA context for each would take minutes.
-add_test(NAME core COMMAND wherry_tests --gtest_filter=-Huge.*)
-add_test(NAME core.huge COMMAND wherry_tests --gtest_filter=Huge.*)
+add_test(NAME core COMMAND wherry_tests --gtest_filter=-Huge*)
+add_test(NAME core.huge COMMAND wherry_tests --gtest_filter=Huge*)
 
 add_subdirectory(compile_fail)
 add_subdirectory(configure)

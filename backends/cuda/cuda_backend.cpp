@@ -54,6 +54,7 @@ class CudaBackend final : public Backend {
   }
 
   std::byte* allocate(Memory memory, std::int64_t bytes) override {
+    if (memory == Memory::device && bytes > capacity()) return nullptr;
     select_device();
     try {
       return static_cast<std::byte*>(
@@ -98,7 +99,10 @@ class CudaBackend final : public Backend {
   }
 
   void enter(const Queue& queue) override {
-    select_device();
+    thread_local bool has_entered = false;
+    if (!has_entered) select_device();
+    has_entered = true;
+    if (queue.id == default_instance().id) return;
     const auto* instance = static_cast<const Kokkos::Cuda*>(queue.instance);
     if (instance != nullptr && instance->cuda_device() != default_instance().device) {
       throw SpaceError("the instance is on GPU " + std::to_string(instance->cuda_device()) +

@@ -79,3 +79,23 @@ TEST_F(DeviceLimits, DeviceDataOnAHostSpaceIsAMismatchWithItsOwnCure) {
   EXPECT_TRUE(throws([&] { wherry::parallel_for(HostExec{}, "twice", 1, Double<>{v}); },
                      {"lives in CudaSpace", "wherry::Space::cuda"}));
 }
+
+// Named so that it runs with the other huge tests, and not under a tool that reports failed calls.
+TEST(HugeDevice, IdleBuffersGiveWayAndRunningOutIsAnErrorThatLosesNothing) {
+  wherry::release_cached_memory();
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  ASSERT_EQ(cudaMemGetInfo(&free_bytes, &total_bytes), cudaSuccess);
+  const auto touched = [&](const char* label, std::size_t percent) {
+    wherry::Array<char*> array(label, free_bytes / 100 * percent);
+    wherry::parallel_for(Space::cuda, "touch", 1, Double<char>{array});
+    return array;
+  };
+  touched("idle in the pool", 20);
+  const auto held = touched("held", 90);
+  EXPECT_TRUE(throws<wherry::OutOfMemory>([&] { touched("too much", 20); },
+                                          {"\"too much\"", "device memory", "Wherry holds"}));
+  std::vector<int> v{1};
+  wherry::parallel_for(Space::cuda, "twice", 1, Double<>{v});
+  EXPECT_EQ(v[0], 2);
+}

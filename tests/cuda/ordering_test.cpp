@@ -65,14 +65,23 @@ TEST_F(Streams, ALaunchIsAsynchronousButDoneWithItsHostData) {
   EXPECT_EQ(memory_of(output), (std::vector{2, 3, 4}));
 }
 
+struct Idle {
+  KOKKOS_FUNCTION void operator()(Index /*i*/) const {}
+};
+
 TEST_F(Streams, StagingFencesNoOtherStream) {
   const Stream slow;
   const Stream quick;
   const DeviceView<int*> busy("busy", 1);
   std::vector<int> v(1000, 1);
+  Kokkos::parallel_for("load the kernel", Kokkos::RangePolicy<>(quick.exec, 0, 1), Idle{});
   wherry::parallel_for(slow.exec, "load the kernel", 1, SlowKernel{busy, busy});
   wherry::parallel_for(quick.exec, "warm the pool", 1000, Double<>{v});
   for (int i = 0; i < 4; ++i) wherry::parallel_for(slow.exec, "slow", 1, SlowKernel{busy, busy});
+  // Plain Kokkos first, since a debugging tool may run all streams in turn.
+  Kokkos::parallel_for("control", Kokkos::RangePolicy<>(quick.exec, 0, 1), Idle{});
+  quick.exec.fence();
+  if (!is_busy(slow.exec)) GTEST_SKIP() << "streams do not overlap here";
   wherry::parallel_for(quick.exec, "twice", 1000, Double<>{v});
   EXPECT_TRUE(is_busy(slow.exec));
   EXPECT_EQ(v[999], 4);

@@ -145,6 +145,9 @@ TEST_P(Policies, InvalidOnesAreErrors) {
   EXPECT_TRUE(throws<ShapeError>(launch(std::size_t{0} - 1, Visit{}), {"ends at -1"}));
   EXPECT_TRUE(throws<ShapeError>(launch(MDRange<3>{{0, 5, 0}, {1, 4, 1}}, Stamp{}),
                                  {"(1, 4, 1)", "(0, 5, 0)"}));
+  constexpr Index vast = Index{1} << 40;
+  EXPECT_TRUE(
+      throws<ShapeError>(launch(MDRange<3>{{0, 0, 0}, {vast, vast, 1}}, Stamp{}), {"too many"}));
   EXPECT_TRUE(throws<ShapeError>(launch(Teams{Index{1} << 32}, ReverseRows{}),
                                  {"league size of 4294967296"}));
   EXPECT_TRUE(throws<ShapeError>(launch(Teams{1, 0}, ReverseRows{}), {"team size of 0"}));

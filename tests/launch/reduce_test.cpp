@@ -106,7 +106,8 @@ TEST_P(Reductions, TakeCustomReducers) {
   EXPECT_EQ(hull.high, n - 4);
 }
 
-struct Tag {};
+struct Negated {};
+struct Plain {};
 
 /// The largest value, through the functor's own hooks, which Kokkos must not replace with a sum.
 struct Largest {
@@ -114,12 +115,19 @@ struct Largest {
   In<int*> v;
   Overwrite<int*> answer;
   KOKKOS_FUNCTION void operator()(Index i, int& most) const { join(most, v(i)); }
-  KOKKOS_FUNCTION void operator()(Tag /*tag*/, Index i, int& most) const { join(most, -v(i)); }
   KOKKOS_FUNCTION void init(int& most) const { most = -1'000'000 - v.extent_int(0); }
   KOKKOS_FUNCTION void join(int& to, const int& from) const {
     to = from > to || v.size() == 0 ? from : to;
   }
   KOKKOS_FUNCTION void final(int& most) const { answer(0) = most; }
+
+  KOKKOS_FUNCTION void operator()(Negated /*tag*/, Index i, int& most) const { join(most, -v(i)); }
+  KOKKOS_FUNCTION void init(Negated /*tag*/, int& most) const { init(most); }
+  KOKKOS_FUNCTION void join(Negated /*tag*/, int& to, const int& from) const { join(to, from); }
+  KOKKOS_FUNCTION void final(Negated /*tag*/, int& most) const { final(most); }
+
+  /// No hook takes this tag, so it is a sum.
+  KOKKOS_FUNCTION void operator()(Plain /*tag*/, Index i, int& sum) const { sum += v(i); }
 };
 
 TEST_P(Reductions, UseTheFunctorsInitJoinAndFinal) {
@@ -129,9 +137,12 @@ TEST_P(Reductions, UseTheFunctorsInitJoinAndFinal) {
   wherry::parallel_reduce(space(), "largest", n, Largest{v, answer}, most);
   EXPECT_EQ(most, n);
   EXPECT_EQ(answer[0], n);
-  wherry::parallel_reduce(space(), "tagged, no result", wherry::Range{0, n}.tag<Tag>(),
+  wherry::parallel_reduce(space(), "tagged, no result", wherry::Range{0, n}.tag<Negated>(),
                           Largest{v, answer});
   EXPECT_EQ(answer[0], -1);
+  wherry::parallel_reduce(space(), "sum", wherry::Range{0, n}.tag<Plain>(), Largest{v, answer},
+                          most);
+  EXPECT_EQ(most, total + n);
   wherry::parallel_reduce(space(), "empty", 0, Largest{v, answer});
   EXPECT_EQ(answer[0], -1'000'000 - n);
 }
@@ -182,9 +193,9 @@ struct LastOfEachResidue {
 TEST_P(Reductions, ReduceArrays) {
   const std::vector<int> v = counting(n);
   const std::vector expected{n - 1, n - 3, n - 2};
-  std::vector<int> plain(3);
-  wherry::parallel_reduce(space(), "residues", n, LastOfEachResidue{3, v}, plain.data());
-  EXPECT_EQ(plain, expected);
+  int plain[3] = {};
+  wherry::parallel_reduce(space(), "residues", n, LastOfEachResidue{3, v}, plain);
+  EXPECT_EQ(std::vector(plain, plain + 3), expected);
   const DeviceView<int*> device("device", 3);
   wherry::parallel_reduce(space(), "residues", n, LastOfEachResidue{3, v}, device);
   EXPECT_EQ(memory_of(device), expected);

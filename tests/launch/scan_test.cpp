@@ -23,12 +23,14 @@ struct Inclusive {};
 struct RunningMax {
   In<int*> v;
   Overwrite<int*> most;
-  KOKKOS_FUNCTION void operator()(Inclusive /*tag*/, Index i, int& part, bool is_final) const {
-    join(part, v(i));
+  KOKKOS_FUNCTION void operator()(Inclusive tag, Index i, int& part, bool is_final) const {
+    join(tag, part, v(i));
     if (is_final) most(i) = part;
   }
-  KOKKOS_FUNCTION static void init(int& part) { part = -1000; }
-  KOKKOS_FUNCTION static void join(int& to, const int& from) { to = from > to ? from : to; }
+  KOKKOS_FUNCTION static void init(Inclusive /*tag*/, int& part) { part = -1000; }
+  KOKKOS_FUNCTION static void join(Inclusive /*tag*/, int& to, const int& from) {
+    to = from > to ? from : to;
+  }
 };
 
 TEST_P(Scans, UseTagsAndTheFunctorsHooksAndGiveATotalAnywhere) {

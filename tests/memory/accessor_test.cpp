@@ -52,6 +52,24 @@ TEST_P(Accessors, SurviveAHandWrittenCopyConstructor) {
   EXPECT_EQ(v, (std::vector{2, 3}));
 }
 
+/// Makes its accessor anew in each copy that is not yet bound.
+struct Remakes {
+  const std::vector<int>* values;
+  In<int*> v;
+  explicit Remakes(const std::vector<int>& given) : values(&given) {}
+  Remakes(const Remakes& other) : values(other.values), v(other.v) {
+    if (v.data() == nullptr) v = wherry::in(*values);
+  }
+  void operator()(Index i, Index& sum) const { sum += v(i); }
+};
+
+TEST_P(Accessors, MadeByTheCopyConstructorLastForTheLaunch) {
+  const std::vector<int> v{1, 2};
+  Index sum = 0;
+  wherry::parallel_reduce(HostExec{}, "remakes", 2, Remakes(v), sum);
+  EXPECT_EQ(sum, 3);
+}
+
 struct ThrowsOnCopy {
   InOut<int*> v;
   explicit ThrowsOnCopy(const InOut<int*>& given) : v(given) {}

@@ -14,7 +14,7 @@ std::string byte_count(std::int64_t bytes) {
   double amount = static_cast<double>(bytes) / 1000;
   for (; amount >= 999.95; ++unit) amount /= 1000;
   const long tenths = std::lround(amount * 10);
-  const std::string fraction = tenths % 10 == 0 ? "" : "." + std::to_string(tenths % 10);
+  const std::string fraction = tenths % 10 == 0 ? "" : '.' + std::to_string(tenths % 10);
   return std::to_string(tenths / 10) + fraction + units.at(unit);
 }
 

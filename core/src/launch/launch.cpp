@@ -2,6 +2,7 @@
 #include <atomic>
 #include <wherry/config.hpp>
 #include <wherry/diagnostics/error.hpp>
+#include <wherry/diagnostics/mismatch.hpp>
 #include <wherry/launch/detail/launch.hpp>
 
 #include "space/backend.hpp"
@@ -36,6 +37,7 @@ Launch::Launch(const Label& label, const char* function) : workunit_{label, func
     throw Error(label.describe() +
                 " must be launched between Kokkos::initialize and Kokkos::finalize.");
   }
+  static_cast<void>(current_mismatch());  // reports a bad WHERRY_MISMATCH before it matters
   const Label* outer = kernel_on_this_thread;
   if (outer != nullptr ||
       (threaded_kernels.load(std::memory_order_relaxed) > 0 && in_thread_team())) {

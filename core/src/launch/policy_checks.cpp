@@ -3,6 +3,7 @@
 #include <wherry/launch/detail/policy_checks.hpp>
 
 #include "diagnostics/text.hpp"
+#include "space/host_threads.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -33,17 +34,23 @@ void TeamShape::set_scratch(int level, std::int64_t per_team, std::int64_t per_t
 
 bool has_iterations(const Label& label, const std::int64_t* lower, const std::int64_t* upper,
                     int rank) {
-  bool any = true;
+  const auto text = [&](const std::int64_t* bounds) {
+    return rank == 1 ? std::to_string(*bounds) : tuple_text(bounds, rank);
+  };
+  std::int64_t iterations = 1;
   for (int d = 0; d < rank; ++d) {
-    any &= lower[d] < upper[d];
-    if (lower[d] <= upper[d]) continue;
-    const auto text = [&](const std::int64_t* bounds) {
-      return rank == 1 ? std::to_string(*bounds) : tuple_text(bounds, rank);
-    };
-    throw ShapeError(label.describe() + " has a range that ends at " + text(upper) +
-                     ", before it begins at " + text(lower) + ".");
+    if (upper[d] < lower[d]) {
+      throw ShapeError(label.describe() + " has a range that ends at " + text(upper) +
+                       ", before it begins at " + text(lower) + ".");
+    }
+    std::int64_t length = 0;
+    if (__builtin_sub_overflow(upper[d], lower[d], &length) ||
+        __builtin_mul_overflow(iterations, length, &iterations)) {
+      throw ShapeError(label.describe() + " has a range from " + text(lower) + " to " +
+                       text(upper) + ", which is too many iterations to count in 64 bits.");
+    }
   }
-  return any;
+  return iterations > 0;
 }
 
 bool has_iterations(const Label& label, const TeamShape& teams) {
@@ -69,6 +76,15 @@ void refuse_scratch(const Launch& launch, Space space, int level, std::int64_t b
   launch.refuse("asks for " + byte_count(bytes) + " of level " + std::to_string(level) +
                 " scratch for each team, but " + space_name(space) + " has " + byte_count(most) +
                 (level == 0 ? ". Ask for less, or use level 1." : ". Ask for less."));
+}
+
+void refuse_openmp_here(const Launch& launch) {
+  launch.refuse("needs Kokkos::OpenMP, which this Kokkos cannot run from " +
+                std::string(in_thread_team() ? "inside an OpenMP region" : "this thread") +
+                ". Launch it from the thread that initialised Kokkos" +
+                (is_built_in(Space::serial)
+                     ? ", or name the space as wherry::Space::openmp with one of Wherry's policies."
+                     : "."));
 }
 
 void refuse_team_member(const Launch& launch, Space space) {

@@ -21,19 +21,27 @@ Memory actual_memory(const Region& region) {
 }  // namespace
 
 void accessor_copied(const Handle& handle, Length* strides, const Demand& demand) {
-  if (Binding* binding = discovering) {
-    if (binding->count_ == binding->capacity_) binding->grow();
-    binding->slots_[binding->count_++] = {&handle, strides, &demand, handle.source, nullptr};
-  }
-  handle.source->add_owner();
+  Binding* binding = discovering;
+  if (binding == nullptr) return handle.source->add_owner();
+  if (binding->count_ == binding->capacity_) binding->grow();
+  binding->slots_[binding->count_++] = {&handle, strides, &demand, handle.source, nullptr, false};
 }
 
 void accessor_destroyed(const Handle& handle) noexcept {
-  if (Binding* binding = discovering) {
-    // A temporary that a functor's own copy constructor made.
-    const Slot* end = std::remove_if(binding->begin(), binding->end(),
-                                     [&](const Slot& slot) { return slot.handle == &handle; });
-    binding->count_ = static_cast<int>(end - binding->begin());
+  if (discovering == nullptr) return handle.source->drop_owner();
+  discovering->forget(handle);
+}
+
+/// For a temporary that a functor's own copy constructor made. If it had a share, that may have
+/// been the last, so it passes to a slot that needs the source.
+void Binding::forget(const Handle& handle) noexcept {
+  Slot* const own =
+      std::find_if(begin(), end(), [&](const Slot& s) { return s.handle == &handle; });
+  const bool had_share = own == end() || own->owns_source;
+  if (own != end()) *own = slots_[--count_];
+  if (!had_share) return;
+  for (Slot& slot : *this) {
+    if (slot.source == handle.source && !std::exchange(slot.owns_source, true)) return;
   }
   handle.source->drop_owner();
 }
@@ -43,14 +51,16 @@ Binding::Discovery::Discovery(Binding& binding)
 
 Binding::Discovery::~Discovery() {
   discovering = outer_;
-  // The slots take over the shares, so Kokkos can copy the functor as plain bytes.
+  // Without a source an accessor is plain bytes, which Kokkos may copy as it likes.
   for (const Slot& slot : binding_) slot.handle->source = nullptr;
 }
 
 Binding::Binding() {}  // NOLINT(modernize-use-equals-default): that would zero the slots
 
 Binding::~Binding() {
-  for (const Slot& slot : *this) slot.source->drop_owner();
+  for (const Slot& slot : *this) {
+    if (slot.owns_source) slot.source->drop_owner();
+  }
 }
 
 void Binding::grow() {
@@ -72,11 +82,12 @@ std::int64_t Binding::bytes_away_from(Side side) const {
   return bytes;
 }
 
-bool Binding::favours_last_index(int rank) const {
+bool Binding::favours_last_index() const {
   std::int64_t balance = 0;
   for (const Slot& slot : *this) {
-    if (slot.region == nullptr || slot.region->rank != rank) continue;
-    const bool last_is_fastest = fastest_first(*slot.region, slot.demand->order)[0] == rank - 1;
+    if (slot.region == nullptr || slot.region->rank < 2) continue;
+    const auto dimensions = fastest_first(*slot.region, slot.demand->order);
+    const bool last_is_fastest = dimensions[0] > dimensions[slot.region->rank - 1];
     balance += last_is_fastest ? slot.region->bytes() : -slot.region->bytes();
   }
   return balance > 0;

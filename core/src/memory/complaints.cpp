@@ -27,8 +27,8 @@ std::string data_type_name(const Demand& demand) {
 const char* layout_name(Order order) { return order == Order::left ? "LayoutLeft" : "LayoutRight"; }
 
 std::string type_arguments(const Demand& demand) {
-  if (demand.order == Order::any) return "<" + data_type_name(demand) + ">";
-  return "<" + data_type_name(demand) + ", Kokkos::" + layout_name(demand.order) + ">";
+  if (demand.order == Order::any) return '<' + data_type_name(demand) + ">";
+  return '<' + data_type_name(demand) + ", Kokkos::" + layout_name(demand.order) + ">";
 }
 
 std::string problem(const Use& use) {

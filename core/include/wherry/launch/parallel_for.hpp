@@ -1,15 +1,16 @@
 #pragma once
 
 #include <wherry/launch/detail/dispatch.hpp>
+#include <wherry/launch/detail/functor_hooks.hpp>
 
 namespace wherry {
 namespace detail {
 
 struct ForPattern {
   static constexpr const char* function = "parallel_for";
-  static constexpr bool needs_thread_state = false;
-  template <class Functor, class... Args>
-  static constexpr bool takes = std::is_invocable_v<const Functor&, Args...>;
+  static constexpr bool combines_values = false;
+  template <class Functor, class Tag, class Member>
+  static constexpr bool takes = is_callable<Functor, Tag, Member>;
   template <class Functor, class Tag>
   static constexpr Work work_when_empty = Work::nothing;
 

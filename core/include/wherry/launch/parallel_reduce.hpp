@@ -13,16 +13,16 @@ class ReducePattern {
 
  public:
   static constexpr const char* function = "parallel_reduce";
-  static constexpr bool needs_thread_state = true;
+  static constexpr bool combines_values = true;
 
-  template <class Functor, class... Args>
+  template <class Functor, class Tag, class Member>
   static constexpr bool takes =
-      count == 0 ? std::is_invocable_v<const Functor&, Args..., Accumulator<OwnValue<Functor>>>
-                 : std::is_invocable_v<const Functor&, Args..., Accumulator<ValueFor<Results>>...>;
+      count == 0 ? is_callable<Functor, Tag, Member, Accumulator<OwnValue<Functor, Tag>>>
+                 : is_callable<Functor, Tag, Member, Accumulator<ValueFor<Results>>...>;
 
   template <class Functor, class Tag>
   static constexpr Work work_when_empty =
-      count == 0 || has_init_or_final<Functor, Tag, HookValueFor<Functor, Results...>>
+      count == 0 || has_init_or_final<Functor, Tag, HookValueFor<Functor, Tag, Results...>>
           ? Work::hooks_only
           : Work::nothing;
 
@@ -32,16 +32,16 @@ class ReducePattern {
   [[gnu::noinline]] void operator()(const Launch& launch, [[maybe_unused]] bool has_work,
                                     const Policy& policy, const Functor& functor) const {
     using Exec = typename Policy::execution_space;
+    using Tag = typename Policy::work_tag;
     const auto reduce = [&](auto&&... deliveries) {
-      Kokkos::parallel_reduce(
-          launch.label().text(), policy,
-          for_this_kokkos<typename Policy::work_tag, HookValueFor<Functor, Results...>>(functor),
-          deliveries.argument()...);
+      Kokkos::parallel_reduce(launch.label().text(), policy,
+                              for_this_kokkos<Tag, HookValueFor<Functor, Tag, Results...>>(functor),
+                              deliveries.argument()...);
       (deliveries.complete(policy.space()), ...);
     };
-    if constexpr (count == 0 && std::is_default_constructible_v<OwnValue<Functor>>) {
+    if constexpr (count == 0 && std::is_default_constructible_v<OwnValue<Functor, Tag>>) {
       // Some back ends skip the `final` of an empty reduction that has no result.
-      using Value = OwnValue<Functor>;
+      using Value = OwnValue<Functor, Tag>;
       if (Value unused{}; !has_work) return reduce(Delivery<Value, Exec, false>(unused));
     }
     std::apply(

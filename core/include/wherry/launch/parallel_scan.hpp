@@ -12,7 +12,7 @@ template <class Total>
 class ScanPattern {
  public:
   static constexpr const char* function = "parallel_scan";
-  static constexpr bool needs_thread_state = true;
+  static constexpr bool combines_values = true;
   template <class Functor, class Tag>
   static constexpr Work work_when_empty = Work::nothing;
 
@@ -31,17 +31,19 @@ class ScanPattern {
     if constexpr (std::is_void_v<Total>) {
       if (!has_work) return;
       Kokkos::parallel_scan(launch.label().text(), policy,
-                            for_this_kokkos<Tag, OwnValue<Functor>>(functor));
+                            for_this_kokkos<Tag, OwnValue<Functor, Tag>>(functor));
     } else {
       using Value = ValueFor<Total>;
       Value total{};
       if (has_work) {
         Kokkos::parallel_scan(launch.label().text(), policy, for_this_kokkos<Tag, Value>(functor),
                               total);
-      } else if constexpr (has_tagged_hook<InitCall, Functor, Tag, Value&>) {
-        functor.init(Tag{}, total);
-      } else if constexpr (is_valid<InitCall, Functor, Value&>) {
-        functor.init(total);
+      } else if constexpr (has_hook<InitCall, Functor, Tag, Value&>) {
+        if constexpr (std::is_void_v<Tag>) {
+          functor.init(total);
+        } else {
+          functor.init(Tag{}, total);
+        }
       }
       store(total, policy.space());
     }

@@ -37,7 +37,8 @@ decltype(auto) call_with_views(const Label& label, Space space, const Exec& exec
                                const Accessors&... accessors) {
   Launch launch(label, "with_views");
   using Bound = std::tuple<typename RealView<Exec, Accessors>::Bound...>;
-  const Bound bound = launch.binding().discover(Bound(accessors...));
+  const Bound unbound(accessors...);
+  const Bound bound = launch.binding().discover(unbound);
   return launch.run(queue_of(space, exec), Work::user_code, [&]() -> decltype(auto) {
     auto views = std::apply(views_of<Exec, Accessors...>, bound);
     return std::apply([&](auto&... each) -> decltype(auto) { return fn(exec, each...); }, views);
@@ -60,7 +61,8 @@ decltype(auto) with_views(const Where& where, const detail::Label& label, Fn&& f
                                    accessors...);
   } else {
     detail::Launch survey(label, "with_views");
-    const auto surveyed = survey.binding().discover(std::tuple<Accessors...>(accessors...));
+    const std::tuple<Accessors...> given(accessors...);
+    const auto surveyed = survey.binding().discover(given);
     return detail::on_chosen_space<detail::Anywhere>(
         survey, where, [&](Space space, const auto& exec) -> decltype(auto) {
           return detail::call_with_views(label, space, exec, fn, accessors...);

@@ -1,13 +1,14 @@
 #pragma once
 
-// The path that parallel_for, parallel_reduce and parallel_scan share. A Pattern supplies:
-//   needs_thread_state               whether Kokkos needs its per-thread scratch for it
-//   function                         its name, for messages
-//   takes<Functor, Args...>          whether the functor takes those and the pattern's own
-//   arguments work_when_empty<Functor, Tag>    what an empty policy still has to run
-//   pattern(launch, has_work, policy, functor)  the call to Kokkos; never inlined, so that a host
-//       kernel's loop has the registers to itself
+// The path that every launch takes. Its Pattern has these members:
+//   function                      the name, for messages
+//   combines_values               whether it is a reduction or a scan
+//   takes<Functor, Tag, Member>   whether the functor can be called with that team member
+//   work_when_empty<Functor, Tag> what an empty policy still has to run
+//   operator()                    the call to Kokkos; never inlined, so that a host kernel's loop
+//                                 has the registers to itself
 
+#include <wherry/launch/detail/flat_box.hpp>
 #include <wherry/launch/detail/placement.hpp>
 #include <wherry/launch/detail/policy_traits.hpp>
 
@@ -20,11 +21,19 @@ constexpr bool runs_on() {
     return true;
   } else {
     using Member = const typename Kokkos::TeamPolicy<Exec>::member_type&;
-    if constexpr (std::is_void_v<typename Traits::tag>) {
-      return Pattern::template takes<Functor, Member>;
-    } else {
-      return Pattern::template takes<Functor, typename Traits::tag, Member>;
-    }
+    return Pattern::template takes<Functor, typename Traits::tag, Member>;
+  }
+}
+
+template <class Exec, class Policy, class Functor, class Pattern>
+void call_kokkos(Launch& launch, bool has_work, const Exec& exec, const Policy& policy,
+                 const Functor& bound, const Pattern& pattern) {
+  using Traits = PolicyTraits<Policy>;
+  if constexpr (ExecutionTraits<Exec>::is_device && Traits::is_box && !Pattern::combines_values) {
+    const FlatBox box(bound, policy, launch.binding().favours_last_index());
+    pattern(launch, has_work, KokkosRange<void, Exec>(exec, 0, box.threads()), box);
+  } else {
+    pattern(launch, has_work, Traits::on(exec, policy, launch.binding()), bound);
   }
 }
 
@@ -32,33 +41,31 @@ template <class Exec, class Policy, class Functor, class Pattern>
 void dispatch_on(Launch& launch, Space space, const Exec& exec, const Policy& policy,
                  const Functor& bound, const Pattern& pattern) {
   using Traits = PolicyTraits<Policy>;
+  constexpr bool is_plain_loop =
+      !Pattern::combines_values && !Traits::is_teams && !has_league<Policy>;
+  if constexpr (ExecutionTraits<Exec>::space == Space::openmp &&
+                !(compat::openmp_is_tied_to_one_thread && is_plain_loop)) {
+    if (compat::openmp_is_out_of_reach<Exec>()) refuse_openmp_here(launch);
+  }
   const bool has_work = Traits::has_work(launch.label(), policy);
   Traits::check_fit(launch, space, exec, policy, bound);
   const Work work =
       has_work ? Work::kernel : Pattern::template work_when_empty<Functor, typename Traits::tag>;
   launch.run(queue_of(space, exec), work, [&] {
-    ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
-      pattern(launch, has_work, Traits::on(exec, policy, launch.binding()), bound);
-    });
+    ExecutionTraits<Exec>::dispatch(
+        launch.label(), [&] { call_kokkos(launch, has_work, exec, policy, bound, pattern); });
   });
 }
 
-/// Old Kokkos can use its OpenMP threads only from the initialising thread, outside their region.
+/// Where old Kokkos cannot use its OpenMP threads, a launch on that instance runs serially.
 template <class Exec, class Policy, class Functor, class Pattern>
 void dispatch_fixed(Launch& launch, const Exec& exec, const Policy& policy, const Functor& bound,
                     const Pattern& pattern) {
   constexpr Space space = ExecutionTraits<Exec>::space;
-  if constexpr (compat::openmp_is_tied_to_one_thread && space == Space::openmp) {
+  if constexpr (compat::openmp_is_tied_to_one_thread && space == Space::openmp &&
+                Pattern::combines_values && !PolicyTraits<Policy>::is_teams) {
     if (compat::openmp_is_out_of_reach<Exec>()) {
-      using Traits = PolicyTraits<Policy>;
-      if constexpr (std::is_void_v<typename Traits::fixed_exec> && !Traits::is_teams) {
-        return dispatch_on(launch, space, PlainHostExec{}, policy, bound, pattern);
-      } else if (Pattern::needs_thread_state || has_league<Policy> || Traits::is_teams) {
-        launch.refuse(
-            "is fixed to Kokkos::OpenMP, which this Kokkos runs only from the thread that "
-            "initialised it. Launch it there, or name the space as wherry::Space::openmp with "
-            "one of Wherry's policies.");
-      }
+      return dispatch_on(launch, space, PlainHostExec{}, policy, bound, pattern);
     }
   }
   dispatch_on(launch, space, exec, policy, bound, pattern);
@@ -76,7 +83,7 @@ void dispatch(const Where& where, const Label& label, const Policy& policy, cons
   if constexpr (!std::is_void_v<PolicyExec>) {
     const Exec& exec = policy.space();
     require_policy_agrees(launch, where, exec);
-    dispatch_fixed(launch, exec, policy, bound, pattern);
+    dispatch_on(launch, ExecutionTraits<Exec>::space, exec, policy, bound, pattern);
   } else if constexpr (!std::is_void_v<Exec>) {
     dispatch_fixed(launch, fixed_instance<Exec>(launch, where), policy, bound, pattern);
   } else {

@@ -23,13 +23,10 @@ using JoinCall = decltype(std::declval<const F&>().join(std::declval<Args>()...)
 template <class F, class... Args>
 using FinalCall = decltype(std::declval<const F&>().final(std::declval<Args>()...));
 
-/// Whether the hook exists in the form that takes the tag, which must not be void.
-template <template <class...> class Hook, class F, class Tag, class... Args>
-inline constexpr bool has_tagged_hook = !std::is_void_v<Tag> && is_valid<Hook, F, Tag, Args...>;
-
+/// As in Kokkos, a tagged launch sees only the hooks that take its tag.
 template <template <class...> class Hook, class F, class Tag, class... Args>
 inline constexpr bool has_hook =
-    has_tagged_hook<Hook, F, Tag, Args...> || is_valid<Hook, F, Args...>;
+    std::is_void_v<Tag> ? is_valid<Hook, F, Args...> : is_valid<Hook, F, Tag, Args...>;
 
 /// How a kernel receives a value: `T&`, or `T*` for the array `T[]`.
 template <class Value>
@@ -50,37 +47,54 @@ struct DeclaredValue<F, Fallback, std::void_t<typename F::value_type>> {
   using type = typename F::value_type;
 };
 
-/// The type that a functor's one hook of this kind takes, or void.
-template <class F, class T, class... Rest>
-T hook_value(void (F::*)(T&, Rest...) const);
-template <class T, class... Rest>
-T hook_value(void (*)(T&, Rest...));
+/// Picks, from a hook's overloads, the one for `Tag`, and gives the type of its value.
+template <class Tag>
+struct HookSignature {
+  template <class F, class T, class... Rest>
+  static T value(void (F::*)(Tag, T&, Rest...) const);
+  template <class F, class T, class... Rest>
+  static T value(void (F::*)(const Tag&, T&, Rest...) const);
+  template <class T, class... Rest>
+  static T value(void (*)(Tag, T&, Rest...));
+  template <class T, class... Rest>
+  static T value(void (*)(const Tag&, T&, Rest...));
+};
+template <>
+struct HookSignature<void> {
+  template <class F, class T>
+  static T value(void (F::*)(T&) const);
+  template <class F, class T>
+  static T value(void (F::*)(T&, const T&) const);
+  template <class T>
+  static T value(void (*)(T&));
+  template <class T>
+  static T value(void (*)(T&, const T&));
+};
 
-template <class F, class = void>
+template <class F, class Tag, class = void>
 struct FinalValue {
   using type = void;
 };
-template <class F>
-struct FinalValue<F, std::void_t<decltype(hook_value(&F::final))>> {
-  using type = decltype(hook_value(&F::final));
+template <class F, class Tag>
+struct FinalValue<F, Tag, std::void_t<decltype(HookSignature<Tag>::value(&F::final))>> {
+  using type = decltype(HookSignature<Tag>::value(&F::final));
 };
 
-template <class F, class = void>
-struct HookValue : FinalValue<F> {};
-template <class F>
-struct HookValue<F, std::void_t<decltype(hook_value(&F::init))>> {
-  using type = decltype(hook_value(&F::init));
-};
-
-template <class F, class = void>
-struct JoinValue : HookValue<F> {};
-template <class F>
-struct JoinValue<F, std::void_t<decltype(hook_value(&F::join))>> {
-  using type = std::remove_cv_t<decltype(hook_value(&F::join))>;
+template <class F, class Tag, class = void>
+struct JoinValue : FinalValue<F, Tag> {};
+template <class F, class Tag>
+struct JoinValue<F, Tag, std::void_t<decltype(HookSignature<Tag>::value(&F::join))>> {
+  using type = std::remove_cv_t<decltype(HookSignature<Tag>::value(&F::join))>;
 };
 
 /// The value type of a functor that is launched without a result, or void if nothing tells it.
-template <class F>
-using OwnValue = typename DeclaredValue<F, typename JoinValue<F>::type>::type;
+template <class F, class Tag>
+using OwnValue = typename DeclaredValue<F, typename JoinValue<F, Tag>::type>::type;
+
+/// Whether a `const F` can be called with the tag, if there is one, and `Args`.
+template <class F, class Tag, class... Args>
+inline constexpr bool is_callable = std::is_invocable_v<const F&, Tag, Args...>;
+template <class F, class... Args>
+inline constexpr bool is_callable<F, void, Args...> = std::is_invocable_v<const F&, Args...>;
 
 }  // namespace wherry::detail

@@ -24,6 +24,7 @@ bool has_iterations(const Label& label, const TeamShape& teams);
 [[noreturn]] void refuse_team_size(const Launch& launch, Space space, std::int64_t size, int most);
 [[noreturn]] void refuse_scratch(const Launch& launch, Space space, int level, std::int64_t bytes,
                                  std::int64_t most);
+[[noreturn]] void refuse_openmp_here(const Launch& launch);
 [[noreturn]] void refuse_team_member(const Launch& launch, Space space);
 
 }  // namespace wherry::detail

@@ -26,6 +26,7 @@ using KokkosRange = typename WithProperties<Kokkos::RangePolicy, Tag, Exec>::typ
 struct OwnPolicy {
   using fixed_exec = void;
   static constexpr bool is_teams = false;
+  static constexpr bool is_box = false;
 
   /// Throws if the space cannot run the policy. Comes before any data moves.
   template <class Exec, class Policy, class Functor>
@@ -55,6 +56,7 @@ struct PolicyTraits<TaggedRange<Tag>> : OwnPolicy {
 template <int N, class Tag>
 struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
   using tag = Tag;
+  static constexpr bool is_box = N > 1;
 
   static bool has_work(const Label& label, const TaggedMDRange<N, Tag>& range) {
     return has_iterations(label, range.lower.data(), range.upper.data(), N);
@@ -71,9 +73,9 @@ struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
       // Kokkos's device tiles suit LayoutLeft. Row-major data coalesces with tiles long in the last
       // index.
       if (ExecutionTraits<Exec>::is_device && range.upper[N - 1] - range.lower[N - 1] >= 16 &&
-          binding.favours_last_index(N)) {
+          binding.favours_last_index()) {
         for (int d = 0; d < N; ++d) tile[d] = d == N - 1 ? 64 : 1;
-        tile[N - 2] = N < 6 ? 4 : 1;
+        tile[N - 2] = 2;
       }
       return Policy(exec, range.lower, range.upper, tile);
     }

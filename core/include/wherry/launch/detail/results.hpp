@@ -4,7 +4,7 @@
 
 #include <memory>
 #include <wherry/diagnostics/error.hpp>
-#include <wherry/launch/detail/legacy_join.hpp>
+#include <wherry/launch/detail/hook_adapters.hpp>
 #include <wherry/memory/detail/copy.hpp>
 #include <wherry/memory/detail/source_traits.hpp>
 
@@ -22,7 +22,7 @@ inline constexpr bool is_view = Kokkos::is_view<T>::value;
 /// What a kernel accumulates for a result: `T`, or `T[]`.
 template <class Result, class = void>
 struct ResultValue {
-  using Element = std::remove_extent_t<std::remove_pointer_t<Result>>;
+  using Element = std::remove_extent_t<Result>;
   using type = std::conditional_t<std::is_same_v<Element, Result>, Result, Element[]>;
 };
 template <class Result>
@@ -38,31 +38,30 @@ struct ResultValue<Result, std::enable_if_t<is_view<Result>>> {
 template <class Result>
 using ValueFor = typename ResultValue<std::remove_const_t<Result>>::type;
 
-template <class Functor, class... Results>
+template <class Functor, class Tag, class... Results>
 struct HookValueOf {
   using type = void;
 };
-template <class Functor>
-struct HookValueOf<Functor> {
-  using type = OwnValue<Functor>;
+template <class Functor, class Tag>
+struct HookValueOf<Functor, Tag> {
+  using type = OwnValue<Functor, Tag>;
 };
-template <class Functor, class Result>
-struct HookValueOf<Functor, Result> {
+template <class Functor, class Tag, class Result>
+struct HookValueOf<Functor, Tag, Result> {
   using type = std::conditional_t<is_reducer<std::remove_const_t<Result>>, void, ValueFor<Result>>;
 };
 
 /// The type that the functor's own hooks work on, or void where reducers stand in for them.
-template <class Functor, class... Results>
-using HookValueFor = typename HookValueOf<Functor, Results...>::type;
+template <class Functor, class Tag, class... Results>
+using HookValueFor = typename HookValueOf<Functor, Tag, Results...>::type;
 
 /// A temporary or const handle still leads to the caller's memory. A temporary scalar does not.
-template <class Argument, class Plain = std::decay_t<Argument>>
-inline constexpr bool is_writable_result =
-    !is_source<Plain> || is_view<Plain> ? is_view<Plain> || is_reducer<Plain> ||
-                                              std::is_pointer_v<Plain> ||
-                                              (std::is_lvalue_reference_v<Argument> &&
-                                               !std::is_const_v<std::remove_reference_t<Argument>>)
-                                        : false;
+template <class Argument, class Object = std::remove_reference_t<Argument>,
+          class Plain = std::remove_const_t<Object>>
+inline constexpr bool is_writable_result = is_view<Plain> || is_reducer<Plain> ||
+                                           (std::is_lvalue_reference_v<Argument> &&
+                                            !std::is_const_v<Object> && !std::is_pointer_v<Plain> &&
+                                            !is_source<Plain>);
 
 /// A reducer that writes to `View`, and that every Kokkos takes.
 template <class Reducer, class View>
@@ -151,7 +150,7 @@ inline constexpr bool kokkos_writes = [] {
          (Space::memory == Memory::host || from_device);
 }();
 
-/// A scalar, array or pointer result: Kokkos writes it on the host before it returns.
+/// A scalar or array result: Kokkos writes it on the host before it returns.
 template <class Result, class Exec, bool several, class = void>
 class Delivery {
  public:

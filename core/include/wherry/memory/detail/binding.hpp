@@ -23,7 +23,8 @@ class Binding {
   Binding(const Binding&) = delete;
   Binding& operator=(const Binding&) = delete;
 
-  /// Returns the launch's own copy of the functor, which must stay where it is constructed.
+  /// Returns the launch's own copy of the functor, which must stay where it is constructed. The
+  /// original must outlive the binding's work.
   template <class Functor>
   Functor discover(const Functor& functor) {
     const Discovery discovery(*this);
@@ -35,8 +36,8 @@ class Binding {
   /// The bytes that a launch on that side would have to move.
   std::int64_t bytes_away_from(Side side) const;
 
-  /// Whether most of the bound data of this rank is contiguous along its last index.
-  bool favours_last_index(int rank) const;
+  /// Whether most of the bound multi-dimensional data is contiguous along its last index.
+  bool favours_last_index() const;
 
   /// `keep_values` makes `Overwrite` act as `InOut`, for a launch that may not write at all.
   void bind(const Workunit& workunit, const Queue& queue, bool keep_values);
@@ -63,6 +64,7 @@ class Binding {
   Slot* begin() const { return slots_; }
   Slot* end() const { return slots_ + count_; }
   void grow();
+  void forget(const Handle& handle) noexcept;
   void release_sources(Written by_writers);
 
   // Enough that a launch rarely allocates; nvcc holds two copies of what a lambda captures.

@@ -52,7 +52,7 @@ class Shape<Data, Layout, std::index_sequence<d...>> {
     if constexpr (has_strides) {
       ((result = which == d ? static_cast<std::int64_t>(lengths_[rank + d]) : result), ...);
     } else {
-      ((result *= (order == Order::right ? which < d : d < which) ? extent<d>() : 1), ...);
+      ((result *= is_faster(d, which) ? extent<d>() : 1), ...);
     }
     return result;
   }
@@ -86,6 +86,10 @@ class Shape<Data, Layout, std::index_sequence<d...>> {
   }
 
  private:
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_faster(std::size_t a, std::size_t b) {
+    return order == Order::right ? a > b : a < b;
+  }
+
   template <std::size_t n>
   static constexpr std::size_t nth_slowest = order == Order::right ? n : rank - 1 - n;
 

@@ -40,10 +40,11 @@ struct Slot {
   const Demand* demand;
   Source* source;
   const Region* region;  // set once the source is acquired
+  bool owns_source;      // mostly not: the caller's functor keeps it alive
 };
 
-/// Gives a new copy of an unbound accessor its share of the source, and reports it to the launch
-/// that is copying its functor on this thread, if there is one.
+/// Reports a new copy of an unbound accessor to the launch that is copying its functor on this
+/// thread, or else gives it a share of the source.
 void accessor_copied(const Handle& handle, Length* strides, const Demand& demand);
 
 /// Undoes `accessor_copied`.

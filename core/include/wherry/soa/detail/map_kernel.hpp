@@ -76,7 +76,7 @@ struct MapKernel<F, Items<std::index_sequence<in...>, Inputs...>,
 };
 
 struct MapPattern {
-  static constexpr bool needs_thread_state = false;
+  static constexpr bool combines_values = false;
   template <class Kernel, class Tag>
   static constexpr Work work_when_empty = Work::nothing;
   const char* function;

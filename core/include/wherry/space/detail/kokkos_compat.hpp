@@ -6,6 +6,10 @@
 #include <cstdint>
 #include <wherry/config.hpp>
 
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
+
 /// Code, in double parentheses, that is left out of device code. It must not instantiate a kernel.
 #if KOKKOS_VERSION >= 30600
 #define WHERRY_ON_HOST(code) KOKKOS_IF_ON_HOST(code)
@@ -26,6 +30,9 @@ inline constexpr bool needs_volatile_join = KOKKOS_VERSION < 30700;
 /// Old Kokkos cannot take a reduction's value type from the result argument.
 inline constexpr bool needs_value_type = KOKKOS_VERSION < 40200;
 
+/// Kokkos 5.2 silently ignores an `init` that takes a tag, unless the functor is a reducer.
+inline constexpr bool ignores_tagged_init = KOKKOS_VERSION >= 50000;
+
 /// Old Kokkos, unless edited, counts the iterations of a device scan in an `int`.
 inline constexpr bool device_scan_counts_in_int =
     KOKKOS_VERSION < 40000 && !config::kokkos_is_embedded;
@@ -36,28 +43,27 @@ inline constexpr bool opts_in_to_shared_memory = KOKKOS_VERSION >= 50200;
 /// Old Kokkos keeps its OpenMP state with the initialising thread.
 inline constexpr bool openmp_is_tied_to_one_thread = KOKKOS_VERSION < 40000;
 
+/// Whether Kokkos would refuse an OpenMP dispatch from the calling thread. New Kokkos aborts
+/// inside a parallel region, unless nesting is on.
+template <class OpenMP>
+bool openmp_is_out_of_reach() {
 #if KOKKOS_VERSION < 40000
-template <class OpenMP>
-bool openmp_is_out_of_reach() {
   return OpenMP::in_parallel();
-}
-
-/// Old Kokkos has one instance of each host space.
-template <class HostExec>
-std::uintptr_t host_instance_id(const HostExec& /*exec*/) {
-  return 0;
-}
+#elif KOKKOS_VERSION >= 40700 && defined(KOKKOS_ENABLE_OPENMP)
+  return omp_get_level() > (omp_get_max_active_levels() > 1 ? 1 : 0);
 #else
-template <class OpenMP>
-bool openmp_is_out_of_reach() {
   return false;
+#endif
 }
 
 template <class HostExec>
-std::uintptr_t host_instance_id(const HostExec& exec) {
+std::uintptr_t host_instance_id([[maybe_unused]] const HostExec& exec) {
+#if KOKKOS_VERSION < 40000
+  return 0;  // there is one instance of each host space
+#else
   return Kokkos::Tools::Experimental::device_id(exec);
-}
 #endif
+}
 
 /// When old Kokkos throws while it sets a kernel up, it leaves reference counting off for this
 /// thread's Views. The next dispatch turns it on again.

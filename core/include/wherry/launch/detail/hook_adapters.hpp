@@ -1,7 +1,7 @@
 #pragma once
 
-// Lets reductions that are written for current Kokkos run on an old one, which needs a declared
-// `value_type` and a `join` on volatile references.
+// Makes a functor's hooks mean the same on every Kokkos. An old one needs a declared `value_type`
+// and a `join` on volatile references, and a new one overlooks a tagged `init`.
 
 #include <cstdint>
 #include <wherry/launch/detail/functor_hooks.hpp>
@@ -33,12 +33,12 @@ KOKKOS_FORCEINLINE_FUNCTION void copy_volatile(volatile T& to, const volatile T&
 template <class Tag, class Owner, class To, class From>
 KOKKOS_FORCEINLINE_FUNCTION void plain_join([[maybe_unused]] const Owner& owner, To&& to,
                                             From&& from) {
-  if constexpr (has_tagged_hook<JoinCall, Owner, Tag, To, From>) {
-    owner.join(Tag{}, to, from);
-  } else if constexpr (is_valid<JoinCall, Owner, To, From>) {
+  if constexpr (!has_hook<JoinCall, Owner, Tag, To, From>) {
+    to += from;
+  } else if constexpr (std::is_void_v<Tag>) {
     owner.join(to, from);
   } else {
-    to += from;
+    owner.join(Tag{}, to, from);
   }
 }
 
@@ -59,7 +59,7 @@ struct WithValueType : Functor {
   explicit WithValueType(const Functor& functor) : Functor(functor) {}
 };
 
-/// Old Kokkos looks for the tagged `join` of a tagged launch only, so both forms are here.
+/// Kokkos picks the form of `join` that goes with the launch.
 template <class Functor, class Tag, class Value>
 struct WithVolatileJoin : WithValueType<Functor, Value> {
   using WithValueType<Functor, Value>::WithValueType;
@@ -86,56 +86,48 @@ struct WithVolatileJoin : WithValueType<Functor, Value> {
   }
 };
 
-/// Old Kokkos also ignores an `init` or `final` without the tag of a tagged launch.
+/// As a reducer, a functor has its hooks called without the tag, which these put back.
 template <class Functor, class Tag, class Value>
-struct WithTaggedInit : Functor {
-  explicit WithTaggedInit(const Functor& functor) : Functor(functor) {}
-  KOKKOS_FUNCTION void init(Tag /*tag*/, Accumulator<Value> value) const { Functor::init(value); }
-};
-template <class Functor, class Tag, class Value>
-struct WithTaggedFinal : Functor {
-  explicit WithTaggedFinal(const Functor& functor) : Functor(functor) {}
-  KOKKOS_FUNCTION void final(Tag /*tag*/, Accumulator<Value> value) const { Functor::final(value); }
+struct AsReducer : WithValueType<Functor, Value> {
+  using WithValueType<Functor, Value>::WithValueType;
+  using reducer = AsReducer;
+  using To = Accumulator<Value>;
+  using From = Accumulator<const Value>;
+
+  KOKKOS_FUNCTION void init(To value) const { Functor::init(Tag{}, value); }
+  KOKKOS_FUNCTION void join(To to, From from) const {
+    if constexpr (std::is_array_v<Value> && !has_hook<JoinCall, Functor, Tag, To, From>) {
+      for (int i = 0; i < static_cast<int>(this->value_count); ++i) to[i] += from[i];
+    } else {
+      plain_join<Tag>(static_cast<const Functor&>(*this), to, from);
+    }
+  }
+  KOKKOS_FUNCTION void final([[maybe_unused]] To value) const {
+    if constexpr (has_hook<FinalCall, Functor, Tag, To>) Functor::final(Tag{}, value);
+  }
 };
 
 template <class F>
 using PlainCallOperator = decltype(&F::operator());
 
-template <class Functor, class Tag, class Value>
-struct Adapted {
-  using Arg = Accumulator<Value>;
-  template <template <class...> class Hook>
-  static constexpr bool lacks_tag = !std::is_void_v<Tag> && is_valid<Hook, Functor, Arg> &&
-                                    !has_tagged_hook<Hook, Functor, Tag, Arg>;
-
-  static constexpr bool joins =
-      compat::needs_volatile_join &&
-      (std::is_class_v<Value> || has_hook<JoinCall, Functor, Tag, Arg, Arg>);
-  static constexpr bool hides_value_type =
-      std::is_void_v<typename DeclaredValue<Functor, void>::type> &&
-      !is_valid<PlainCallOperator, Functor>;
-
-  using Joined = std::conditional_t<
-      joins, WithVolatileJoin<Functor, Tag, Value>,
-      std::conditional_t<hides_value_type, WithValueType<Functor, Value>, Functor>>;
-  using Initialised = std::conditional_t<compat::needs_volatile_join && lacks_tag<InitCall>,
-                                         WithTaggedInit<Joined, Tag, Value>, Joined>;
-  using type = std::conditional_t<compat::needs_volatile_join && lacks_tag<FinalCall>,
-                                  WithTaggedFinal<Initialised, Tag, Value>, Initialised>;
-};
-
 /// The functor itself wherever Kokkos takes it as it is.
 template <class Tag, class Value, class Functor>
 decltype(auto) for_this_kokkos(const Functor& functor) {
-  if constexpr (!compat::needs_value_type || std::is_void_v<Value>) {
-    return functor;
+  using Argument = Accumulator<Value>;
+  constexpr bool joins =
+      std::is_class_v<Value> || has_hook<JoinCall, Functor, Tag, Argument, Argument>;
+  constexpr bool hides_value_type = !std::is_void_v<Value> &&
+                                    std::is_void_v<typename DeclaredValue<Functor, void>::type> &&
+                                    !is_valid<PlainCallOperator, Functor>;
+  if constexpr (compat::needs_volatile_join && joins) {
+    return WithVolatileJoin<Functor, Tag, Value>(functor);
+  } else if constexpr (compat::ignores_tagged_init && !std::is_void_v<Tag> &&
+                       has_hook<InitCall, Functor, Tag, Argument>) {
+    return AsReducer<Functor, Tag, Value>(functor);
+  } else if constexpr (compat::needs_value_type && hides_value_type) {
+    return WithValueType<Functor, Value>(functor);
   } else {
-    using Steps = Adapted<Functor, Tag, Value>;
-    if constexpr (std::is_same_v<typename Steps::type, Functor>) {
-      return functor;
-    } else {
-      return typename Steps::type(typename Steps::Initialised(typename Steps::Joined(functor)));
-    }
+    return functor;
   }
 }
 
