@@ -26,6 +26,7 @@ target_sources(wherry PRIVATE
   src/memory/pool.cpp
   src/memory/snapshot.cpp
   src/memory/source.cpp
+  src/memory/source_blocks.cpp
   src/memory/staging.cpp
   src/memory/tracked.cpp
   src/memory/transfer_ring.cpp

@@ -103,7 +103,8 @@ void Binding::bind(const Workunit& workunit, const Queue& queue, bool keep_value
     bool in_place = true;
     for (Slot& slot : *this) {
       slot.region = &slot.source->acquire(queue, needs_values(slot));
-      point_at(slot, *slot.region);
+      slot.handle->data = slot.region->data;  // it has the source's own strides already
+      if (slot.region != &slot.source->shape()) point_at(slot, *slot.region);
       touches_shared_memory_ |= is_shared(slot.region->memory);
       in_place &= !slot.demand->elementwise &&
                   obstacle_for(*slot.region, *slot.demand, side) == Obstacle::none;

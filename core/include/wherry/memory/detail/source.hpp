@@ -25,6 +25,9 @@ class Source {
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
 
+  static void* operator new(std::size_t bytes);  // NOLINT(misc-new-delete-overloads)
+  static void operator delete(void* block, std::size_t bytes) noexcept;
+
   /// Gives the extents and strides. Its address means nothing without `acquire`.
   const Region& shape() const { return region_; }
 

@@ -1,0 +1,51 @@
+#!/usr/bin/env python3
+"""Runs clang-tidy on every C++ source, each with the flags of the first build that compiles it."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+NVCC_ONLY = ("-arch=", "-expt-", "--expt-", "-Wext-lambda", "-Xcudafe", "--diag_suppress", "-ftls-")
+AS_CUDA = [
+    *("-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib"),
+    *("-include", str(ROOT / ".ci/cuda_for_clang_tidy.hpp")),
+]
+
+
+def flags_of(command: str) -> list[str]:
+    words = shlex.split(command)
+    flags = words[1 : words.index("-o")]
+    kept = [flag for flag in flags if not flag.startswith(NVCC_ONLY)]
+    return kept + AS_CUDA if any(flag.startswith("-arch=") for flag in flags) else kept
+
+
+def is_clean(source: Path, flags: list[str]) -> bool:
+    command = ["clang-tidy", "--quiet", str(source), "--", *flags]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    failure = f"\n{result.stdout}{result.stderr}" if result.returncode != 0 else ""
+    print(f"clang-tidy {source.relative_to(ROOT)}{failure}", flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    flags: dict[Path, list[str]] = {}
+    for build in reversed(sys.argv[1:]):
+        for entry in json.loads(Path(build, "compile_commands.json").read_text()):
+            flags[Path(entry["file"]).resolve()] = flags_of(entry["command"])
+    # No build compiles the consumer, which needs only what an example does.
+    like_an_example = flags[ROOT / "examples/demo.cpp"]
+
+    listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "*.cpp"]
+    sources = [ROOT / name for name in subprocess.check_output(listing, cwd=ROOT, text=True).split()]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(lambda at: is_clean(at, flags.get(at, like_an_example)), sources))
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
