@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 NVCC_ONLY = ("-arch=", "-expt-", "--expt-", "-Wext-lambda", "-Xcudafe", "--diag_suppress", "-ftls-")
 AS_CUDA = [
-    *("-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib"),
+    *("-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version"),
     *("-include", str(ROOT / ".ci/cuda_for_clang_tidy.hpp")),
 ]
 
@@ -41,7 +41,9 @@ def main() -> int:
     like_an_example = flags[ROOT / "examples/demo.cpp"]
 
     listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "*.cpp"]
-    sources = [ROOT / name for name in subprocess.check_output(listing, cwd=ROOT, text=True).split()]
+    sources = [
+        ROOT / name for name in subprocess.check_output(listing, cwd=ROOT, text=True).split()
+    ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda at: is_clean(at, flags.get(at, like_an_example)), sources))
     return 0 if all(results) else 1

@@ -22,6 +22,7 @@ target_sources(wherry PRIVATE
   src/memory/dual_source.cpp
   src/memory/geometry.cpp
   src/memory/last_use.cpp
+  src/memory/lending.cpp
   src/memory/overlap.cpp
   src/memory/pool.cpp
   src/memory/snapshot.cpp

@@ -68,7 +68,6 @@ Medians compare(benchmark::State& state, const Peer& peer, const Wherry& wherry)
 
 template <class Function>
 void add(const std::string& name, int rounds, Function function) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
   benchmark::RegisterBenchmark(name.c_str(), function)
       ->Iterations(rounds)
       ->UseManualTime()

@@ -43,3 +43,5 @@ add_test(NAME consumer.build COMMAND "${CMAKE_COMMAND}"
 add_test(NAME consumer.run COMMAND "${consumer}/build/consumer")
 set_tests_properties(consumer.build PROPERTIES FIXTURES_SETUP consumer LABELS no_gpu)
 set_tests_properties(consumer.run PROPERTIES FIXTURES_REQUIRED consumer)
+
+add_test(NAME docs COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/docs_match_sources.cmake")

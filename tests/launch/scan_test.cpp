@@ -58,3 +58,25 @@ TEST_P(Scans, UseTagsAndTheFunctorsHooksAndGiveATotalAnywhere) {
   EXPECT_EQ(most, expected);
   EXPECT_EQ(moved(), Moved(0, 0));
 }
+
+struct RowOffsets {
+  InOut<int*> rows;
+  KOKKOS_FUNCTION void operator()(Index i, int& sum, bool is_final) const {
+    const int count = rows(i);
+    if (is_final) rows(i) = sum;
+    sum += count;
+  }
+  KOKKOS_FUNCTION void operator()(Index i, int& sum) const { sum += rows(i); }
+};
+
+TEST_P(Scans, AResultInsideTheWrittenDataSurvivesTheCopyBack) {
+  std::vector<int> rows{2, 3, 4, -1};
+  wherry::parallel_scan(space(), "offsets", 3, RowOffsets{rows}, rows[3]);
+  EXPECT_EQ(rows, (std::vector{0, 2, 5, 9}));
+  wherry::parallel_reduce(space(), "sum", 3, RowOffsets{rows}, Kokkos::Sum<int>(rows[3]));
+  EXPECT_EQ(rows[3], 7);
+
+  const auto device = counted(DeviceView<int*>("rows", 4));
+  wherry::parallel_reduce(space(), "sum", 4, RowOffsets{device}, Kokkos::subview(device, 0));
+  EXPECT_EQ(memory_of(device), (std::vector{6, 1, 2, 3}));
+}

@@ -61,3 +61,23 @@ TEST_P(WithViews, AfterAnExceptionKeepsWritesAndNeverCopiesBackUnsetMemory) {
   EXPECT_EQ(updated, (std::vector{2, 2}));
   EXPECT_EQ(untouched, (std::vector{3, 4}));
 }
+
+TEST_P(WithViews, ReachingPastALentCopyToItsSourceIsAnError) {
+  std::vector<int> v{1, 2};
+  const wherry::Array<int*> tracked("tracked", v);
+  const auto inside = [&](const auto& /*exec*/, const auto& /*first*/, const auto& /*second*/) {
+    const auto launch = [&] { wherry::parallel_for(space(), "inner", 2, Double<>{v}); };
+    const auto snapshot = [&] { tracked.get(); };
+    if (copies_host() == 1) {
+      EXPECT_TRUE(throws(launch, {"\"inner\"", "inside a with_views", "Use the View"}));
+      EXPECT_TRUE(throws(snapshot, {"\"tracked\"", "inside a with_views"}));
+    } else {
+      launch();
+      snapshot();
+    }
+    wherry::parallel_for(space(), "same side", 2, Double<>{tracked});
+  };
+  wherry::with_views(space(), "outer", inside, wherry::inout(v), wherry::inout(tracked));
+  EXPECT_EQ(v[1], copies_host() == 1 ? 2 : 4);
+  EXPECT_EQ(tracked.get()(1), 4);
+}

@@ -52,10 +52,12 @@ class OnEachSpace : public Clean, public testing::WithParamInterface<Space> {
   }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a type
 #define TEST_ON_EACH_SPACE(Suite)                                                  \
   using Suite = OnEachSpace;                                                       \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(wherry::available_spaces()), \
                            testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Bytes to the device and to the host, since the last call.
 using Moved = std::pair<Index, Index>;

@@ -56,7 +56,7 @@ void Launch::start(const Queue& queue, Work work) {
   }
   if (work == Work::user_code) user_code_lock_ = std::unique_lock(user_code_mutex);
   instance_lock_ = std::unique_lock(instance);
-  if (work == Work::user_code) return;
+  if (work == Work::user_code) return binding_.begin_lending();
 
   kernel_on_this_thread = &workunit_.label;
   is_threaded_ = queue.space == Space::openmp && !in_thread_team();

@@ -99,6 +99,11 @@ void Binding::bind(const Workunit& workunit, const Queue& queue, bool keep_value
   const auto needs_values = [&](const Slot& slot) {
     return keep_values || slot.demand->access != Access::overwrite;
   };
+  if (any_is_lending()) {
+    for (const Slot& slot : *this) {
+      require_not_lent(&workunit.label, *slot.source, side, slot.demand->access != Access::in);
+    }
+  }
   try {
     bool in_place = true;
     for (Slot& slot : *this) {
@@ -129,7 +134,12 @@ void Binding::bind(const Workunit& workunit, const Queue& queue, bool keep_value
   }
 }
 
+void Binding::keep_result(const Region& result) {
+  if (staging_ != nullptr) staging_->keep(result);
+}
+
 void Binding::finish(bool succeeded) {
+  end_lending();
   try {
     if (staging_ != nullptr) staging_->copy_back(succeeded);
     if (touches_shared_memory_) backend(side_of(queue_.space)).wait(queue_);

@@ -1,4 +1,5 @@
 #include <wherry/diagnostics/error.hpp>
+#include <wherry/memory/detail/binding.hpp>
 #include <wherry/memory/detail/copy.hpp>
 #include <wherry/memory/detail/snapshot.hpp>
 
@@ -16,6 +17,7 @@ void require_kokkos(const char* caller) {
 
 void copy_to_host(const Region& to, Source& source) {
   const Queue queue = backend(Side::host).default_queue();
+  Binding::require_not_lent(nullptr, source, Side::host, false);
   const Region& from = source.acquire(queue, true);
   (reaches(Side::host, from.memory) ? copy : counted_copy)(to, from, queue);
   source.release(queue, Written::nothing);
@@ -29,6 +31,7 @@ void copy_at_home(Source& tracked, Source& from) {
     home = from.is_current_on(Side::device) ? Side::device : Side::emulated;
   }
   const Queue queue = backend(home).default_queue();
+  Binding::require_not_lent(nullptr, from, home, false);
   const Region& values = from.acquire(queue, true);
   copy(tracked.acquire(queue, false), values, queue);
   tracked.release(queue, Written::all);

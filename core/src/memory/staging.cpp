@@ -5,6 +5,7 @@
 
 #include "memory/complaints.hpp"
 #include "memory/geometry.hpp"
+#include "memory/overlap.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -82,10 +83,22 @@ Staging::Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> 
   for (const Move& move : inward_) counted_copy(move.staged, move.source, queue_);
 }
 
+void Staging::keep(const Region& region) {
+  const auto is_hit = [&](const Move& move) { return overlap(move.source, region); };
+  if (std::none_of(back_.begin(), back_.end(), is_hit)) return;
+  Move saved{region, packed(region, Order::any)};
+  saved.staged.data =
+      buffers_.emplace_back(region.bytes(), queue_, [] { return "a result"; }).data();
+  saved.staged.memory = own_memory(side_of(queue_.space));
+  copy(saved.staged, region, queue_);
+  kept_.push_back(saved);
+}
+
 void Staging::copy_back(bool succeeded) {
   for (const Move& move : succeeded ? back_ : back_after_failure_) {
     counted_copy(move.source, move.staged, queue_);
   }
+  for (const Move& saved : kept_) copy(saved.source, saved.staged, queue_);
 }
 
 std::byte* Staging::allocate(std::int64_t bytes, const Use& use) {

@@ -14,6 +14,9 @@ class Staging {
   /// Copies the data in and points the accessors at it. Changes no user data.
   Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> uses);
 
+  /// Memory, such as a scan's total, that must hold the same after `copy_back` as before.
+  void keep(const Region& region);
+
   void copy_back(bool succeeded);
 
  private:
@@ -32,6 +35,7 @@ class Staging {
   std::vector<Move> inward_;
   std::vector<Move> back_;
   std::vector<Move> back_after_failure_;
+  std::vector<Move> kept_;
 };
 
 }  // namespace wherry::detail

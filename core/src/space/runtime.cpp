@@ -1,5 +1,6 @@
 #include "space/runtime.hpp"
 
+#include <mutex>
 #include <wherry/space/detail/execution_spaces.hpp>
 
 namespace wherry {
@@ -16,7 +17,11 @@ struct DoNothing {
 
 bool kokkos_is_running() { return Kokkos::is_initialized(); }
 
-void at_kokkos_finalize(void (*hook)()) { Kokkos::push_finalize_hook(hook); }
+void at_kokkos_finalize(void (*hook)()) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  Kokkos::push_finalize_hook(hook);
+}
 
 Space kokkos_default_space() { return ExecutionTraits<Kokkos::DefaultExecutionSpace>::space; }
 

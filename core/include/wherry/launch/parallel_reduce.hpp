@@ -29,7 +29,7 @@ class ReducePattern {
   explicit ReducePattern(Results&... results) : results_(results...) {}
 
   template <class Policy, class Functor>
-  [[gnu::noinline]] void operator()(const Launch& launch, [[maybe_unused]] bool has_work,
+  [[gnu::noinline]] void operator()(Launch& launch, [[maybe_unused]] bool has_work,
                                     const Policy& policy, const Functor& functor) const {
     using Exec = typename Policy::execution_space;
     using Tag = typename Policy::work_tag;
@@ -37,7 +37,7 @@ class ReducePattern {
       Kokkos::parallel_reduce(launch.label().text(), policy,
                               for_this_kokkos<Tag, HookValueFor<Functor, Tag, Results...>>(functor),
                               deliveries.argument()...);
-      (deliveries.complete(policy.space()), ...);
+      (deliveries.complete(launch.binding(), policy.space()), ...);
     };
     if constexpr (count == 0 && std::is_default_constructible_v<OwnValue<Functor, Tag>>) {
       // Some back ends skip the `final` of an empty reduction that has no result.

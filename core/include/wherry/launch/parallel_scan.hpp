@@ -19,7 +19,7 @@ class ScanPattern {
   explicit ScanPattern(Total* total) : total_(total) {}
 
   template <class Policy, class Functor>
-  [[gnu::noinline]] void operator()(const Launch& launch, bool has_work, const Policy& policy,
+  [[gnu::noinline]] void operator()(Launch& launch, bool has_work, const Policy& policy,
                                     const Functor& functor) const {
     using Exec = typename Policy::execution_space;
     using Tag = typename Policy::work_tag;
@@ -45,20 +45,21 @@ class ScanPattern {
           functor.init(Tag{}, total);
         }
       }
-      store(total, policy.space());
+      store(total, launch.binding(), policy.space());
     }
   }
 
  private:
   template <class Value, class Exec>
-  void store(const Value& total, [[maybe_unused]] const Exec& exec) const {
+  void store(const Value& total, Binding& binding, const Exec& exec) const {
     using Plain = std::remove_const_t<Total>;
     if constexpr (is_view<Plain>) {
       ResultView<Plain, false> view(*total_);
       view.target()() = total;
-      view.deliver(exec);
+      view.deliver(binding, exec);
     } else {
       *total_ = total;
+      Delivery<Total, Exec, false>(*total_).complete(binding, exec);
     }
   }
 

@@ -62,7 +62,7 @@ decltype(auto) with_views(const Where& where, const detail::Label& label, Fn&& f
   } else {
     detail::Launch survey(label, "with_views");
     const std::tuple<Accessors...> given(accessors...);
-    const auto surveyed = survey.binding().discover(given);
+    [[maybe_unused]] const auto surveyed = survey.binding().discover(given);
     return detail::on_chosen_space<detail::Anywhere>(
         survey, where, [&](Space space, const auto& exec) -> decltype(auto) {
           return detail::call_with_views(label, space, exec, fn, accessors...);

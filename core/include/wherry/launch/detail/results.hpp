@@ -5,6 +5,7 @@
 #include <memory>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/launch/detail/hook_adapters.hpp>
+#include <wherry/memory/detail/binding.hpp>
 #include <wherry/memory/detail/copy.hpp>
 #include <wherry/memory/detail/source_traits.hpp>
 
@@ -71,7 +72,7 @@ class Relay {
   using value_type = typename Reducer::value_type;
   using result_view_type = View;
 
-  Relay(const Reducer& inner, const View& view) : inner_(inner), view_(view) {}
+  Relay(Reducer inner, View view) : inner_(std::move(inner)), view_(std::move(view)) {}
 
   KOKKOS_FUNCTION void join(value_type& to, const value_type& from) const { inner_.join(to, from); }
   template <class T = value_type,
@@ -127,12 +128,13 @@ class ResultView {
   Target& target() { return target_; }
 
   template <class Exec>
-  void deliver(const Exec& exec) const {
+  void deliver(Binding& binding, const Exec& exec) const {
     if (region_.memory != Memory::device || !in_place) exec.fence();
     if constexpr (!in_place) {
       const Queue queue = queue_of(ExecutionTraits<Exec>::space, exec);
       (region_.memory == Memory::device ? counted_copy : copy)(region_, region_of(target_), queue);
     }
+    binding.keep_result(region_);
   }
 
  private:
@@ -156,7 +158,10 @@ class Delivery {
  public:
   explicit Delivery(Result& result) : result_(result) {}
   Result& argument() { return result_; }
-  void complete(const Exec& /*exec*/) const {}
+  void complete(Binding& binding, const Exec& /*exec*/) const {
+    binding.keep_result(
+        {reinterpret_cast<std::byte*>(&result_), Memory::host, 0, sizeof(Result), {}, {}});
+  }
 
  private:
   Result& result_;
@@ -169,7 +174,7 @@ class Delivery<Result, Exec, several, std::enable_if_t<is_view<std::remove_const
  public:
   explicit Delivery(const View& view) : view_(view) {}
   auto& argument() { return view_.target(); }
-  void complete(const Exec& exec) const { view_.deliver(exec); }
+  void complete(Binding& binding, const Exec& exec) const { view_.deliver(binding, exec); }
 
  private:
   ResultView<View, kokkos_writes<View, Exec, several>> view_;
@@ -192,7 +197,7 @@ class Delivery<Result, Exec, several, std::enable_if_t<is_reducer<std::remove_co
       return reducer_;
     }
   }
-  void complete(const Exec& exec) const { view_.deliver(exec); }
+  void complete(Binding& binding, const Exec& exec) const { view_.deliver(binding, exec); }
 
  private:
   const Reducer& reducer_;

@@ -42,6 +42,16 @@ class Binding {
   /// `keep_values` makes `Overwrite` act as `InOut`, for a launch that may not write at all.
   void bind(const Workunit& workunit, const Queue& queue, bool keep_values);
 
+  /// Says that the launch has written a result to this memory, which no copy back may undo.
+  void keep_result(const Region& result);
+
+  /// The bound data is in the hands of user code on this thread, up to `finish`.
+  void begin_lending();
+
+  /// Throws if user code on this thread holds a copy of the source that could differ from it.
+  /// `user` is the workunit that asks, or null outside a launch.
+  static void require_not_lent(const Label* user, const Source& source, Side side, bool writes);
+
   /// Copies results back. After a failure, that leaves out data that was never copied in.
   void finish(bool succeeded);
 
@@ -63,6 +73,8 @@ class Binding {
 
   Slot* begin() const { return slots_; }
   Slot* end() const { return slots_ + count_; }
+  static bool any_is_lending();
+  void end_lending();
   void grow();
   void forget(const Handle& handle) noexcept;
   void release_sources(Written by_writers);
@@ -77,6 +89,8 @@ class Binding {
 
   Queue queue_{};
   bool touches_shared_memory_ = false;
+  bool is_lending_ = false;
+  const Binding* outer_lender_ = nullptr;
   std::unique_ptr<Staging> staging_;
 };
 

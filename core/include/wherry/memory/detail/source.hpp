@@ -47,6 +47,9 @@ class Source {
   /// Follows each `acquire`, once the work is queued.
   virtual void release(const Queue& /*queue*/, Written /*written*/) {}
 
+  /// Whether `acquire` chooses between several places.
+  virtual bool has_sides() const { return is_tracked(); }
+
   /// Whether Wherry owns the memory, so that `Mismatch` does not apply.
   virtual bool is_tracked() const { return false; }
 
