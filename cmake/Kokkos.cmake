@@ -33,6 +33,10 @@ else()
     unset(Kokkos_NVCC_WRAPPER CACHE)
     set(wherry_kokkos_is_embedded true)
   endif()
+  # A parent project may link the same Kokkos itself.
+  get_directory_property(wherry_imported_targets IMPORTED_TARGETS)
+  list(FILTER wherry_imported_targets INCLUDE REGEX "^Kokkos::")
+  set_target_properties(${wherry_imported_targets} PROPERTIES IMPORTED_GLOBAL ON)
 endif()
 
 if(Kokkos_VERSION AND Kokkos_VERSION VERSION_LESS 3.4)

@@ -11,6 +11,7 @@ target_sources(wherry PRIVATE
   src/diagnostics/mismatch.cpp
   src/diagnostics/text.cpp
   src/diagnostics/transfers.cpp
+  src/launch/kernel_scope.cpp
   src/launch/launch.cpp
   src/launch/placement.cpp
   src/launch/policy_checks.cpp

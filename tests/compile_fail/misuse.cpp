@@ -46,6 +46,8 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   auto words = wherry::map(HostExec{}, "words", Words{}, v);
 #elif defined(TOO_FEW_OUTPUTS)
   wherry::map_into("pair", std::tie(v), Pair{}, constant);
+#elif defined(OUTPUT_WITHOUT_TIE)
+  wherry::map_into("pair", v, Pair{}, constant);
 #elif defined(TEAM_MEMBER)
   wherry::parallel_for(wherry::Space::serial, "teams", wherry::Teams{1}, DefaultTeam{});
 #elif defined(CONFLICTING_INSTANCE)

@@ -16,6 +16,11 @@ wherry_add_configure_test(supplied_kokkos_lacks_the_back_end cuda
   "has only: serial.*-DKokkos_ENABLE_CUDA=ON.*-DWHERRY_BACKEND=serial.*-DWHERRY_EMBEDDED_KOKKOS=ON")
 wherry_add_configure_test(unknown_back_end hip "must be serial, openmp or cuda")
 
+wherry_add_output_test(parent_links_the_same_kokkos "Generating done"
+  "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_SOURCE_DIR}/parent" -B "${CMAKE_CURRENT_BINARY_DIR}/parent"
+  -G "${CMAKE_GENERATOR}" "-DCMAKE_PREFIX_PATH=${CMAKE_CURRENT_SOURCE_DIR}/serial_kokkos")
+set_tests_properties(configure.parent_links_the_same_kokkos PROPERTIES FAIL_REGULAR_EXPRESSION "CMake Error")
+
 function(wherry_add_architecture_test name gpu setting expected)
   wherry_add_output_test(architecture_${name} "${expected}"
     "${CMAKE_COMMAND}" -E env --unset=CUDAARCHS "PATH=${CMAKE_CURRENT_SOURCE_DIR}/${gpu}"

@@ -152,6 +152,9 @@ TEST_P(Policies, InvalidOnesAreErrors) {
                                  {"league size of 4294967296"}));
   EXPECT_TRUE(throws<ShapeError>(launch(Teams{1, 0}, ReverseRows{}), {"team size of 0"}));
   EXPECT_TRUE(throws<ShapeError>(launch(Teams{1, 1, 3}, ReverseRows{}), {"power of two"}));
+  EXPECT_TRUE(
+      throws<ShapeError>(launch(Teams{1}.scratch(1, 2'000'000'000, 2'000'000'000), ReverseRows{}),
+                         {"scratch size of 4000000000"}));
   EXPECT_TRUE(throws<ShapeError>([] { return Teams{1}.scratch(2, 8); }, {"level 0 or 1"}));
   EXPECT_TRUE(throws<ShapeError>([] { return Teams{1}.scratch(0, -8); }, {"not -8"}));
 }

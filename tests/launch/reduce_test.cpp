@@ -72,6 +72,38 @@ TEST_P(Reductions, GiveSeveralResults) {
   EXPECT_EQ(memory_of(count)[0], n);
 }
 
+struct SumAndLargest {
+  In<int*> v;
+  KOKKOS_FUNCTION void operator()(Index i, Index& sum, Extreme& best) const {
+    sum += v(i);
+    if (v(i) <= best.val) return;
+    best.val = v(i);
+    best.loc = i;
+  }
+};
+
+TEST_P(Reductions, TakeALocatedMaximumAmongSeveralResults) {
+  const std::vector<int> v = counting(n);
+  Index sum = 0;
+  Extreme largest;
+  wherry::parallel_reduce(space(), "both", n, SumAndLargest{v}, sum,
+                          Kokkos::MaxLoc<int, Index>(largest));
+  EXPECT_EQ(sum, total);
+  EXPECT_EQ(largest.loc, n - 1);
+}
+
+struct SumComplex final {
+  In<Kokkos::complex<double>*> z;
+  KOKKOS_FUNCTION void operator()(Index i, Kokkos::complex<double>& sum) const { sum += z(i); }
+};
+
+TEST_P(Reductions, WriteToAStdComplex) {
+  const std::vector<std::complex<double>> z(n, {1, -2});
+  std::complex<double> sum;
+  wherry::parallel_reduce(space(), "sum", n, SumComplex{z}, sum);
+  EXPECT_EQ(sum, std::complex<double>(n, -2 * n));
+}
+
 struct Interval {
   int low;
   int high;
@@ -196,6 +228,9 @@ TEST_P(Reductions, ReduceArrays) {
   int plain[3] = {};
   wherry::parallel_reduce(space(), "residues", n, LastOfEachResidue{3, v}, plain);
   EXPECT_EQ(std::vector(plain, plain + 3), expected);
+  std::vector<int> pointed_to(3);
+  wherry::parallel_reduce(space(), "residues", n, LastOfEachResidue{3, v}, pointed_to.data());
+  EXPECT_EQ(pointed_to, expected);
   const DeviceView<int*> device("device", 3);
   wherry::parallel_reduce(space(), "residues", n, LastOfEachResidue{3, v}, device);
   EXPECT_EQ(memory_of(device), expected);

@@ -18,6 +18,26 @@ TEST_P(Scans, WorkInPlaceThroughALambda) {
   EXPECT_EQ(v, counting(10'000));
 }
 
+struct Tally {
+  int count = 0;
+  KOKKOS_FUNCTION void operator+=(const Tally& other) { count += other.count; }
+};
+
+void rank_by_struct(Space space, std::vector<int>& ranks) {
+  const auto v = wherry::overwrite(ranks);
+  wherry::parallel_scan(
+      space, "ranks", v.size(), KOKKOS_LAMBDA(Index i, Tally & sum, bool is_final) {
+        if (is_final) v(i) = sum.count;
+        sum += Tally{1};
+      });
+}
+
+TEST_P(Scans, AddStructsWithTheirOperator) {
+  std::vector<int> v(10'000);
+  rank_by_struct(space(), v);
+  EXPECT_EQ(v, counting(10'000));
+}
+
 struct Inclusive {};
 
 struct RunningMax {

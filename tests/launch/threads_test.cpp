@@ -68,6 +68,23 @@ TEST_P(Threads, OfTheApplicationsOwnOpenMPTeamMayLaunch) {
   if (refused == 8 && wherry::available_spaces().front() != Space::serial) return;
   EXPECT_EQ(sums, std::vector<Index>(8, 499'500));
 }
+
+TEST_P(Threads, OfAnotherOpenMPTeamAreNotTakenForARunningKernels) {
+  if (wherry::available_spaces().front() != Space::serial) GTEST_SKIP() << "needs Serial";
+  std::atomic<int> sums{0};
+  const auto launch_from_a_team = [&] {
+    const std::vector<int> v{1};
+#pragma omp parallel num_threads(2) default(none) shared(v, sums)
+    {
+      Index sum = 0;
+      if (!throws([&] { wherry::parallel_reduce(Space::serial, "sum", 1, Sum{v}, sum); }, {}))
+        sums += static_cast<int>(sum);
+    }
+  };
+  wherry::parallel_for(HostExec{}, "running", 1,
+                       [&](Index) { std::thread(launch_from_a_team).join(); });
+  EXPECT_EQ(sums, 2);
+}
 #endif
 
 TEST_P(Threads, ALaunchInsideAKernelIsAnErrorOnEveryThread) {

@@ -64,20 +64,28 @@ TEST_P(WithViews, AfterAnExceptionKeepsWritesAndNeverCopiesBackUnsetMemory) {
 
 TEST_P(WithViews, ReachingPastALentCopyToItsSourceIsAnError) {
   std::vector<int> v{1, 2};
-  const wherry::Array<int*> tracked("tracked", v);
-  const auto inside = [&](const auto& /*exec*/, const auto& /*first*/, const auto& /*second*/) {
+  const auto inside = [&](const auto& /*exec*/, const auto& /*view*/) {
     const auto launch = [&] { wherry::parallel_for(space(), "inner", 2, Double<>{v}); };
-    const auto snapshot = [&] { tracked.get(); };
-    if (copies_host() == 1) {
-      EXPECT_TRUE(throws(launch, {"\"inner\"", "inside a with_views", "Use the View"}));
-      EXPECT_TRUE(throws(snapshot, {"\"tracked\"", "inside a with_views"}));
-    } else {
-      launch();
-      snapshot();
+    if (copies_host() == 0) return launch();
+    EXPECT_TRUE(throws(launch, {"\"inner\"", "inside a with_views", "Use the View"}));
+    EXPECT_TRUE(throws([&] { wherry::get(v); }, {"a std::vector", "inside a with_views"}));
+  };
+  wherry::with_views(space(), "outer", inside, wherry::inout(v));
+  EXPECT_EQ(v[1], copies_host() == 1 ? 2 : 4);
+}
+
+TEST_P(WithViews, AnArrayShowsTheWritesSoFarAndRefusesWritesElsewhere) {
+  const wherry::Array<int*> tracked("tracked", 2);
+  const Space other = space() == Space::emulated ? wherry::default_space() : Space::emulated;
+  const auto inside = [&](const auto& exec, const auto& view) {
+    for (const int value : {7, 9}) {
+      Kokkos::deep_copy(exec, view, value);
+      EXPECT_EQ(tracked.get()(1), value);
     }
     wherry::parallel_for(space(), "same side", 2, Double<>{tracked});
+    EXPECT_TRUE(throws([&] { wherry::parallel_for(other, "elsewhere", 2, Double<>{tracked}); },
+                       {"\"tracked\"", "inside a with_views"}));
   };
-  wherry::with_views(space(), "outer", inside, wherry::inout(v), wherry::inout(tracked));
-  EXPECT_EQ(v[1], copies_host() == 1 ? 2 : 4);
-  EXPECT_EQ(tracked.get()(1), 4);
+  wherry::with_views(space(), "outer", inside, wherry::overwrite(tracked));
+  EXPECT_EQ(tracked.get()(1), 18);
 }

@@ -81,6 +81,7 @@ TEST_P(Arrays, BadSizesAreErrors) {
   EXPECT_TRUE(throws<wherry::OutOfMemory>(
       [&] { wherry::parallel_for(space(), "twice", 1, Double<char>{vast}); },
       {"\"vast\"", "36 PB"}));
+  EXPECT_TRUE(throws<wherry::OutOfMemory>([&] { vast.get(); }, {"snapshot of \"vast\""}));
   const Array<int*> small("small", counting(1, 1));
   wherry::parallel_for(space(), "twice", 1, Double<>{small});
   EXPECT_EQ(small.get()(0), 2);

@@ -165,3 +165,23 @@ TEST_P(Sources, APartOfADualViewLeavesTheRestOfItsChangesToBeSynced) {
     EXPECT_EQ(memory_of(dual.view_device()), (std::vector{2, 4, 3, 4}));
   }
 }
+
+struct PartAndWhole {
+  InOut<int*> part;
+  InOut<int*> whole;
+  KOKKOS_FUNCTION void operator()(Index /*only*/) const {
+    part(0) += 1;
+    whole(7) = whole(0);
+  }
+};
+
+TEST_P(Sources, APartOfADualViewAndItsWholeOverlapWhicheverSideIsCurrent) {
+  for (const bool on_device : {false, true}) {
+    Kokkos::DualView<int*> dual("dual", 8);
+    on_device ? Kokkos::deep_copy(dual.view_device(), 1) : Kokkos::deep_copy(dual.view_host(), 1);
+    on_device ? dual.modify_device() : dual.modify_host();
+    wherry::parallel_for(space(), "both", 1,
+                         PartAndWhole{Kokkos::subview(dual, std::make_pair(0, 2)), dual});
+    EXPECT_EQ(memory_of(wherry::get(dual)), (std::vector{2, 1, 1, 1, 1, 1, 1, 2}));
+  }
+}

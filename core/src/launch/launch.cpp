@@ -1,21 +1,16 @@
 #include <array>
-#include <atomic>
 #include <wherry/config.hpp>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/diagnostics/mismatch.hpp>
 #include <wherry/launch/detail/launch.hpp>
 
+#include "launch/kernel_scope.hpp"
 #include "space/backend.hpp"
 #include "space/host_threads.hpp"
 #include "space/runtime.hpp"
 
 namespace wherry::detail {
 namespace {
-
-// A kernel's own thread knows that it is one. OpenMP's workers do not, so they take any team that
-// they are in for a kernel's while an OpenMP kernel runs.
-thread_local const Label* kernel_on_this_thread = nullptr;
-std::atomic<int> threaded_kernels{0};
 
 /// Instances that land on one mutex only take turns where they need not.
 std::recursive_mutex& mutex_of(const Queue& queue) {
@@ -38,11 +33,8 @@ Launch::Launch(const Label& label, const char* function) : workunit_{label, func
                 " must be launched between Kokkos::initialize and Kokkos::finalize.");
   }
   static_cast<void>(current_mismatch());  // reports a bad WHERRY_MISMATCH before it matters
-  const Label* outer = kernel_on_this_thread;
-  if (outer != nullptr ||
-      (threaded_kernels.load(std::memory_order_relaxed) > 0 && in_thread_team())) {
-    throw Error(label.describe() + " was launched inside " +
-                (outer != nullptr ? "the kernel of " + outer->describe() : "a kernel") +
+  if (const Label* outer = enclosing_kernel()) {
+    throw Error(label.describe() + " was launched inside the kernel of " + outer->describe() +
                 ". Launch it from host code, or use a team policy for nested parallelism.");
   }
 }
@@ -57,16 +49,12 @@ void Launch::start(const Queue& queue, Work work) {
   if (work == Work::user_code) user_code_lock_ = std::unique_lock(user_code_mutex);
   instance_lock_ = std::unique_lock(instance);
   if (work == Work::user_code) return binding_.begin_lending();
-
-  kernel_on_this_thread = &workunit_.label;
-  is_threaded_ = queue.space == Space::openmp && !in_thread_team();
-  if (is_threaded_) threaded_kernels.fetch_add(1, std::memory_order_relaxed);
+  enter_kernel(label(), queue.space == Space::openmp && !in_thread_team());
 }
 
 void Launch::stop(bool succeeded) {
   if (!instance_lock_) return;  // the first call threw
-  if (is_threaded_) threaded_kernels.fetch_sub(1, std::memory_order_relaxed);
-  kernel_on_this_thread = nullptr;
+  leave_kernel();
   instance_lock_.unlock();
   if (user_code_lock_) user_code_lock_.unlock();
   if (is_bound_) binding_.finish(succeeded);

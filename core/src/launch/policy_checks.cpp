@@ -62,6 +62,12 @@ bool has_iterations(const Label& label, const TeamShape& teams) {
     throw ShapeError(label.describe() + " has a vector length of " + std::to_string(vector) +
                      ", which is not a power of two.");
   }
+  std::int64_t scratch = 0;
+  for (int level = 0; level < 2; ++level) {
+    scratch +=
+        teams.scratch_per_team[level] + teams.size.value_or(1) * teams.scratch_per_thread[level];
+  }
+  require_within(label, "team scratch size", scratch, 0);
   return teams.league > 0;
 }
 

@@ -3,6 +3,7 @@
 #include <wherry/memory/detail/binding.hpp>
 
 #include "memory/geometry.hpp"
+#include "memory/overlap.hpp"
 #include "memory/staging.hpp"
 
 namespace wherry::detail {
@@ -93,6 +94,21 @@ bool Binding::favours_last_index() const {
   return balance > 0;
 }
 
+/// A DualView's parts use whichever half is current, so the whole must sync before any is acquired.
+void Binding::sync_related_sources() {
+  const auto is_dual = [](const Slot& slot) {
+    return slot.source->has_sides() && !slot.source->is_tracked();
+  };
+  for (const Slot& slot : *this) {
+    if (!is_dual(slot)) continue;
+    const auto is_related = [&](const Slot& other) {
+      return other.source != slot.source && is_dual(other) &&
+             overlap(other.source->shape(), slot.source->shape());
+    };
+    if (std::any_of(begin(), end(), is_related)) slot.source->acquire(queue_, true);
+  }
+}
+
 void Binding::bind(const Workunit& workunit, const Queue& queue, bool keep_values) {
   queue_ = queue;
   const Side side = side_of(queue.space);
@@ -101,9 +117,11 @@ void Binding::bind(const Workunit& workunit, const Queue& queue, bool keep_value
   };
   if (any_is_lending()) {
     for (const Slot& slot : *this) {
-      require_not_lent(&workunit.label, *slot.source, side, slot.demand->access != Access::in);
+      reconcile_with_lenders(&workunit.label, *slot.source, side,
+                             slot.demand->access != Access::in);
     }
   }
+  sync_related_sources();
   try {
     bool in_place = true;
     for (Slot& slot : *this) {

@@ -5,7 +5,7 @@ namespace wherry::detail {
 
 DualSource::DualSource(const Region& host, std::size_t host_allocation, const Region& device,
                        std::size_t device_allocation)
-    : Source(host, "an unnamed DualView"),
+    : Source(host, "an unnamed DualView", host.data == device.data ? Places::one : Places::dual),
       device_(device),
       tail_bytes_(static_cast<std::int64_t>(device_allocation) - device.bytes()),
       // Kokkos rounds an allocation up to eight bytes.
@@ -30,12 +30,12 @@ void DualSource::sync_tail(bool device, const Queue& queue) const {
 
 bool DualSource::is_current_on(Side side) const {
   const bool device = uses_device_half(side);
-  return reaches(side, half(device).memory) && (device_.data == shape().data || !is_stale(device));
+  return reaches(side, half(device).memory) && (!has_sides() || !is_stale(device));
 }
 
 const Region& DualSource::acquire(const Queue& queue, bool needs_values) {
   const bool device = uses_device_half(side_of(queue.space));
-  if (is_stale(device) && device_.size() > 0 && device_.data != shape().data) {
+  if (has_sides() && is_stale(device) && device_.size() > 0) {
     sync_tail(device, queue);
     if (needs_values) {
       counted_copy(half(device), half(!device), queue);

@@ -28,7 +28,8 @@ void Binding::end_lending() {
 
 bool Binding::any_is_lending() { return innermost_lender != nullptr; }
 
-void Binding::require_not_lent(const Label* user, const Source& source, Side side, bool writes) {
+void Binding::reconcile_with_lenders(const Label* user, const Source& source, Side side,
+                                     bool writes) {
   for (const Binding* lender = innermost_lender; lender != nullptr;
        lender = lender->outer_lender_) {
     const Side lent_on = side_of(lender->queue_.space);
@@ -36,9 +37,11 @@ void Binding::require_not_lent(const Label* user, const Source& source, Side sid
       if (!writes && lent.demand->access == Access::in) continue;
       if (!is_same_data(source, *lent.source)) continue;
       const bool is_copy = lent.handle->data != lent.region->data;
-      const bool is_other_side =
-          lent.source->has_sides() && (side != lent_on || !lent.source->is_current_on(lent_on));
-      if (!is_copy && !is_other_side) continue;
+      if (!is_copy && !(writes && side != lent_on && lent.source->has_sides())) {
+        // The user code may have written by now, and the source must not think otherwise.
+        if (lent.demand->access != Access::in) lent.source->release(lender->queue_, Written::all);
+        continue;
+      }
       throw Error((user != nullptr ? user->describe() : "a copy made outside a launch") + " uses " +
                   source.name() + " inside a with_views on " + space_name(lender->queue_.space) +
                   " that works on a copy of it, so one would miss the other's writes. Use the View "

@@ -3,6 +3,7 @@
 #include <wherry/memory/detail/copy.hpp>
 #include <wherry/memory/detail/snapshot.hpp>
 
+#include "diagnostics/text.hpp"
 #include "space/backend.hpp"
 #include "space/runtime.hpp"
 
@@ -15,9 +16,14 @@ void require_kokkos(const char* caller) {
   }
 }
 
+void throw_no_room_for_snapshot(const Source& source) {
+  throw OutOfMemory("a snapshot of " + source.name() + " needs " +
+                    byte_count(source.shape().bytes()) + " of host memory, which is not free.");
+}
+
 void copy_to_host(const Region& to, Source& source) {
   const Queue queue = backend(Side::host).default_queue();
-  Binding::require_not_lent(nullptr, source, Side::host, false);
+  Binding::reconcile_with_lenders(nullptr, source, Side::host, false);
   const Region& from = source.acquire(queue, true);
   (reaches(Side::host, from.memory) ? copy : counted_copy)(to, from, queue);
   source.release(queue, Written::nothing);
@@ -31,7 +37,7 @@ void copy_at_home(Source& tracked, Source& from) {
     home = from.is_current_on(Side::device) ? Side::device : Side::emulated;
   }
   const Queue queue = backend(home).default_queue();
-  Binding::require_not_lent(nullptr, from, home, false);
+  Binding::reconcile_with_lenders(nullptr, from, home, false);
   const Region& values = from.acquire(queue, true);
   copy(tracked.acquire(queue, false), values, queue);
   tracked.release(queue, Written::all);

@@ -12,10 +12,9 @@ namespace {
 class Tracked final : public Source {
  public:
   Tracked(std::string label, const Region& shape)
-      : Source(shape, "an unnamed Array"), label_(std::move(label)) {}
+      : Source(shape, "an unnamed Array", Places::tracked), label_(std::move(label)) {}
 
   std::string label() const override { return label_; }
-  bool is_tracked() const override { return true; }
 
   bool is_current_on(Side side) const override {
     const std::lock_guard lock(mutex_);

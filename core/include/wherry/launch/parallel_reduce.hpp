@@ -57,7 +57,7 @@ template <class Where, class Policy, class Functor, class... Results>
 void reduce(const Where& where, const Label& label, const Policy& policy, const Functor& functor,
             Results&&... results) {
   static_assert((is_writable_result<Results> && ...),
-                "wherry::parallel_reduce: a result is a variable, a View or a reducer");
+                "wherry::parallel_reduce: a result is a plain variable, a View or a reducer");
   dispatch(where, label, as_policy(policy), functor,
            ReducePattern<std::remove_reference_t<Results>...>(results...));
 }
@@ -70,13 +70,15 @@ template <class Where, class Policy, class Functor, class... Results,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 void parallel_reduce(const Where& where, const detail::Label& label, const Policy& policy,
                      const Functor& functor, Results&&... results) {
-  detail::reduce(where, label, policy, functor, std::forward<Results>(results)...);
+  detail::reduce(where, label, policy, functor,
+                 detail::as_result(functor, std::forward<Results>(results))...);
 }
 
 template <class Policy, class Functor, class... Results>
 void parallel_reduce(const detail::Label& label, const Policy& policy, const Functor& functor,
                      Results&&... results) {
-  detail::reduce(detail::Anywhere{}, label, policy, functor, std::forward<Results>(results)...);
+  detail::reduce(detail::Anywhere{}, label, policy, functor,
+                 detail::as_result(functor, std::forward<Results>(results))...);
 }
 
 }  // namespace wherry

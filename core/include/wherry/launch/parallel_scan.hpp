@@ -31,7 +31,7 @@ class ScanPattern {
     if constexpr (std::is_void_v<Total>) {
       if (!has_work) return;
       Kokkos::parallel_scan(launch.label().text(), policy,
-                            for_this_kokkos<Tag, OwnValue<Functor, Tag>>(functor));
+                            for_this_kokkos<Tag, ScanValue<Functor, Tag>>(functor));
     } else {
       using Value = ValueFor<Total>;
       Value total{};
@@ -99,14 +99,15 @@ template <class Where, class Policy, class Functor, class... Total,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 void parallel_scan(const Where& where, const detail::Label& label, const Policy& policy,
                    const Functor& functor, Total&&... total) {
-  detail::scan(where, label, detail::as_policy(policy), functor, std::forward<Total>(total)...);
+  detail::scan(where, label, detail::as_policy(policy), functor,
+               detail::as_result(functor, std::forward<Total>(total))...);
 }
 
 template <class Policy, class Functor, class... Total>
 void parallel_scan(const detail::Label& label, const Policy& policy, const Functor& functor,
                    Total&&... total) {
   detail::scan(detail::Anywhere{}, label, detail::as_policy(policy), functor,
-               std::forward<Total>(total)...);
+               detail::as_result(functor, std::forward<Total>(total))...);
 }
 
 }  // namespace wherry

@@ -18,9 +18,14 @@ auto get(const From& from) {
   if (source->shape().size() == 0 &&
       detail::DataTraits<typename Traits::data_type>::dynamic_rank == 0)
     return Snapshot();
-  Snapshot snapshot(
-      Kokkos::view_alloc(Kokkos::WithoutInitializing, source->label() + "::snapshot"),
-      detail::layout_like<Layout>(source->shape(), std::make_index_sequence<Traits::rank>{}));
+  Snapshot snapshot;
+  try {
+    snapshot = Snapshot(
+        Kokkos::view_alloc(Kokkos::WithoutInitializing, source->label() + "::snapshot"),
+        detail::layout_like<Layout>(source->shape(), std::make_index_sequence<Traits::rank>{}));
+  } catch (const std::exception&) {
+    detail::throw_no_room_for_snapshot(*source);
+  }
   detail::copy_to_host(detail::region_of(snapshot), *source);
   return snapshot;
 }

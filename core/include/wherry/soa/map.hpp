@@ -45,6 +45,13 @@ void map_columns(const Where& where, const Label& label, const char* function, c
       outputs);
 }
 
+template <class Outputs>
+std::tuple<> output_columns(const Outputs& /*outputs*/) {
+  static_assert(never<Outputs>,
+                "wherry::map_into: the outputs must be a std::tie of sources, or an SoA");
+  return {};
+}
+
 template <class... Outputs>
 auto output_columns(const std::tuple<Outputs...>& outputs) {
   return std::apply(

@@ -91,6 +91,22 @@ struct JoinValue<F, Tag, std::void_t<decltype(HookSignature<Tag>::value(&F::join
 template <class F, class Tag>
 using OwnValue = typename DeclaredValue<F, typename JoinValue<F, Tag>::type>::type;
 
+template <class F, class Index, class T, class Flag>
+T scanned_value(void (F::*)(Index, T&, Flag) const);
+
+template <class F, class Tag, class = void>
+struct ScanValueOf {
+  using type = OwnValue<F, Tag>;
+};
+template <class F>
+struct ScanValueOf<F, void, std::void_t<decltype(scanned_value(&F::operator()))>> {
+  using type = decltype(scanned_value(&F::operator()));
+};
+
+/// The same for a scan, whose untagged call operator tells it too.
+template <class F, class Tag>
+using ScanValue = typename ScanValueOf<F, Tag>::type;
+
 /// Whether a `const F` can be called with the tag, if there is one, and `Args`.
 template <class F, class Tag, class... Args>
 inline constexpr bool is_callable = std::is_invocable_v<const F&, Tag, Args...>;

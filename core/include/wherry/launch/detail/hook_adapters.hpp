@@ -53,8 +53,16 @@ KOKKOS_FORCEINLINE_FUNCTION void join_volatile(const Owner& owner, volatile T& t
   copy_volatile<T>(to, sum);
 }
 
+template <class Functor>
+struct Extensible {
+  static_assert(
+      !std::is_final_v<Functor>,
+      "wherry: this reduction needs adapting to this Kokkos, so its functor cannot be final");
+  using type = Functor;
+};
+
 template <class Functor, class Value>
-struct WithValueType : Functor {
+struct WithValueType : Extensible<Functor>::type {
   using value_type = Value;
   explicit WithValueType(const Functor& functor) : Functor(functor) {}
 };
@@ -107,6 +115,8 @@ struct AsReducer : WithValueType<Functor, Value> {
   }
 };
 
+template <class T>
+using Addition = decltype(std::declval<T>() += std::declval<T>());
 template <class F>
 using PlainCallOperator = decltype(&F::operator());
 
@@ -114,8 +124,10 @@ using PlainCallOperator = decltype(&F::operator());
 template <class Tag, class Value, class Functor>
 decltype(auto) for_this_kokkos(const Functor& functor) {
   using Argument = Accumulator<Value>;
-  constexpr bool joins =
-      std::is_class_v<Value> || has_hook<JoinCall, Functor, Tag, Argument, Argument>;
+  using Volatile = Accumulator<volatile Value>;
+  constexpr bool joins = has_hook<JoinCall, Functor, Tag, Argument, Argument>
+                             ? !has_hook<JoinCall, Functor, Tag, Volatile, Volatile>
+                             : std::is_class_v<Value> && !is_valid<Addition, Volatile>;
   constexpr bool hides_value_type = !std::is_void_v<Value> &&
                                     std::is_void_v<typename DeclaredValue<Functor, void>::type> &&
                                     !is_valid<PlainCallOperator, Functor>;

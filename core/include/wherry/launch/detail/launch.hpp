@@ -66,7 +66,6 @@ class Launch {
   std::unique_lock<std::recursive_mutex> user_code_lock_;
   std::unique_lock<std::recursive_mutex> instance_lock_;
   bool is_bound_ = false;
-  bool is_threaded_ = false;
 };
 
 }  // namespace wherry::detail

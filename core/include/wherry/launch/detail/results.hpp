@@ -61,8 +61,40 @@ template <class Argument, class Object = std::remove_reference_t<Argument>,
           class Plain = std::remove_const_t<Object>>
 inline constexpr bool is_writable_result = is_view<Plain> || is_reducer<Plain> ||
                                            (std::is_lvalue_reference_v<Argument> &&
-                                            !std::is_const_v<Object> && !std::is_pointer_v<Plain> &&
-                                            !is_source<Plain>);
+                                            !std::is_const_v<Object> && !is_source<Plain>);
+
+template <class T>
+inline constexpr bool is_std_complex = false;
+template <class Real>
+inline constexpr bool is_std_complex<std::complex<Real>> = true;
+
+/// Turns the results that Kokkos does not take everywhere into Views, and passes on the rest.
+template <class Functor, class Argument>
+decltype(auto) as_result([[maybe_unused]] const Functor& functor, Argument&& result) {
+  using Object = std::remove_reference_t<Argument>;
+  if constexpr (std::is_pointer_v<Object>) {
+    return Kokkos::View<std::remove_const_t<Object>, Kokkos::AnonymousSpace>(result,
+                                                                             functor.value_count);
+  } else if constexpr (is_std_complex<Object> && std::is_lvalue_reference_v<Argument>) {
+    return Kokkos::View<Element<Object>, Kokkos::AnonymousSpace>(
+        reinterpret_cast<Element<Object>*>(&result));
+  } else {
+    return std::forward<Argument>(result);
+  }
+}
+
+/// Stands for the View of one reducer among several. Old Kokkos needs its assignment to return
+/// something, which that of its own located minima and maxima does not.
+template <class T>
+struct Cell {
+  T* value;
+  KOKKOS_FUNCTION T* data() const { return value; }
+  KOKKOS_FUNCTION Cell operator()() const { return *this; }
+  KOKKOS_FUNCTION Cell& operator=(const T& given) {
+    *value = given;
+    return *this;
+  }
+};
 
 /// A reducer that writes to `View`, and that every Kokkos takes.
 template <class Reducer, class View>
@@ -191,7 +223,10 @@ class Delivery<Result, Exec, several, std::enable_if_t<is_reducer<std::remove_co
  public:
   explicit Delivery(const Reducer& reducer) : reducer_(reducer), view_(reducer.view()) {}
   auto argument() {
-    if constexpr (is_relayed) {
+    using Value = typename Reducer::value_type;
+    if constexpr (is_relayed && several && compat::needs_volatile_join) {
+      return Relay<Reducer, Cell<Value>>(reducer_, {view_.target().data()});
+    } else if constexpr (is_relayed) {
       return Relay<Reducer, typename decltype(view_)::Target>(reducer_, view_.target());
     } else {
       return reducer_;

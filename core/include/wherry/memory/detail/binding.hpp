@@ -48,9 +48,10 @@ class Binding {
   /// The bound data is in the hands of user code on this thread, up to `finish`.
   void begin_lending();
 
-  /// Throws if user code on this thread holds a copy of the source that could differ from it.
+  /// Lets the source see what user code on this thread has written to it, or throws if it cannot.
   /// `user` is the workunit that asks, or null outside a launch.
-  static void require_not_lent(const Label* user, const Source& source, Side side, bool writes);
+  static void reconcile_with_lenders(const Label* user, const Source& source, Side side,
+                                     bool writes);
 
   /// Copies results back. After a failure, that leaves out data that was never copied in.
   void finish(bool succeeded);
@@ -75,6 +76,7 @@ class Binding {
   Slot* end() const { return slots_ + count_; }
   static bool any_is_lending();
   void end_lending();
+  void sync_related_sources();
   void grow();
   void forget(const Handle& handle) noexcept;
   void release_sources(Written by_writers);

@@ -11,7 +11,6 @@ class DualSource : public Source {
   DualSource(const Region& host, std::size_t host_allocation, const Region& device,
              std::size_t device_allocation);
 
-  bool has_sides() const override { return device_.data != shape().data; }
   bool is_current_on(Side side) const override;
   const Region& acquire(const Queue& queue, bool needs_values) override;
   void release(const Queue& queue, Written written) override;

@@ -10,6 +10,8 @@ namespace wherry::detail {
 /// Throws unless Kokkos is running. `caller` names the function.
 void require_kokkos(const char* caller);
 
+[[noreturn]] void throw_no_room_for_snapshot(const Source& source);
+
 /// Fills host memory of the source's shape with its current values.
 void copy_to_host(const Region& to, Source& source);
 

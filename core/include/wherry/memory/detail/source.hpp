@@ -13,7 +13,10 @@ enum class Written { nothing, part, all };
 /// The data behind an accessor, shared by its copies. This base class is borrowed memory.
 class Source {
  public:
-  Source(const Region& region, const char* kind) : region_(region), kind_(kind) {}
+  enum class Places { one, dual, tracked };
+
+  Source(const Region& region, const char* kind, Places places = Places::one)
+      : region_(region), kind_(kind), places_(places) {}
 
   /// Has `describe(region)` fill the region in where it will stay.
   template <class Describe>
@@ -44,14 +47,14 @@ class Source {
   /// up to date, if the values are needed.
   virtual const Region& acquire(const Queue& /*queue*/, bool /*needs_values*/) { return region_; }
 
-  /// Follows each `acquire`, once the work is queued.
+  /// Follows each `acquire`, once the work is queued. May be repeated.
   virtual void release(const Queue& /*queue*/, Written /*written*/) {}
 
   /// Whether `acquire` chooses between several places.
-  virtual bool has_sides() const { return is_tracked(); }
+  bool has_sides() const { return places_ != Places::one; }
 
   /// Whether Wherry owns the memory, so that `Mismatch` does not apply.
-  virtual bool is_tracked() const { return false; }
+  bool is_tracked() const { return places_ == Places::tracked; }
 
   void add_owner() noexcept { owners_.fetch_add(1, std::memory_order_relaxed); }
   void drop_owner() noexcept;
@@ -59,6 +62,7 @@ class Source {
  private:
   Region region_;
   const char* kind_;
+  Places places_ = Places::one;
   std::atomic<int> owners_{1};
 };
 

@@ -74,6 +74,9 @@ void describe_view(const View& view, Region& region) {
   using Value = std::remove_const_t<typename View::value_type>;
   using Space = MemorySpaceTraits<typename View::memory_space>;
   constexpr int rank = ViewFacts<View>::rank;
+  static_assert(
+      std::is_convertible_v<decltype(view.data()), const Value*>,
+      "wherry: this View stores its elements in parts, as Kokkos 3 does for Kokkos::Array");
   region.data = reinterpret_cast<std::byte*>(const_cast<Value*>(view.data()));
   region.memory = Space::known ? Space::memory : locate(region.data);
   region.rank = rank;
