@@ -28,6 +28,12 @@ function(wherry_edit_kokkos_for_cuda source architecture)
   wherry_edit("${cuda}/Kokkos_Cuda_BlockSize_Deduction.hpp"
     "switch (compute_capability) {" "switch (compute_capability > 80 ? 80 : compute_capability) {")
 
+  # Its package file spells out the toolkit's targets, in a way that current CMake rejects.
+  wherry_edit("${source}/cmake/Modules/FindTPLCUDA.cmake" "KOKKOS_EXPORT_IMPORTED_TPL(CUDA::cudart)"
+    "KOKKOS_APPEND_CONFIG_LINE(\"FIND_DEPENDENCY(CUDAToolkit)\")")
+  wherry_edit("${source}/cmake/Modules/FindTPLCUDA.cmake"
+    "KOKKOS_EXPORT_IMPORTED_TPL(CUDA::cuda_driver)" "")
+
   # Its half type clashes with the toolkit's; the float fallback takes over.
   wherry_edit("${cuda}/Kokkos_Cuda_Half.hpp" "#ifdef KOKKOS_ENABLE_CUDA\n#if !(" "#if 0\n#if !(")
 

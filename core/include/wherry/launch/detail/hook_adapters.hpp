@@ -1,7 +1,8 @@
 #pragma once
 
-// Makes a functor's hooks mean the same on every Kokkos. An old one needs a declared `value_type`
-// and a `join` on volatile references, and a new one overlooks a tagged `init`.
+// Makes a functor's hooks mean the same on every Kokkos. Some launches need a declared
+// `value_type`, an old Kokkos needs a `join` on volatile references, and a new one overlooks a
+// tagged `init`.
 
 #include <cstdint>
 #include <wherry/launch/detail/functor_hooks.hpp>
@@ -120,23 +121,34 @@ using Addition = decltype(std::declval<T>() += std::declval<T>());
 template <class F>
 using PlainCallOperator = decltype(&F::operator());
 
+template <class Functor, class Tag, class Value>
+constexpr bool lacks_volatile_join() {
+  using Argument = Accumulator<Value>;
+  using Volatile = Accumulator<volatile Value>;
+  if constexpr (!compat::needs_volatile_join) {
+    return false;
+  } else if constexpr (has_hook<JoinCall, Functor, Tag, Argument, Argument>) {
+    return !has_hook<JoinCall, Functor, Tag, Volatile, Volatile>;
+  } else if constexpr (std::is_class_v<Value>) {
+    return !is_valid<Addition, Volatile>;
+  } else {
+    return false;
+  }
+}
+
 /// The functor itself wherever Kokkos takes it as it is.
 template <class Tag, class Value, class Functor>
 decltype(auto) for_this_kokkos(const Functor& functor) {
   using Argument = Accumulator<Value>;
-  using Volatile = Accumulator<volatile Value>;
-  constexpr bool joins = has_hook<JoinCall, Functor, Tag, Argument, Argument>
-                             ? !has_hook<JoinCall, Functor, Tag, Volatile, Volatile>
-                             : std::is_class_v<Value> && !is_valid<Addition, Volatile>;
   constexpr bool hides_value_type = !std::is_void_v<Value> &&
                                     std::is_void_v<typename DeclaredValue<Functor, void>::type> &&
                                     !is_valid<PlainCallOperator, Functor>;
-  if constexpr (compat::needs_volatile_join && joins) {
+  if constexpr (lacks_volatile_join<Functor, Tag, Value>()) {
     return WithVolatileJoin<Functor, Tag, Value>(functor);
   } else if constexpr (compat::ignores_tagged_init && !std::is_void_v<Tag> &&
                        has_hook<InitCall, Functor, Tag, Argument>) {
     return AsReducer<Functor, Tag, Value>(functor);
-  } else if constexpr (compat::needs_value_type && hides_value_type) {
+  } else if constexpr (hides_value_type) {
     return WithValueType<Functor, Value>(functor);
   } else {
     return functor;

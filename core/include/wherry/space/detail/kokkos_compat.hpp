@@ -27,9 +27,6 @@ namespace wherry::detail::compat {
 /// Old Kokkos sees only a `join` that takes volatile references, and silently adds without one.
 inline constexpr bool needs_volatile_join = KOKKOS_VERSION < 30700;
 
-/// Old Kokkos cannot take a reduction's value type from the result argument.
-inline constexpr bool needs_value_type = KOKKOS_VERSION < 40200;
-
 /// Kokkos 5.2 silently ignores an `init` that takes a tag, unless the functor is a reducer.
 inline constexpr bool ignores_tagged_init = KOKKOS_VERSION >= 50000;
 
