@@ -8,32 +8,57 @@ add_library(wherry::wherry ALIAS wherry)
 
 target_sources(wherry PRIVATE
   src/diagnostics/environment.cpp
+  src/diagnostics/final_report.cpp
+  src/diagnostics/ledger.cpp
   src/diagnostics/mismatch.cpp
+  src/diagnostics/quoting.cpp
+  src/diagnostics/report_json.cpp
+  src/diagnostics/report_text.cpp
+  src/diagnostics/summary.cpp
   src/diagnostics/text.cpp
-  src/diagnostics/transfers.cpp
-  src/launch/kernel_scope.cpp
   src/launch/launch.cpp
   src/launch/placement.cpp
   src/launch/policy_checks.cpp
   src/memory/aliasing.cpp
   src/memory/binding.cpp
   src/memory/buffer.cpp
+  src/memory/checks/checks.cpp
+  src/memory/checks/kernel_calls.cpp
+  src/memory/checks/watch.cpp
   src/memory/complaints.cpp
   src/memory/copy.cpp
+  src/memory/discovery.cpp
   src/memory/dual_source.cpp
   src/memory/geometry.cpp
+  src/memory/guard.cpp
+  src/memory/host_code.cpp
   src/memory/last_use.cpp
+  src/memory/lease.cpp
   src/memory/lending.cpp
   src/memory/overlap.cpp
   src/memory/pool.cpp
+  src/memory/prefetch.cpp
+  src/memory/resident.cpp
   src/memory/snapshot.cpp
   src/memory/source.cpp
   src/memory/source_blocks.cpp
   src/memory/staging.cpp
-  src/memory/tracked.cpp
+  src/memory/tracking/array_source.cpp
+  src/memory/tracking/box.cpp
+  src/memory/tracking/breaches.cpp
+  src/memory/tracking/claims.cpp
+  src/memory/tracking/eviction.cpp
+  src/memory/tracking/grid.cpp
+  src/memory/tracking/residents.cpp
+  src/memory/tracking/storage.cpp
+  src/memory/tracking/transfers.cpp
+  src/memory/tracking/validity.cpp
+  src/memory/tracking/writer.cpp
   src/memory/transfer_ring.cpp
   src/soa/common_length.cpp
   src/space/backend.cpp
+  src/space/kernel_scope.cpp
+  src/space/profiler.cpp
   src/space/runtime.cpp
   src/space/space.cpp)
 
@@ -50,6 +75,9 @@ install(DIRECTORY include/ "${CMAKE_CURRENT_BINARY_DIR}/include/" TYPE INCLUDE
 find_package(Threads REQUIRED)
 target_link_libraries(wherry PUBLIC Kokkos::kokkos PRIVATE ${CMAKE_THREAD_LIBS_INIT})
 target_compile_features(wherry PUBLIC cxx_std_17)
+if(WHERRY_CHECK_BOUNDS)
+  target_compile_definitions(wherry PUBLIC WHERRY_CHECK_BOUNDS=1)
+endif()
 set_target_properties(wherry PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)

@@ -1,38 +1,60 @@
 find_package(GTest REQUIRED)
 
-add_executable(wherry_tests
-  support/main.cpp
+add_library(test_support OBJECT support/main.cpp)
+target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/core/src")
+target_compile_definitions(test_support PUBLIC "WHERRY_TEST_BACKEND=\"${wherry_backend}\"")
+target_link_libraries(test_support PUBLIC wherry::wherry GTest::gtest)
+
+function(wherry_add_test_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_support)
+  wherry_enable_warnings(${name})
+endfunction()
+
+wherry_add_test_program(wherry_tests
   diagnostics/mismatch_test.cpp
   launch/flat_box_test.cpp
   launch/placement_test.cpp
   launch/policies_test.cpp
   launch/reduce_test.cpp
   launch/scan_test.cpp
-  launch/threads_test.cpp
   launch/with_views_test.cpp
   memory/accessor_test.cpp
   memory/aliasing_test.cpp
-  memory/array_test.cpp
   memory/geometry_test.cpp
   memory/layout_test.cpp
   memory/sources_test.cpp
   memory/transfer_test.cpp
   soa/map_test.cpp
   space/space_test.cpp)
+
+
+wherry_add_test_program(tracking_tests
+  diagnostics/checks_test.cpp
+  diagnostics/report_test.cpp
+  memory/array_test.cpp
+  memory/eviction_test.cpp
+  memory/guard_test.cpp
+  memory/model_test.cpp
+  memory/resident_test.cpp
+  memory/resize_test.cpp
+  memory/subview_test.cpp)
+wherry_add_test_program(thread_tests launch/threads_test.cpp memory/tracked_threads_test.cpp)
+
 if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_tests PRIVATE cuda/limits_test.cpp cuda/ordering_test.cpp)
+  target_sources(tracking_tests PRIVATE cuda/streams_test.cpp)
 endif()
-target_include_directories(wherry_tests PRIVATE . "${PROJECT_SOURCE_DIR}/core/src")
-target_compile_definitions(wherry_tests PRIVATE "WHERRY_TEST_BACKEND=\"${wherry_backend}\"")
-target_link_libraries(wherry_tests PRIVATE wherry::wherry GTest::gtest)
-wherry_enable_warnings(wherry_tests)
 
-# Two processes, not one for each test: starting a CUDA context for each would take minutes.
+# Few processes, not one for each test: starting a CUDA context for each would take minutes.
 add_test(NAME core COMMAND wherry_tests --gtest_filter=-Huge*)
 add_test(NAME core.huge COMMAND wherry_tests --gtest_filter=Huge*)
+add_test(NAME tracking COMMAND tracking_tests)
+add_test(NAME threads COMMAND thread_tests)
 
 add_subdirectory(compile_fail)
 add_subdirectory(configure)
+add_subdirectory(faults)
 add_subdirectory(process)
 
 set(consumer "${CMAKE_CURRENT_BINARY_DIR}/consumer")

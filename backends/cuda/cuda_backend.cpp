@@ -49,6 +49,16 @@ class CudaBackend final : public Backend {
  public:
   Queue default_queue() override { return {Space::cuda, default_instance().id, nullptr}; }
 
+  Queue copy_queue() override {
+    static const std::uintptr_t id = [] {  // lasts as long as the context
+      select_device();
+      cudaStream_t stream = nullptr;
+      check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+      return reinterpret_cast<std::uintptr_t>(stream);
+    }();
+    return {Space::cuda, id, nullptr};
+  }
+
   std::int64_t capacity() override {
     return static_cast<std::int64_t>(Kokkos::Cuda{}.cuda_device_prop().totalGlobalMem);
   }
@@ -80,22 +90,22 @@ class CudaBackend final : public Backend {
     }
   }
 
-  void fill_zero(std::byte* data, std::int64_t bytes, const Queue& queue) override {
-    check(cudaMemsetAsync(data, 0, bytes, stream_of(queue)), "clear an array");
-  }
-
   void copy(const StridedCopy& copy, const Queue& queue) override {
-    if (copy.rank == 0) return transfer(copy.to, copy.from, copy.run, queue);
-    select_device();
-    static_cast<void>(cudaGetLastError());
-    const auto* instance = static_cast<const Kokkos::Cuda*>(queue.instance);
-    copy_with_kernel(copy, instance != nullptr ? *instance : Kokkos::Cuda{});
-    check(cudaGetLastError(), "start a strided copy");
+    transfer(copy, 0, copy.bytes(), PackedEnd::none, queue);
   }
 
-  void transfer(std::byte* to, const std::byte* from, std::int64_t bytes,
+  void transfer(const StridedCopy& copy, std::int64_t begin, std::int64_t end, PackedEnd packed,
                 const Queue& queue) override {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(queue)), "copy");
+    cudaStream_t stream = stream_of(queue);
+    if (copy.rank > 0) {
+      return check(copy_with_kernel(copy, begin, end, packed, stream), "start a strided copy");
+    }
+    std::byte* to = copy.to + (packed == PackedEnd::to ? 0 : begin);
+    if (copy.from == nullptr) {
+      return check(cudaMemsetAsync(to, 0, end - begin, stream), "clear an array");
+    }
+    const std::byte* from = copy.from + (packed == PackedEnd::from ? 0 : begin);
+    check(cudaMemcpyAsync(to, from, end - begin, cudaMemcpyDefault, stream), "copy");
   }
 
   void enter(const Queue& queue) override {

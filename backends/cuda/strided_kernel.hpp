@@ -1,12 +1,13 @@
 #pragma once
 
-#include <Kokkos_Core.hpp>
+#include <cuda_runtime_api.h>
 
 #include "space/strided_copy.hpp"
 
 namespace wherry::detail {
 
-/// Queues a kernel that packs, unpacks or transposes memory that the device reaches.
-void copy_with_kernel(const StridedCopy& copy, const Kokkos::Cuda& exec);
+/// Queues a kernel that does what `copy_part_on_host` does, on memory that the device reaches.
+cudaError_t copy_with_kernel(const StridedCopy& copy, std::int64_t begin, std::int64_t end,
+                             PackedEnd packed, cudaStream_t stream);
 
 }  // namespace wherry::detail

@@ -5,7 +5,6 @@
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 
 #include "space/host_threads.hpp"
 
@@ -46,20 +45,14 @@ void HostBackend::deallocate(Memory /*memory*/, std::byte* data, std::int64_t by
   Kokkos::HostSpace().deallocate(allocation_label, data, bytes);
 }
 
-void HostBackend::fill_zero(std::byte* data, std::int64_t bytes, const Queue& /*queue*/) {
-  share_out(bytes, [&](std::int64_t begin, std::int64_t end) {
-    std::memset(data + begin, 0, end - begin);
-  });
-}
-
 void HostBackend::copy(const StridedCopy& copy, const Queue& /*queue*/) {
   share_out(copy.bytes(),
             [&](std::int64_t begin, std::int64_t end) { copy_part_on_host(copy, begin, end); });
 }
 
-void HostBackend::transfer(std::byte* to, const std::byte* from, std::int64_t bytes,
-                           const Queue& /*queue*/) {
-  std::memcpy(to, from, bytes);
+void HostBackend::transfer(const StridedCopy& copy, std::int64_t begin, std::int64_t end,
+                           PackedEnd packed, const Queue& /*queue*/) {
+  copy_part_on_host(copy, begin, end, packed);
 }
 
 Backend& host_backend() {

@@ -11,9 +11,8 @@ class HostBackend : public Backend {
   std::int64_t capacity() override;
   std::byte* allocate(Memory memory, std::int64_t bytes) override;
   void deallocate(Memory memory, std::byte* data, std::int64_t bytes) noexcept override;
-  void fill_zero(std::byte* data, std::int64_t bytes, const Queue& queue) override;
   void copy(const StridedCopy& copy, const Queue& queue) override;
-  void transfer(std::byte* to, const std::byte* from, std::int64_t bytes,
+  void transfer(const StridedCopy& copy, std::int64_t begin, std::int64_t end, PackedEnd packed,
                 const Queue& queue) override;
 };
 

@@ -172,8 +172,7 @@ TEST_P(Reductions, UseTheFunctorsInitJoinAndFinal) {
   wherry::parallel_reduce(space(), "tagged, no result", wherry::Range{0, n}.tag<Negated>(),
                           Largest{v, answer});
   EXPECT_EQ(answer[0], -1);
-  wherry::parallel_reduce(space(), "sum", wherry::Range{0, n}.tag<Plain>(), Largest{v, answer},
-                          most);
+  wherry::parallel_reduce(space(), "sum", wherry::Range{0, n}.tag<Plain>(), Largest{v, {}}, most);
   EXPECT_EQ(most, total + n);
   wherry::parallel_reduce(space(), "empty", 0, Largest{v, answer});
   EXPECT_EQ(answer[0], -1'000'000 - n);

@@ -57,10 +57,10 @@ struct Remakes {
   const std::vector<int>* values;
   In<int*> v;
   explicit Remakes(const std::vector<int>& given) : values(&given) {}
-  Remakes(const Remakes& other) : values(other.values), v(other.v) {
-    if (v.data() == nullptr) v = wherry::in(*values);
+  KOKKOS_FUNCTION Remakes(const Remakes& other) : values(other.values), v(other.v) {
+    WHERRY_ON_HOST((if (v.data() == nullptr) v = wherry::in(*values);))
   }
-  void operator()(Index i, Index& sum) const { sum += v(i); }
+  KOKKOS_FUNCTION void operator()(Index i, Index& sum) const { sum += v(i); }
 };
 
 TEST_P(Accessors, MadeByTheCopyConstructorLastForTheLaunch) {

@@ -24,6 +24,16 @@ struct Sum {
   KOKKOS_FUNCTION void operator()(Index i, Index& sum) const { sum += v(i); }
 };
 
+inline void twice(Space space, const InOut<int*>& v) {
+  wherry::parallel_for(space, "twice", v.size(), Double<>{v});
+}
+
+inline Index sum_of(Space space, const In<int*>& v) {
+  Index sum = -1;
+  wherry::parallel_reduce(space, "sum", v.size(), Sum{v}, sum);
+  return sum;
+}
+
 /// The space that a kernel finds itself on, with `serial` standing for any lone host thread.
 KOKKOS_INLINE_FUNCTION Space space_here() {
   Space here = Space::cuda;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <numeric>
+#include <sstream>
 #include <string>
 #include <vector>
 #include <wherry/wherry.hpp>
@@ -36,6 +37,7 @@ class Clean : public testing::Test {
   ~Clean() override {
     wherry::set_default_space(default_space_);
     wherry::set_mismatch(wherry::Mismatch::copy);
+    wherry::set_device_memory_limit(0);
   }
 
  private:
@@ -57,7 +59,38 @@ class OnEachSpace : public Clean, public testing::WithParamInterface<Space> {
   using Suite = OnEachSpace;                                                       \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(wherry::available_spaces()), \
                            testing::PrintToStringParamName())
+
+/// The spaces that work on a copy of host data.
+#define TEST_ON_EACH_DEVICE(Suite)                                      \
+  using Suite = OnEachSpace;                                            \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(device_spaces()), \
+                           testing::PrintToStringParamName())
 // NOLINTEND(bugprone-macro-parentheses)
+
+inline std::vector<Space> device_spaces() {
+  if (wherry::detail::is_built_in(Space::cuda)) return {Space::cuda, Space::emulated};
+  return {Space::emulated};
+}
+
+/// As messages name a line of the calling file.
+inline std::string site(int line, const std::string& file = __builtin_FILE()) {
+  return file.substr(file.rfind('/') + 1) + ':' + std::to_string(line);
+}
+
+inline std::string report_text() {
+  std::ostringstream text;
+  wherry::report(text);
+  return text.str();
+}
+
+inline testing::AssertionResult holds(const std::string& text,
+                                      std::initializer_list<std::string> parts) {
+  for (const std::string& part : parts) {
+    if (text.find(part) == std::string::npos)
+      return testing::AssertionFailure() << "no \"" << part << "\" in: " << text;
+  }
+  return testing::AssertionSuccess();
+}
 
 /// Bytes to the device and to the host, since the last call.
 using Moved = std::pair<Index, Index>;
@@ -96,11 +129,7 @@ testing::AssertionResult throws(const Call& call, std::initializer_list<std::str
   try {
     call();
   } catch (const Exception& error) {
-    for (const std::string& part : parts) {
-      if (std::string(error.what()).find(part) != std::string::npos) continue;
-      return testing::AssertionFailure() << "no \"" << part << "\" in: " << error.what();
-    }
-    return testing::AssertionSuccess();
+    return holds(error.what(), parts);
   }
   return testing::AssertionFailure() << "nothing was thrown";
 }

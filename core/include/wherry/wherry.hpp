@@ -3,6 +3,7 @@
 #include <wherry/config.hpp>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/diagnostics/mismatch.hpp>
+#include <wherry/diagnostics/report.hpp>
 #include <wherry/diagnostics/transfers.hpp>
 #include <wherry/launch/parallel_for.hpp>
 #include <wherry/launch/parallel_reduce.hpp>
@@ -12,7 +13,10 @@
 #include <wherry/memory/accessors.hpp>
 #include <wherry/memory/array.hpp>
 #include <wherry/memory/get.hpp>
+#include <wherry/memory/host_guard.hpp>
 #include <wherry/memory/pools.hpp>
+#include <wherry/memory/resident.hpp>
+#include <wherry/memory/subview.hpp>
 #include <wherry/soa/map.hpp>
 #include <wherry/soa/soa.hpp>
 #include <wherry/space/space.hpp>

@@ -33,18 +33,15 @@ std::string listed(const std::vector<std::string>& items, const char* conjunctio
   return text;
 }
 
-std::string in_quotes(const std::string& text) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (code < 0x20 || code == 0x7f) {
-      quoted += {'\\', 'x', digits[code / 16], digits[code % 16]};
-    } else {
-      quoted += letter;
-    }
-  }
-  return quoted + "\"";
+std::string counted(std::int64_t count, const char* noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+std::string decimal(std::int64_t units, int places) {
+  std::string digits = std::to_string(units);
+  const auto fraction = static_cast<std::size_t>(places);
+  if (digits.size() <= fraction) digits.insert(0, fraction + 1 - digits.size(), '0');
+  return digits.insert(digits.size() - fraction, 1, '.');
 }
 
 std::string cure_table(const std::vector<Cure>& cures) {
@@ -57,10 +54,18 @@ std::string cure_table(const std::vector<Cure>& cures) {
   return text;
 }
 
+std::string_view Site::file_name() const {
+  const std::string_view path = file != nullptr ? file : "";
+  return path.substr(path.find_last_of('/') + 1);
+}
+
+std::string Site::text() const {
+  return file != nullptr ? plain_text(file_name()) + ':' + std::to_string(line) : "";
+}
+
 std::string Label::describe() const {
-  const std::string path = file_;
-  return "workunit " + in_quotes(text()) + " (" + path.substr(path.find_last_of('/') + 1) + ":" +
-         std::to_string(line_) + ")";
+  const std::string name = is_workunit_ ? "workunit " + in_quotes(text_) : text();
+  return site_.file != nullptr ? name + " (" + site_.text() + ")" : name;
 }
 
 }  // namespace wherry::detail

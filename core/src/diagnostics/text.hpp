@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace wherry::detail {
@@ -15,8 +16,16 @@ std::string tuple_text(const std::int64_t* values, int count);
 /// As in "a, b and c", given the conjunction "and".
 std::string listed(const std::vector<std::string>& items, const char* conjunction);
 
-/// The text in double quotes, with control characters escaped so that it stays plain text.
-std::string in_quotes(const std::string& text);
+/// As in "1 upload" and "2 uploads".
+std::string counted(std::int64_t count, const char* noun);
+
+/// `units` of 10^-places, as in "0.025", in any locale.
+std::string decimal(std::int64_t units, int places);
+
+/// Escapes control characters and bytes that are not UTF-8.
+std::string plain_text(std::string_view text);
+std::string in_quotes(std::string_view text);
+std::string json_string(std::string_view text);
 
 struct Cure {
   std::string what;

@@ -1,13 +1,13 @@
 #include <array>
 #include <wherry/config.hpp>
 #include <wherry/diagnostics/error.hpp>
-#include <wherry/diagnostics/mismatch.hpp>
 #include <wherry/launch/detail/launch.hpp>
 
-#include "launch/kernel_scope.hpp"
+#include "memory/tracking/claims.hpp"
 #include "space/backend.hpp"
 #include "space/host_threads.hpp"
-#include "space/runtime.hpp"
+#include "space/kernel_scope.hpp"
+#include "space/profiler.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -28,33 +28,37 @@ std::recursive_mutex user_code_mutex;
 }  // namespace
 
 Launch::Launch(const Label& label, const char* function) : workunit_{label, function} {
-  if (!kokkos_is_running()) {
-    throw Error(label.describe() +
-                " must be launched between Kokkos::initialize and Kokkos::finalize.");
-  }
-  static_cast<void>(current_mismatch());  // reports a bad WHERRY_MISMATCH before it matters
-  if (const Label* outer = enclosing_kernel()) {
-    throw Error(label.describe() + " was launched inside the kernel of " + outer->describe() +
-                ". Launch it from host code, or use a team policy for nested parallelism.");
-  }
+  require_host_code(label);
 }
 
 void Launch::start(const Queue& queue, Work work) {
   backend(side_of(queue.space)).enter(queue);
-  std::recursive_mutex& instance = mutex_of(queue);
-  if (work != Work::nothing) {
-    binding_.bind(workunit_, queue, work == Work::hooks_only);
-    is_bound_ = true;
+  while (!try_to_start(queue, work)) {
+    instance_lock_.unlock();
+    if (user_code_lock_) user_code_lock_.unlock();
+    give_way();
   }
+  if (work != Work::user_code) {
+    return enter_kernel(label(), queue.space == Space::openmp && !in_thread_team());
+  }
+  push_profiled_region(label());
+  is_in_region_ = true;
+  binding_.begin_lending();
+}
+
+/// Locks come before claims on data, and nobody waits for a claim with a lock that it took for
+/// the same call. So no two threads wait for each other.
+bool Launch::try_to_start(const Queue& queue, Work work) {
   if (work == Work::user_code) user_code_lock_ = std::unique_lock(user_code_mutex);
-  instance_lock_ = std::unique_lock(instance);
-  if (work == Work::user_code) return binding_.begin_lending();
-  enter_kernel(label(), queue.space == Space::openmp && !in_thread_team());
+  instance_lock_ = std::unique_lock(mutex_of(queue));
+  if (work == Work::nothing) return true;
+  return is_bound_ = binding_.bind(queue, work == Work::hooks_only);
 }
 
 void Launch::stop(bool succeeded) {
   if (!instance_lock_) return;  // the first call threw
   leave_kernel();
+  if (is_in_region_) pop_profiled_region();
   instance_lock_.unlock();
   if (user_code_lock_) user_code_lock_.unlock();
   if (is_bound_) binding_.finish(succeeded);

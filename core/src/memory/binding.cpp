@@ -1,15 +1,15 @@
 #include <algorithm>
-#include <utility>
 #include <wherry/memory/detail/binding.hpp>
 
+#include "memory/checks/checks.hpp"
 #include "memory/geometry.hpp"
-#include "memory/overlap.hpp"
+#include "memory/lease.hpp"
+#include "memory/recorded_copy.hpp"
 #include "memory/staging.hpp"
+#include "memory/tracking/eviction.hpp"
 
 namespace wherry::detail {
 namespace {
-
-thread_local Binding* discovering = nullptr;
 
 /// A host View or vector may lie in memory that was pinned or managed behind its type's back.
 Memory actual_memory(const Region& region) {
@@ -19,57 +19,21 @@ Memory actual_memory(const Region& region) {
                                                                               : Memory::host;
 }
 
+Access access_of(const Slot& slot, bool keep_values) {
+  const Access access = slot.demand->access;
+  return keep_values && access == Access::overwrite ? Access::inout : access;
+}
+
 }  // namespace
 
-void accessor_copied(const Handle& handle, Length* strides, const Demand& demand) {
-  Binding* binding = discovering;
-  if (binding == nullptr) return handle.source->add_owner();
-  if (binding->count_ == binding->capacity_) binding->grow();
-  binding->slots_[binding->count_++] = {&handle, strides, &demand, handle.source, nullptr, false};
-}
-
-void accessor_destroyed(const Handle& handle) noexcept {
-  if (discovering == nullptr) return handle.source->drop_owner();
-  discovering->forget(handle);
-}
-
-/// For a temporary that a functor's own copy constructor made. If it had a share, that may have
-/// been the last, so it passes to a slot that needs the source.
-void Binding::forget(const Handle& handle) noexcept {
-  Slot* const own =
-      std::find_if(begin(), end(), [&](const Slot& s) { return s.handle == &handle; });
-  const bool had_share = own == end() || own->owns_source;
-  if (own != end()) *own = slots_[--count_];
-  if (!had_share) return;
-  for (Slot& slot : *this) {
-    if (slot.source == handle.source && !std::exchange(slot.owns_source, true)) return;
-  }
-  handle.source->drop_owner();
-}
-
-Binding::Discovery::Discovery(Binding& binding)
-    : binding_(binding), outer_(std::exchange(discovering, &binding)) {}
-
-Binding::Discovery::~Discovery() {
-  discovering = outer_;
-  // Without a source an accessor is plain bytes, which Kokkos may copy as it likes.
-  for (const Slot& slot : binding_) slot.handle->source = nullptr;
-}
-
-Binding::Binding() {}  // NOLINT(modernize-use-equals-default): that would zero the slots
+// NOLINTNEXTLINE(clang-analyzer-optin.cplusplus.UninitializedObject): the slots, to save the time
+Binding::Binding(const Workunit& workunit) : workunit_(workunit) {}
 
 Binding::~Binding() {
+  if (!is_plain_) drop_arrangements();
   for (const Slot& slot : *this) {
     if (slot.owns_source) slot.source->drop_owner();
   }
-}
-
-void Binding::grow() {
-  auto larger = std::make_unique<Slot[]>(std::size_t{2} * capacity_);
-  std::copy(begin(), end(), larger.get());
-  more_slots_ = std::move(larger);
-  slots_ = more_slots_.get();
-  capacity_ *= 2;
 }
 
 std::int64_t Binding::bytes_away_from(Side side) const {
@@ -77,8 +41,8 @@ std::int64_t Binding::bytes_away_from(Side side) const {
   for (const Slot& slot : *this) {
     const Access access = slot.demand->access;
     const int inward = access != Access::overwrite ? 1 : 0;
-    const int back = access != Access::in && !slot.source->is_tracked() ? 1 : 0;
-    if (!slot.source->is_current_on(side)) bytes += (inward + back) * slot.source->shape().bytes();
+    const int back = access != Access::in && !is_kept_track_of(*slot.source) ? 1 : 0;
+    bytes += (inward + back) * bytes_to_move(*slot.source, side);
   }
   return bytes;
 }
@@ -94,86 +58,129 @@ bool Binding::favours_last_index() const {
   return balance > 0;
 }
 
-/// A DualView's parts use whichever half is current, so the whole must sync before any is acquired.
-void Binding::sync_related_sources() {
-  const auto is_dual = [](const Slot& slot) {
-    return slot.source->has_sides() && !slot.source->is_tracked();
-  };
-  for (const Slot& slot : *this) {
-    if (!is_dual(slot)) continue;
-    const auto is_related = [&](const Slot& other) {
-      return other.source != slot.source && is_dual(other) &&
-             overlap(other.source->shape(), slot.source->shape());
-    };
-    if (std::any_of(begin(), end(), is_related)) slot.source->acquire(queue_, true);
-  }
-}
-
-void Binding::bind(const Workunit& workunit, const Queue& queue, bool keep_values) {
+bool Binding::bind(const Queue& queue, bool keep_values) {
   queue_ = queue;
   const Side side = side_of(queue.space);
-  const auto needs_values = [&](const Slot& slot) {
-    return keep_values || slot.demand->access != Access::overwrite;
-  };
-  if (any_is_lending()) {
-    for (const Slot& slot : *this) {
-      reconcile_with_lenders(&workunit.label, *slot.source, side,
-                             slot.demand->access != Access::in);
-    }
-  }
-  sync_related_sources();
-  try {
-    bool in_place = true;
-    for (Slot& slot : *this) {
-      slot.region = &slot.source->acquire(queue, needs_values(slot));
-      slot.handle->data = slot.region->data;  // it has the source's own strides already
-      if (slot.region != &slot.source->shape()) point_at(slot, *slot.region);
-      touches_shared_memory_ |= is_shared(slot.region->memory);
-      in_place &= !slot.demand->elementwise &&
-                  obstacle_for(*slot.region, *slot.demand, side) == Obstacle::none;
-    }
-    if (!in_place) {
-      std::vector<Use> uses;
-      uses.reserve(count_);
-      for (const Slot& slot : *this) {
-        Region region = *slot.region;
-        if (region.size() == 0) continue;
-        if (side != Side::host) region.memory = actual_memory(region);
-        touches_shared_memory_ |= is_shared(region.memory);
-        uses.push_back({&slot, region, obstacle_for(region, *slot.demand, side), needs_values(slot),
-                        slot.demand->access != Access::in});
-      }
-      staging_ = std::make_unique<Staging>(workunit, queue, std::move(uses));
-    }
-    if (touches_shared_memory_ && side != Side::device) wait_for_device();
-  } catch (...) {
-    release_sources(Written::nothing);
-    throw;
-  }
-}
-
-void Binding::keep_result(const Region& result) {
-  if (staging_ != nullptr) staging_->keep(result);
-}
-
-void Binding::finish(bool succeeded) {
-  end_lending();
-  try {
-    if (staging_ != nullptr) staging_->copy_back(succeeded);
-    if (touches_shared_memory_) backend(side_of(queue_.space)).wait(queue_);
-  } catch (...) {
-    release_sources(Written::part);
-    throw;
-  }
-  release_sources(succeeded ? Written::all : Written::part);
-}
-
-void Binding::release_sources(Written by_writers) {
-  staging_.reset();
+  bool is_plain = side != Side::emulated && !plain_data_needs_a_lease() && !any_is_lending();
   for (Slot& slot : *this) {
-    if (std::exchange(slot.region, nullptr) == nullptr) continue;
-    slot.source->release(queue_, slot.demand->access == Access::in ? Written::nothing : by_writers);
+    const Demand& demand = *slot.demand;
+    const Region& region = slot.source->shape();
+    slot.region = &region;
+    slot.handle->data = region.data;  // it has the source's own strides already
+    is_plain = is_plain && slot.source->is_plain() && region.memory == own_memory(side) &&
+               !demand.elementwise && !demand.checks_bounds && is_aligned(region.data, demand) &&
+               has_stated_layout(region, demand);
   }
+  is_plain_ = is_plain;
+  return is_plain || arrange(keep_values);
+}
+
+bool Binding::arrange(bool keep_values) {
+  try {
+    if (!open_lease(keep_values)) return false;
+    stage(keep_values);
+    if (touches_shared_memory_ && queue_.space != Space::cuda) wait_for_device();
+    // Now, so that whatever happens from here on, no other side counts as current.
+    if (lease_ != nullptr) lease_->record(Written::about_to);
+    checks_ = Checks::for_launch(workunit_.label, queue_, begin(), end(), keep_values);
+    return true;
+  } catch (const Crowded&) {
+    settle_unstarted();
+    return false;
+  } catch (...) {
+    settle_unstarted();
+    throw;
+  }
+}
+
+bool Binding::open_lease(bool keep_values) {
+  const auto is_plain = [](const Slot& slot) { return slot.source->is_plain(); };
+  if (std::all_of(begin(), end(), is_plain) && !plain_data_needs_a_lease() && !any_is_lending()) {
+    return true;
+  }
+  lease_ = std::make_unique<Lease>(workunit_.label, side_of(queue_.space), Hold::call);
+  lease_->reserve(count_);
+  for (Slot& slot : *this) {
+    const std::int64_t* stated = slot.demand->stated_extents;
+    if (stated != nullptr) require_extents(*slot.source, stated);  // an Array may have been resized
+    slot.number = lease_->add(*slot.source, access_of(slot, keep_values));
+  }
+  if (!lease_->try_to_open(queue_)) return false;
+  for (Slot& slot : *this) {
+    slot.region = &lease_->region(slot.number);
+    point_at(slot, *slot.region);
+  }
+  return true;
+}
+
+void Binding::stage(bool keep_values) {
+  const Side side = side_of(queue_.space);
+  bool in_place = true;
+  for (const Slot& slot : *this) {
+    touches_shared_memory_ |= is_shared(slot.region->memory);
+    in_place &= !slot.demand->elementwise &&
+                obstacle_for(*slot.region, *slot.demand, side) == Obstacle::none;
+  }
+  if (in_place) return;
+
+  std::vector<Use> uses;
+  uses.reserve(count_);
+  for (const Slot& slot : *this) {
+    Region region = *slot.region;
+    if (region.size() == 0) continue;
+    if (side != Side::host) region.memory = actual_memory(region);
+    touches_shared_memory_ |= is_shared(region.memory);
+    const Access access = access_of(slot, keep_values);
+    uses.push_back({&slot, region, obstacle_for(region, *slot.demand, side),
+                    access != Access::overwrite, access != Access::in,
+                    lease_ != nullptr && lease_->is_tracked(slot.number)});
+  }
+  staging_ = std::make_unique<Staging>(workunit_, queue_, std::move(uses));
+}
+
+void Binding::deliver_result(const Region& to, const Region& from, const Queue& queue) const {
+  if (to.memory != Memory::device) return copy(to, from, queue);
+  const Subject result{"a result", false, to.bytes(), 0};
+  recorded_copy(to, from, queue,
+                {result, workunit_.label, Cause::other,
+                 "it was made on the host, and its View is in CudaSpace"});
+}
+
+void Binding::keep_result(const Region& result, const Queue& queue) {
+  if (checks_ != nullptr) checks_->excuse(result);
+  if (staging_ != nullptr) staging_->keep(result);
+  if (!plain_data_needs_a_lease()) return;
+  lease_ != nullptr ? lease_->add_result(result) : accept_result(result, queue, workunit_.label);
+}
+
+/// A conversion may be reading an Array on the queue already.
+void Binding::settle_unstarted() {
+  if (lease_ != nullptr) lease_->finish(Written::nothing);
+  drop_arrangements();
+}
+
+void Binding::settle(bool succeeded) {
+  std::exception_ptr failure;
+  const auto attempt = [&](const auto& step) {
+    try {
+      step();
+    } catch (...) {
+      if (!failure) failure = std::current_exception();
+      succeeded = false;
+    }
+  };
+  if (checks_ != nullptr) attempt([&] { checks_->conclude(succeeded); });
+  if (staging_ != nullptr) attempt([&] { staging_->copy_back(succeeded); });
+  if (touches_shared_memory_) attempt([&] { backend(side_of(queue_.space)).wait(queue_); });
+  if (lease_ != nullptr) attempt([&] { lease_->finish(succeeded ? Written::all : Written::part); });
+  drop_arrangements();
+  if (failure) std::rethrow_exception(failure);
+}
+
+void Binding::drop_arrangements() noexcept {
+  checks_.reset();
+  staging_.reset();
+  lease_.reset();
 }
 
 }  // namespace wherry::detail

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 
@@ -8,39 +7,52 @@
 
 namespace wherry::detail {
 
-/// Pooled memory of one side. The pool reuses it only after the work it was marked with.
+/// Memory of one side, and the work that uses it. The pool reuses it only after that work.
 class Buffer {
  public:
   Buffer() = default;
 
-  /// Ready for work on `queue`. Throws `OutOfMemory`, with `purpose()` in the message.
-  Buffer(std::int64_t bytes, const Queue& queue, const std::function<std::string()>& purpose);
+  /// Pooled memory for `owner`, ready for work on `queue`. Empty if there is not enough.
+  Buffer(const std::string& owner, std::int64_t bytes, const Queue& queue);
+
+  /// The user's own memory.
+  static Buffer borrowing(std::byte* data, Side side);
 
   explicit operator bool() const { return block_ != nullptr; }
   std::byte* data() const { return block_->data; }
 
-  /// Makes later work on `queue` wait for the marked work.
-  void order(const Queue& queue) { block_->last_use.order(backend(block_->side), queue); }
+  /// Makes later work on `queue` wait for the marked work that it conflicts with.
+  void order(const Queue& queue, Touch touch) {
+    if (queues_work()) block_->last_use.order(backend(block_->side), queue, touch);
+  }
 
   /// All work now on `queue` may be using the buffer.
-  void mark(const Queue& queue) { block_->last_use.mark(backend(block_->side), queue); }
+  void mark(const Queue& queue, Touch touch) {
+    if (queues_work()) block_->last_use.mark(backend(block_->side), queue, touch);
+  }
+
+  void wait_for_writes() { block_->last_use.wait_for_writes(backend(block_->side)); }
 
  private:
+  bool queues_work() const { return block_->side == Side::device; }
+
   struct GiveBack {
-    void operator()(Block* block) const noexcept { pool(block->side).give_back(block); }
+    void operator()(Block* block) const noexcept;
   };
   std::unique_ptr<Block, GiveBack> block_;
 };
 
-/// A buffer that work on one queue uses, up to the end of its scope.
+/// A buffer that one call uses on one queue, up to the end of its scope.
 class ScopedBuffer {
  public:
-  ScopedBuffer(std::int64_t bytes, const Queue& queue, const std::function<std::string()>& purpose)
-      : buffer_(bytes, queue, purpose), queue_(queue) {}
+  ScopedBuffer(Buffer buffer, const Queue& queue);
   ScopedBuffer(ScopedBuffer&&) = default;
   ~ScopedBuffer();
 
   std::byte* data() const { return buffer_.data(); }
+
+  /// Whether another thread's call holds one on that side, and so will soon free it.
+  static bool others_hold_any(Side side);
 
  private:
   Buffer buffer_;

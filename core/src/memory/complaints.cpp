@@ -92,12 +92,21 @@ std::int64_t thinned_count(const std::string& key) {
 }  // namespace
 
 std::string describe(const Use& use) {
-  const Access access = use.demand().access;
+  return describe(*use.slot->source, use.demand(), use.region.bytes());
+}
+
+std::string describe(const Source& source, const Demand& demand, std::int64_t bytes) {
+  const Access access = demand.access;
   const char* accessor = access == Access::in      ? "In"
                          : access == Access::inout ? "InOut"
                                                    : "Overwrite";
-  return use.slot->source->name() + " (" + accessor + type_arguments(use.demand()) + ", " +
-         byte_count(use.region.bytes()) + ")";
+  return source.name() + " (" + accessor + type_arguments(demand) + ", " + byte_count(bytes) + ")";
+}
+
+std::string reason_for_copy(const Use& use, Space space) {
+  if (use.obstacle == Obstacle::none) return "an output of the map overlaps it";
+  if (use.obstacle != Obstacle::location) return "it " + problem(use);
+  return "it is borrowed and " + problem(use) + ", out of reach of " + space_name(space);
 }
 
 void report_mismatch(const Workunit& workunit, Space space, const Use& use) {

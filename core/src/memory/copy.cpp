@@ -1,9 +1,10 @@
-#include <wherry/diagnostics/transfers.hpp>
-#include <wherry/memory/detail/copy.hpp>
+#include <chrono>
 
-#include "memory/buffer.hpp"
+#include "diagnostics/text.hpp"
 #include "memory/geometry.hpp"
+#include "memory/recorded_copy.hpp"
 #include "memory/transfer_ring.hpp"
+#include "space/profiler.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -14,26 +15,26 @@ Side side_in_charge(Memory a, Memory b) {
   return a == Memory::emulated || b == Memory::emulated ? Side::emulated : Side::host;
 }
 
+Queue queue_for(Side side, const Queue& callers) {
+  return side == side_of(callers.space) ? callers : backend(side).default_queue();
+}
+
 /// Only the elements cross the link, packed in the host's order. The device, with its faster
 /// memory, does any further rearranging.
 void cross_link(const Region& host, const Region& device, bool upload, const Queue& queue) {
-  Region wire = packed(host, Order::any);
-  wire.data = device.data;
-  if (same_pattern(wire, device)) {
-    return upload ? upload_through_ring(plan_copy(wire, host, host), queue)
-                  : download_through_ring(plan_copy(host, wire, host), queue);
-  }
-
-  Backend& far_side = backend(side_of(queue.space));
-  const ScopedBuffer buffer(wire.bytes(), queue, [] { return "rearranging data for a transfer"; });
-  wire.data = buffer.data();
+  const Region wire = packed(host, Order::any);
   if (upload) {
-    upload_through_ring(plan_copy(wire, host, host), queue);
-    far_side.copy(plan_copy(device, wire, device), queue);
+    upload_through_ring({plan_copy(wire, host, host), plan_copy(device, wire, host)}, queue);
   } else {
-    far_side.copy(plan_copy(wire, device, wire), queue);
-    download_through_ring(plan_copy(host, wire, host), queue);
+    download_through_ring({plan_copy(host, wire, host), plan_copy(wire, device, host)}, queue);
   }
+}
+
+Direction direction_of(Memory to, Memory from) {
+  if (to == from || (reaches(Side::host, to) && reaches(Side::host, from))) {
+    return Direction::conversion;
+  }
+  return reaches(Side::host, to) ? Direction::download : Direction::upload;
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ void copy(const Region& to, const Region& from, const Queue& queue) {
   if (to.size() == 0) return;
   const Side side = side_in_charge(to.memory, from.memory);
   const bool on_callers_queue = side == side_of(queue.space);
-  const Queue own_queue = on_callers_queue ? queue : backend(side).default_queue();
+  const Queue own_queue = queue_for(side, queue);
   const bool touches_shared = is_shared(to.memory) || is_shared(from.memory);
   if (touches_shared && side != Side::device) wait_for_device();
 
@@ -56,9 +57,45 @@ void copy(const Region& to, const Region& from, const Queue& queue) {
   if (touches_shared || !on_callers_queue) backend(side).wait(own_queue);
 }
 
-void counted_copy(const Region& to, const Region& from, const Queue& queue) {
-  copy(to, from, queue);
-  if (to.size() > 0) count_transfer(!reaches(Side::host, to.memory), to.bytes());
+void fill_zero(const Region& to, const Queue& queue) {
+  StridedCopy zeros = plan_copy(to, to, to);
+  zeros.from = nullptr;
+  backend(side_of(queue.space)).copy(zeros, queue);
+}
+
+void recorded_copy(const Region& to, const Region& from, const Queue& queue,
+                   const Purpose& purpose) {
+  if (to.size() == 0) return;
+  const Direction direction = direction_of(to.memory, from.memory);
+  if (direction == Direction::download) {  // the kernel's time is not the copy's
+    const Side side = side_in_charge(to.memory, from.memory);
+    backend(side).wait(queue_for(side, queue));
+  }
+  const auto start = std::chrono::steady_clock::now();
+  {
+    const ProfiledCopy profiled(purpose.subject.name, to.memory, to.data, from.memory, from.data,
+                                to.bytes());
+    copy(to, from, queue);
+  }
+  const std::chrono::nanoseconds time = std::chrono::steady_clock::now() - start;
+  record_copy(purpose, direction, !reaches(Side::host, to.memory), {1, to.bytes(), time.count()});
+}
+
+void reserve_for_copy(Memory to, Memory from) {
+  const Side side = side_in_charge(to, from);
+  if (!reaches(side, to) || !reaches(side, from)) reserve_transfer_ring(side);
+}
+
+Subject subject_of(const Source& source) {
+  const bool is_labelled = !source.label().empty();
+  const void* address =
+      source.is_tracked() ? static_cast<const void*>(&source) : source.shape().data;
+  return {is_labelled ? source.label() : source.name(), is_labelled, source.shape().bytes(),
+          reinterpret_cast<std::uintptr_t>(address)};
+}
+
+std::string shown_name(const Subject& subject) {
+  return subject.is_labelled ? in_quotes(subject.name) : subject.name;
 }
 
 }  // namespace wherry::detail

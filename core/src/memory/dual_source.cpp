@@ -1,11 +1,13 @@
-#include <wherry/memory/detail/copy.hpp>
 #include <wherry/memory/detail/dual_source.hpp>
+
+#include "memory/recorded_copy.hpp"
+#include "space/backend.hpp"
 
 namespace wherry::detail {
 
 DualSource::DualSource(const Region& host, std::size_t host_allocation, const Region& device,
                        std::size_t device_allocation)
-    : Source(host, "an unnamed DualView", host.data == device.data ? Places::one : Places::dual),
+    : Source(host, "an unnamed DualView", Places::dual),
       device_(device),
       tail_bytes_(static_cast<std::int64_t>(device_allocation) - device.bytes()),
       // Kokkos rounds an allocation up to eight bytes.
@@ -30,25 +32,30 @@ void DualSource::sync_tail(bool device, const Queue& queue) const {
 
 bool DualSource::is_current_on(Side side) const {
   const bool device = uses_device_half(side);
-  return reaches(side, half(device).memory) && (!has_sides() || !is_stale(device));
+  return reaches(side, half(device).memory) && !needs_sync(device);
 }
 
-const Region& DualSource::acquire(const Queue& queue, bool needs_values) {
+const Region& DualSource::acquire(const Queue& queue, const Label& user, bool needs_values) {
   const bool device = uses_device_half(side_of(queue.space));
-  if (has_sides() && is_stale(device) && device_.size() > 0) {
+  if (needs_sync(device) && device_.size() > 0) {
     sync_tail(device, queue);
     if (needs_values) {
-      counted_copy(half(device), half(!device), queue);
+      const std::string place = device ? "the host" : "the device";
+      recorded_copy(half(device), half(!device), queue,
+                    {subject_of(*this), user, Cause::stale,
+                     "the DualView was marked as modified on " + place});
+      // Its flags cannot say that a copy is still under way, and other streams go by them.
+      backend(side_of(queue.space)).wait(queue);
       mark_synced();
     }
   }
   return half(device);
 }
 
-void DualSource::release(const Queue& queue, Written written) {
+void DualSource::record(const Queue& queue, Written written) {
   const bool device = uses_device_half(side_of(queue.space));
-  if (written == Written::nothing || device_.size() == 0) return;
-  if (written == Written::part && is_stale(device)) return;
+  if (written == Written::nothing || written == Written::about_to || device_.size() == 0) return;
+  if (written == Written::part && needs_sync(device)) return;
   mark_synced();
   mark_modified(device);
 }

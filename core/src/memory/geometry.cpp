@@ -1,6 +1,7 @@
 #include "memory/geometry.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <wherry/diagnostics/error.hpp>
 
 #include "diagnostics/text.hpp"
@@ -75,6 +76,32 @@ bool same_pattern(const Region& a, const Region& b) {
     if (a.extents[d] > 1 && a.strides[d] != b.strides[d]) return false;
   }
   return true;
+}
+
+Index index_at(const Region& region, std::int64_t byte_offset) {
+  Index index{};
+  std::int64_t rest = byte_offset / region.element_size;
+  const auto dimensions = fastest_first(region);
+  for (int n = region.rank - 1; n >= 0; --n) {
+    const int d = dimensions[n];
+    if (region.extents[d] == 1) continue;
+    index[d] = rest / region.strides[d];
+    rest %= region.strides[d];
+  }
+  return index;
+}
+
+const std::byte* first_difference(const Region& a, const Region& b) {
+  const StridedCopy walk = plan_copy(a, b, a);
+  const std::int64_t runs = a.size() == 0 ? 0 : walk.bytes() / walk.run;
+  for (std::int64_t run = 0; run < runs; ++run) {
+    const std::byte* ours = walk.to + walk.offset_of_run(run, walk.to_strides);
+    const std::byte* theirs = walk.from + walk.offset_of_run(run, walk.from_strides);
+    if (std::memcmp(ours, theirs, walk.run) != 0) {
+      return std::mismatch(ours, ours + walk.run, theirs).first;
+    }
+  }
+  return nullptr;
 }
 
 StridedCopy plan_copy(const Region& to, const Region& from, const Region& guide) {

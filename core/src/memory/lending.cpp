@@ -3,17 +3,13 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/memory/detail/binding.hpp>
 
-#include "memory/overlap.hpp"
+#include "memory/checks/checks.hpp"
+#include "memory/lease.hpp"
 
 namespace wherry::detail {
 namespace {
 
 thread_local const Binding* innermost_lender = nullptr;
-
-bool is_same_data(const Source& a, const Source& b) {
-  if (a.is_tracked() || b.is_tracked()) return &a == &b;
-  return overlap(a.shape(), b.shape());
-}
 
 }  // namespace
 
@@ -23,29 +19,44 @@ void Binding::begin_lending() {
 }
 
 void Binding::end_lending() {
-  if (std::exchange(is_lending_, false)) innermost_lender = outer_lender_;
+  is_lending_ = false;
+  innermost_lender = outer_lender_;
 }
 
 bool Binding::any_is_lending() { return innermost_lender != nullptr; }
 
-void Binding::reconcile_with_lenders(const Label* user, const Source& source, Side side,
+bool Binding::is_lent(const Source& source) {
+  for (const Binding* lender = innermost_lender; lender != nullptr;
+       lender = lender->outer_lender_) {
+    for (const Slot& lent : *lender) {
+      if (share_elements(source, *lent.source)) return true;
+    }
+  }
+  return false;
+}
+
+void Binding::reconcile_with_lenders(const Label& user, const Source& source, Side side,
                                      bool writes) {
   for (const Binding* lender = innermost_lender; lender != nullptr;
        lender = lender->outer_lender_) {
     const Side lent_on = side_of(lender->queue_.space);
+    Lease* const lease = lender->lease_.get();
     for (const Slot& lent : *lender) {
       if (!writes && lent.demand->access == Access::in) continue;
-      if (!is_same_data(source, *lent.source)) continue;
+      if (!share_elements(source, *lent.source)) continue;
       const bool is_copy = lent.handle->data != lent.region->data;
-      if (!is_copy && !(writes && side != lent_on && lent.source->has_sides())) {
-        // The user code may have written by now, and the source must not think otherwise.
-        if (lent.demand->access != Access::in) lent.source->release(lender->queue_, Written::all);
-        continue;
+      const bool has_sides =
+          lent.source->is_dual() || (lease != nullptr && lease->is_tracked(lent.number));
+      if (is_copy || (writes && side != lent_on && has_sides)) {
+        throw Error(
+            user.describe() + " uses " + source.name() + " inside a with_views on " +
+            space_name(lender->queue_.space) +
+            " that works on a copy of it, so one would miss the other's writes. Use the View "
+            "that with_views passed instead.");
       }
-      throw Error((user != nullptr ? user->describe() : "a copy made outside a launch") + " uses " +
-                  source.name() + " inside a with_views on " + space_name(lender->queue_.space) +
-                  " that works on a copy of it, so one would miss the other's writes. Use the View "
-                  "that with_views passed instead.");
+      // The user code may have written by now, and the source must not think otherwise.
+      if (lease != nullptr) lease->record(lent.number, Written::all);
+      if (writes && lender->checks_ != nullptr) lender->checks_->excuse(*lent.region);
     }
   }
 }

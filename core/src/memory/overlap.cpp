@@ -63,9 +63,12 @@ class StepSum {
 }  // namespace
 
 bool overlap(const Region& a, const Region& b) {
+  return overlap(a, reinterpret_cast<std::intptr_t>(a.data), b,
+                 reinterpret_cast<std::intptr_t>(b.data));
+}
+
+bool overlap(const Region& a, std::int64_t a_begin, const Region& b, std::int64_t b_begin) {
   if (a.size() == 0 || b.size() == 0) return false;
-  const auto a_begin = reinterpret_cast<std::intptr_t>(a.data);
-  const auto b_begin = reinterpret_cast<std::intptr_t>(b.data);
   if (a_begin + a.span() <= b_begin || b_begin + b.span() <= a_begin) return false;
   if (a_begin == b_begin) return true;
 

@@ -1,8 +1,12 @@
 #include "memory/pool.hpp"
 
+#include <algorithm>
 #include <array>
+#include <atomic>
+#include <wherry/diagnostics/error.hpp>
 #include <wherry/memory/pools.hpp>
 
+#include "diagnostics/environment.hpp"
 #include "memory/transfer_ring.hpp"
 #include "space/runtime.hpp"
 
@@ -11,11 +15,14 @@ namespace {
 
 constexpr std::array sides{Side::host, Side::device, Side::emulated};
 
+constexpr std::int64_t not_chosen = -1;
+std::atomic<std::int64_t> chosen_limit{not_chosen};
+
 /// Sixteen sizes for each power of two: near sizes share blocks, and little is wasted.
 std::int64_t size_class(std::int64_t bytes) {
   std::int64_t step = 256;
   while (step * 32 < bytes) step *= 2;
-  return (std::max<std::int64_t>(bytes, 1) + step - 1) / step * step;
+  return (bytes + step - 1) / step * step;
 }
 
 void close_pools() {
@@ -24,34 +31,39 @@ void close_pools() {
 
 }  // namespace
 
-Block* Pool::take(std::int64_t bytes, const Queue& queue) {
+Block* Pool::take(std::string owner, std::int64_t bytes, const Queue& queue) {
+  const std::int64_t most = limit();
+  const std::int64_t exact = std::max<std::int64_t>(bytes, 1);
   const std::lock_guard lock(mutex_);
-  std::int64_t size = size_class(bytes);
-  if (Block* block = reuse(size, queue)) return block;
-
-  Backend& memory = backend(side_);
   if (idle_limit_ == 0) {
     // The rest is the application's, whose own allocations cannot make the pool shrink.
-    idle_limit_ = memory.capacity() / (side_ == Side::device ? 4 : 8);
+    idle_limit_ = backend(side_).capacity() / (side_ == Side::device ? 4 : 8);
   }
-  std::byte* data = memory.allocate(own_memory(side_), size);
-  if (data == nullptr) {
+  // Under a limit nothing is rounded up, so data that adds up to the limit fits.
+  const std::int64_t size = most > 0 ? exact : size_class(exact);
+  if (most > 0 && used_bytes_ + size > most) return nullptr;
+
+  Block* block = reuse(size, most > 0 ? size : size + size / 4, queue);
+  if (block == nullptr) {
+    if (most > 0) shrink_to(most - used_bytes_ - size);
+    block = add_block(size);
+  }
+  if (block == nullptr) {
     shrink_to(0);
-    size = std::max<std::int64_t>(bytes, 1);
-    data = memory.allocate(own_memory(side_), size);
-    if (data == nullptr) return nullptr;
+    block = add_block(exact);
   }
-  in_use_.push_front({side_, data, size});
-  in_use_.front().place = in_use_.begin();
-  return &in_use_.front();
+  if (block == nullptr) return nullptr;
+  block->owner = std::move(owner);
+  used_bytes_ += block->bytes;
+  return block;
 }
 
-Block* Pool::reuse(std::int64_t bytes, const Queue& queue) {
-  const auto end = idle_by_size_.upper_bound(bytes + bytes / 4);
-  for (auto entry = idle_by_size_.lower_bound(bytes); entry != end; ++entry) {
+Block* Pool::reuse(std::int64_t least, std::int64_t most, const Queue& queue) {
+  const auto end = idle_by_size_.upper_bound(most);
+  for (auto entry = idle_by_size_.lower_bound(least); entry != end; ++entry) {
     Block* block = entry->second;
     if (!block->last_use.is_free_for(backend(side_), queue)) continue;
-    idle_by_size_.erase(entry);
+    block->spare_entry = idle_by_size_.extract(entry);
     idle_bytes_ -= block->bytes;
     in_use_.splice(in_use_.begin(), idle_, block->place);
     return block;
@@ -59,24 +71,46 @@ Block* Pool::reuse(std::int64_t bytes, const Queue& queue) {
   return nullptr;
 }
 
+Block* Pool::add_block(std::int64_t bytes) {
+  std::list<Block> fresh;  // the records come first, so that a failure leaks nothing
+  Block& block = fresh.emplace_back(Block{side_, nullptr, bytes});
+  block.place = fresh.begin();
+  block.spare_entry = idle_by_size_.extract(idle_by_size_.emplace(bytes, &block));
+  block.data = allocate(side_, own_memory(side_), bytes);
+  if (block.data == nullptr) return nullptr;
+  in_use_.splice(in_use_.begin(), fresh);
+  return &block;
+}
+
 void Pool::give_back(Block* block) noexcept {
   const std::lock_guard lock(mutex_);
+  used_bytes_ -= block->bytes;
   if (block->data == nullptr || block->bytes > idle_limit_) {
     free_memory(*block);
     in_use_.erase(block->place);
     return;
   }
   idle_.splice(idle_.begin(), in_use_, block->place);
-  block->entry = idle_by_size_.emplace(block->bytes, block);
+  block->entry = idle_by_size_.insert(std::move(block->spare_entry));
   idle_bytes_ += block->bytes;
-  shrink_to(idle_limit_);
+  const std::int64_t most = side_ == Side::host ? 0 : chosen_limit.load();
+  shrink_to(most > 0 ? std::clamp<std::int64_t>(most - used_bytes_, 0, idle_limit_) : idle_limit_);
 }
+
+std::int64_t Pool::limit() const { return side_ == Side::host ? 0 : device_memory_limit(); }
 
 std::int64_t Pool::bytes_in_use() {
   const std::lock_guard lock(mutex_);
-  std::int64_t total = 0;
-  for (const Block& block : in_use_) total += block.bytes;
-  return total;
+  return used_bytes_;
+}
+
+std::vector<std::pair<std::int64_t, std::string>> Pool::largest_holders(std::size_t count) {
+  std::vector<std::pair<std::int64_t, std::string>> holders;
+  const std::lock_guard lock(mutex_);
+  for (const Block& block : in_use_) holders.emplace_back(block.bytes, block.owner);
+  std::sort(holders.rbegin(), holders.rend());
+  holders.resize(std::min(count, holders.size()));
+  return holders;
 }
 
 void Pool::free_idle_blocks() {
@@ -110,13 +144,32 @@ void Pool::free_memory(Block& block) noexcept {
 Pool& pool(Side side) {
   // Never destroyed: a static Array gives its blocks back after other statics are gone.
   static auto* const pools = [] {
-    at_kokkos_finalize(close_pools);
+    at_kokkos_finalize(Ending::pools, close_pools);
     return new std::array<Pool, side_count>{Pool(sides[0]), Pool(sides[1]), Pool(sides[2])};
   }();
   return (*pools)[static_cast<int>(side)];
 }
 
+std::int64_t device_memory_limit() {
+  if (std::int64_t unset = not_chosen; chosen_limit == unset) {
+    chosen_limit.compare_exchange_strong(unset,
+                                         size_from_environment("WHERRY_DEVICE_MEMORY").value_or(0));
+  }
+  return chosen_limit;
+}
+
 }  // namespace wherry::detail
+
+void wherry::set_device_memory_limit(std::int64_t bytes) {
+  if (bytes < 0) {
+    throw Error("the device memory limit is " + std::to_string(bytes) +
+                ", but must be a number of bytes, or 0 for none.");
+  }
+  detail::chosen_limit = bytes;
+  if (bytes == 0 || !detail::kokkos_is_running()) return;
+  detail::pool(detail::Side::device).free_idle_blocks();
+  detail::pool(detail::Side::emulated).free_idle_blocks();
+}
 
 void wherry::release_cached_memory() {
   if (!detail::kokkos_is_running()) return;

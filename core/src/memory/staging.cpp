@@ -1,11 +1,12 @@
 #include "memory/staging.hpp"
 
 #include <algorithm>
-#include <wherry/memory/detail/copy.hpp>
 
 #include "memory/complaints.hpp"
 #include "memory/geometry.hpp"
 #include "memory/overlap.hpp"
+#include "memory/recorded_copy.hpp"
+#include "memory/tracking/eviction.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -37,11 +38,15 @@ std::vector<Region> memory_of(Group group, bool (*chosen)(const Use*)) {
   return blocks;
 }
 
-/// Room to align a copy for a type that asks for more than every back end gives.
+/// Room to align a copy in. Mostly none is needed, since every back end aligns to 64 bytes.
 std::int64_t padding_for(const Group& group) {
   std::size_t widest = 1;
   for (const Use* use : group) widest = std::max(widest, use->demand().alignment);
-  return static_cast<std::int64_t>(widest) - 1;
+  const auto is_in_step = [&](const Use* use) {
+    return (use->region.data - group.front()->region.data) % static_cast<std::int64_t>(widest) == 0;
+  };
+  const bool is_free = widest <= 64 && std::all_of(group.begin(), group.end(), is_in_step);
+  return is_free ? 0 : static_cast<std::int64_t>(widest) - 1;
 }
 
 /// The first address from `buffer` that aligns every use when `origin` is put there, or null.
@@ -73,22 +78,22 @@ Staging::Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> 
   const std::vector<Group> groups = groups_to_stage(uses);
   for (const Group& group : groups) {
     const auto mismatched = std::find_if(group.begin(), group.end(), [](const Use* use) {
-      return use->obstacle != Obstacle::none && !use->slot->source->is_tracked();
+      return use->obstacle != Obstacle::none && !use->is_tracked;
     });
     if (mismatched != group.end()) report_mismatch(workunit, queue.space, **mismatched);
   }
   for (const Group& group : groups) {
     shares_one_packing(group) ? stage_packed(group) : stage_image(group);
   }
-  for (const Move& move : inward_) counted_copy(move.staged, move.source, queue_);
+  for (const Move& move : back_) reserve_for_copy(move.source.memory, move.staged.memory);
+  for (const Move& move : inward_) recorded_copy(move.staged, move.source, queue_, *move.purpose);
 }
 
 void Staging::keep(const Region& region) {
   const auto is_hit = [&](const Move& move) { return overlap(move.source, region); };
   if (std::none_of(back_.begin(), back_.end(), is_hit)) return;
   Move saved{region, packed(region, Order::any)};
-  saved.staged.data =
-      buffers_.emplace_back(region.bytes(), queue_, [] { return "a result"; }).data();
+  saved.staged.data = allocate("a result", region.bytes());
   saved.staged.memory = own_memory(side_of(queue_.space));
   copy(saved.staged, region, queue_);
   kept_.push_back(saved);
@@ -96,29 +101,45 @@ void Staging::keep(const Region& region) {
 
 void Staging::copy_back(bool succeeded) {
   for (const Move& move : succeeded ? back_ : back_after_failure_) {
-    counted_copy(move.source, move.staged, queue_);
+    recorded_copy(move.source, move.staged, queue_, *move.purpose);
   }
   for (const Move& saved : kept_) copy(saved.source, saved.staged, queue_);
 }
 
-std::byte* Staging::allocate(std::int64_t bytes, const Use& use) {
-  const auto purpose = [&] {
-    return "the copy of " + describe(use) + " for " + workunit_.label.describe();
-  };
-  return buffers_.emplace_back(bytes, queue_, purpose).data();
+const Staging::Purposes& Staging::purposes_of(const Group& group) {
+  const Use& use = **std::find_if(group.begin(), group.end(),
+                                  [](const Use* each) { return each->needs_copy(); });
+  const Subject subject = subject_of(*use.slot->source);
+  const std::string space = space_name(queue_.space);
+  const bool is_away = use.obstacle == Obstacle::location;
+  const Cause cause = is_away        ? Cause::borrowed_input
+                      : use.isolated ? Cause::other
+                                     : Cause::converted_input;
+  return purposes_.emplace_back(
+      Purposes{{subject, workunit_.label, cause, reason_for_copy(use, queue_.space)},
+               {subject, workunit_.label, Cause::other,
+                is_away ? "it is borrowed, and was written on " + space
+                        : "its rearranged copy was written"}});
+}
+
+std::byte* Staging::allocate(const std::string& data, std::int64_t bytes) {
+  return buffers_.emplace_back(buffer_for(data, bytes, queue_, workunit_.label), queue_).data();
 }
 
 void Staging::stage_packed(const Group& group) {
   const Use& first = *group.front();
   Move move{first.region, packed(first.region, first.demand().order)};
-  std::byte* buffer = allocate(move.staged.bytes() + padding_for(group), first);
+  std::byte* buffer =
+      allocate("the copy of " + describe(first), move.staged.bytes() + padding_for(group));
   move.staged.data = aligned_start(buffer, group, first.region.data);
   move.staged.memory = own_memory(side_of(queue_.space));
 
   for (const Use* use : group) point_at(*use->slot, move.staged);
   const bool copied_in = std::any_of(group.begin(), group.end(), reads);
   const bool written = std::any_of(group.begin(), group.end(), writes);
-  if (copied_in) inward_.push_back(move);
+  const Purposes& purposes = purposes_of(group);
+  if (copied_in) inward_.push_back({move.source, move.staged, &purposes.inward});
+  move.purpose = &purposes.back;
   if (written) back_.push_back(move);
   if (copied_in && written) back_after_failure_.push_back(move);
 }
@@ -135,7 +156,8 @@ void Staging::stage_image(const Group& group) {
     origin = std::min(origin, use->region.data);
     end = std::max(end, use->region.data + use->region.span());
   }
-  std::byte* buffer = allocate(end - origin + padding_for(group), *group.front());
+  std::byte* buffer =
+      allocate("the copy of " + describe(*group.front()), end - origin + padding_for(group));
   std::byte* start = aligned_start(buffer, group, origin);
   if (start == nullptr) {
     throw_conversions_conflict(workunit_, *group.front(), partner_of(*group.front(), group));
@@ -146,14 +168,17 @@ void Staging::stage_image(const Group& group) {
     region.memory = own_memory(side_of(queue_.space));
     return region;
   };
-  const auto plan = [&](std::vector<Move>& moves, bool (*chosen)(const Use*)) {
-    for (const Region& region : memory_of(group, chosen))
-      moves.push_back({region, image_of(region)});
+  const auto plan = [&](std::vector<Move>& moves, bool (*chosen)(const Use*),
+                        const Purpose& purpose) {
+    for (const Region& region : memory_of(group, chosen)) {
+      moves.push_back({region, image_of(region), &purpose});
+    }
   };
   for (const Use* use : group) point_at(*use->slot, image_of(use->region));
-  plan(inward_, reads);
-  plan(back_, writes);
-  plan(back_after_failure_, updates);
+  const Purposes& purposes = purposes_of(group);
+  plan(inward_, reads, purposes.inward);
+  plan(back_, writes, purposes.back);
+  plan(back_after_failure_, updates, purposes.back);
 }
 
 }  // namespace wherry::detail

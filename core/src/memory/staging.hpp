@@ -1,7 +1,9 @@
 #pragma once
 
+#include <list>
 #include <vector>
 
+#include "diagnostics/ledger.hpp"
 #include "memory/aliasing.hpp"
 #include "memory/buffer.hpp"
 
@@ -23,15 +25,24 @@ class Staging {
   struct Move {
     Region source;
     Region staged;
+    const Purpose* purpose = nullptr;
   };
 
-  std::byte* allocate(std::int64_t bytes, const Use& use);
+  /// Made beforehand, so that the copy back needs no memory.
+  struct Purposes {
+    Purpose inward;
+    Purpose back;
+  };
+
+  const Purposes& purposes_of(const Group& group);
+  std::byte* allocate(const std::string& data, std::int64_t bytes);
   void stage_packed(const Group& group);
   void stage_image(const Group& group);
 
   const Workunit& workunit_;
   Queue queue_;
   std::vector<ScopedBuffer> buffers_;
+  std::list<Purposes> purposes_;
   std::vector<Move> inward_;
   std::vector<Move> back_;
   std::vector<Move> back_after_failure_;

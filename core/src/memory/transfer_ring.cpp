@@ -17,7 +17,6 @@ namespace {
 
 constexpr int max_lanes = 32;
 constexpr std::int64_t slot_bytes = 2 << 20;
-constexpr std::int64_t smallest_chunk = 256 << 10;
 static_assert(slot_bytes * 2 * max_lanes <= 256 << 20, "the promised limit of pinned memory");
 
 struct Chunk {
@@ -25,12 +24,17 @@ struct Chunk {
   std::int64_t end;
 };
 
+/// Short runs miss the cache one by one, so far fewer bytes are worth a thread.
+std::int64_t smallest_chunk(const StridedCopy& copy) {
+  return copy.run < 64 ? 32 << 10 : 256 << 10;
+}
+
 /// Deals a transfer out to whichever worker asks next.
 class Chunks {
  public:
-  Chunks(std::int64_t bytes, int workers)
-      : bytes_(bytes),
-        step_(std::clamp(bytes / (std::int64_t{2} * workers) / 4096 * 4096, smallest_chunk,
+  Chunks(const StridedCopy& copy, int workers)
+      : bytes_(copy.bytes()),
+        step_(std::clamp(bytes_ / (std::int64_t{2} * workers) / 4096 * 4096, smallest_chunk(copy),
                          slot_bytes)) {}
 
   std::int64_t count() const { return (bytes_ + step_ - 1) / step_; }
@@ -66,18 +70,18 @@ struct Ring {
 
 Ring& ring(Side side) {
   static auto* const rings = [] {
-    at_kokkos_finalize(free_transfer_rings);
+    at_kokkos_finalize(Ending::rings, free_transfer_rings);
     return new std::array<Ring, side_count>;
   }();
   return (*rings)[static_cast<int>(side)];
 }
 
 /// Returns how many of the wanted lanes have their memory.
-int open_lanes(Ring& ring, int wanted, Backend& device) {
+int open_lanes(Side side, int wanted) {
   int open = 0;
   for (; open < wanted; ++open) {
-    Lane& lane = ring.lanes[open];
-    if (lane.memory == nullptr) lane.memory = device.allocate(Memory::pinned, 2 * slot_bytes);
+    Lane& lane = ring(side).lanes[open];
+    if (lane.memory == nullptr) lane.memory = allocate(side, Memory::pinned, 2 * slot_bytes);
     if (lane.memory == nullptr) break;
   }
   if (open == 0) {
@@ -87,57 +91,60 @@ int open_lanes(Ring& ring, int wanted, Backend& device) {
   return open;
 }
 
-using LaneWork = void (*)(Lane&, Chunks&, const StridedCopy&, Backend&, const Queue&);
+using LaneWork = void (*)(Lane&, Chunks&, const Crossing&, Backend&, const Queue&);
 
-void run_lanes(const StridedCopy& copy, const Queue& queue, LaneWork work) {
+void run_lanes(const Crossing& crossing, const Queue& queue, LaneWork work) {
   const Side side = side_of(queue.space);
   Backend& device = backend(side);
   const int threads = std::min(host_thread_count(), max_lanes);
-  Chunks chunks(copy.bytes(), threads);
+  Chunks chunks(crossing.on_host, threads);
 
   Ring& shared = ring(side);
   const std::lock_guard lock(shared.mutex);
   const int workers =
-      open_lanes(shared, static_cast<int>(std::min<std::int64_t>(threads, chunks.count())), device);
+      open_lanes(side, static_cast<int>(std::min<std::int64_t>(threads, chunks.count())));
   std::array<std::exception_ptr, max_lanes> failures;
-  run_on_host_threads(workers, [&](int worker) {
+  const auto each = [&](int worker) {
     try {
-      work(shared.lanes[worker], chunks, copy, device, queue);
+      work(shared.lanes[worker], chunks, crossing, device, queue);
     } catch (...) {
       failures[worker] = std::current_exception();
     }
-  });
+  };
+  run_on_host_threads(workers, std::cref(each));  // a reference, which needs no allocation
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);
   }
 }
 
-void upload_lane(Lane& lane, Chunks& chunks, const StridedCopy& copy, Backend& device,
+void upload_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend& device,
                  const Queue& queue) {
-  StridedCopy pack = copy;
+  auto [pack, send] = crossing;
   while (const auto chunk = chunks.next()) {
     const int turn = lane.turn ^= 1;
     lane.wait_for(turn, device);
-    pack.to = lane.slot(turn);
+    send.from = pack.to = lane.slot(turn);
     copy_part_on_host(pack, chunk->begin, chunk->end, PackedEnd::to);
-    device.transfer(copy.to + chunk->begin, pack.to, chunk->end - chunk->begin, queue);
+    device.transfer(send, chunk->begin, chunk->end, PackedEnd::from, queue);
     device.record(lane.crossed[turn], queue);
   }
 }
 
-void download_lane(Lane& lane, Chunks& chunks, const StridedCopy& copy, Backend& device,
+void download_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend& device,
                    const Queue& queue) {
+  StridedCopy fetch = crossing.on_device;
   const auto request = [&](int turn) {
     const auto chunk = chunks.next();
     if (chunk) {
       lane.wait_for(turn, device);
-      device.transfer(lane.slot(turn), copy.from + chunk->begin, chunk->end - chunk->begin, queue);
+      fetch.to = lane.slot(turn);
+      device.transfer(fetch, chunk->begin, chunk->end, PackedEnd::to, queue);
       device.record(lane.crossed[turn], queue);
     }
     return chunk;
   };
 
-  StridedCopy unpack = copy;
+  StridedCopy unpack = crossing.on_host;
   auto arriving = request(0);
   for (int turn = 0; arriving; turn ^= 1) {
     const auto following = request(turn ^ 1);
@@ -150,14 +157,19 @@ void download_lane(Lane& lane, Chunks& chunks, const StridedCopy& copy, Backend&
 
 }  // namespace
 
-void upload_through_ring(const StridedCopy& copy, const Queue& queue) {
-  run_lanes(copy, queue, upload_lane);
+void upload_through_ring(const Crossing& crossing, const Queue& queue) {
+  run_lanes(crossing, queue, upload_lane);
 }
 
-void download_through_ring(const StridedCopy& copy, const Queue& queue) {
+void download_through_ring(const Crossing& crossing, const Queue& queue) {
   // First, so that a slow kernel does not keep the ring from other threads.
   backend(side_of(queue.space)).wait(queue);
-  run_lanes(copy, queue, download_lane);
+  run_lanes(crossing, queue, download_lane);
+}
+
+void reserve_transfer_ring(Side side) {
+  const std::lock_guard lock(ring(side).mutex);
+  open_lanes(side, 1);
 }
 
 void free_transfer_rings() {

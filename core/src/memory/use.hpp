@@ -25,8 +25,11 @@ inline Obstacle obstacle_for(const Region& region, const Demand& demand, Side si
 
 inline void point_at(const Slot& slot, const Region& region) {
   slot.handle->data = region.data;
-  if (slot.strides == nullptr) return;
-  for (int d = 0; d < region.rank; ++d) slot.strides[d] = Length{region.strides[d]};
+  const int rank = slot.demand->rank;
+  for (int d = 0; d < rank; ++d) {
+    slot.lengths[d] = Length{region.extents[d]};
+    if (slot.demand->order == Order::any) slot.lengths[rank + d] = Length{region.strides[d]};
+  }
 }
 
 /// What one accessor does with its source in a launch.
@@ -36,6 +39,7 @@ struct Use {
   Obstacle obstacle;
   bool reads;
   bool writes;
+  bool is_tracked;
   bool isolated = false;  // needs a private copy, to be read as it was before the launch
 
   const Demand& demand() const { return *slot->demand; }

@@ -1,8 +1,20 @@
 #include "space/backend.hpp"
 
+#include <atomic>
 #include <wherry/config.hpp>
 
 namespace wherry::detail {
+
+namespace {
+std::atomic<bool (*)()> allocation_must_fail{nullptr};
+}  // namespace
+
+void fail_allocations_when(bool (*must_fail)()) { allocation_must_fail = must_fail; }
+
+std::byte* allocate(Side side, Memory memory, std::int64_t bytes) {
+  const auto must_fail = allocation_must_fail.load();
+  return must_fail != nullptr && must_fail() ? nullptr : backend(side).allocate(memory, bytes);
+}
 
 Backend& backend(Side side) {
   if constexpr (config::kokkos_has_cuda) {

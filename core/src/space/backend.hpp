@@ -19,6 +19,9 @@ class Backend {
 
   virtual Queue default_queue() = 0;
 
+  /// A queue that waits for no other, for copies whose data is ready.
+  virtual Queue copy_queue() { return default_queue(); }
+
   /// The size of this side's memory.
   virtual std::int64_t capacity() = 0;
 
@@ -28,14 +31,13 @@ class Backend {
   /// Waits for queued work that uses the memory.
   virtual void deallocate(Memory memory, std::byte* data, std::int64_t bytes) noexcept = 0;
 
-  virtual void fill_zero(std::byte* data, std::int64_t bytes, const Queue& queue) = 0;
-
   /// Both ends are in memory that this side reaches.
   virtual void copy(const StridedCopy& copy, const Queue& queue) = 0;
 
-  /// One end is a pinned buffer from `allocate`. Never starts threads, since workers call it.
-  virtual void transfer(std::byte* to, const std::byte* from, std::int64_t bytes,
-                        const Queue& queue) = 0;
+  /// Copies the bytes from `begin` to `end`, counted along the runs. The packed end is a pinned
+  /// buffer from `allocate`. Never starts threads, since workers call it.
+  virtual void transfer(const StridedCopy& copy, std::int64_t begin, std::int64_t end,
+                        PackedEnd packed, const Queue& queue) = 0;
 
   /// Readies the calling thread to dispatch to the queue.
   virtual void enter(const Queue& /*queue*/) {}
@@ -51,6 +53,12 @@ class Backend {
 };
 
 Backend& backend(Side side);
+
+/// Every buffer comes from here. Returns null when there is not enough memory.
+std::byte* allocate(Side side, Memory memory, std::int64_t bytes);
+
+/// Lets a test fail chosen allocations.
+void fail_allocations_when(bool (*must_fail)());
 
 // Each is defined in its folder under backends/.
 Backend& host_backend();

@@ -1,5 +1,7 @@
 #include "space/runtime.hpp"
 
+#include <array>
+#include <atomic>
 #include <mutex>
 #include <wherry/space/detail/execution_spaces.hpp>
 
@@ -17,10 +19,17 @@ struct DoNothing {
 
 bool kokkos_is_running() { return Kokkos::is_initialized(); }
 
-void at_kokkos_finalize(void (*hook)()) {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  Kokkos::push_finalize_hook(hook);
+void at_kokkos_finalize(Ending step, void (*hook)()) {
+  static std::array<std::atomic<void (*)()>, static_cast<int>(Ending::count)> hooks{};
+  static std::once_flag pushed;
+  std::call_once(pushed, [] {
+    Kokkos::push_finalize_hook([] {
+      for (const auto& each : hooks) {
+        if (const auto call = each.load()) call();
+      }
+    });
+  });
+  hooks[static_cast<int>(step)] = hook;
 }
 
 Space kokkos_default_space() { return ExecutionTraits<Kokkos::DefaultExecutionSpace>::space; }

@@ -8,7 +8,9 @@ namespace wherry::detail {
 
 bool kokkos_is_running();
 
-void at_kokkos_finalize(void (*hook)());
+/// What happens at `Kokkos::finalize`, in this order.
+enum class Ending { residents, report, pools, rings, count };
+void at_kokkos_finalize(Ending step, void (*hook)());
 
 /// The space on which Kokkos runs a functor that names none.
 Space kokkos_default_space();

@@ -10,7 +10,7 @@ struct StridedCopy {
   static constexpr int max_rank = 8;
 
   std::byte* to = nullptr;
-  const std::byte* from = nullptr;
+  const std::byte* from = nullptr;  // null stands for zeros
   std::int64_t run = 0;
   int rank = 0;
   std::int64_t extents[max_rank] = {};
@@ -21,6 +21,13 @@ struct StridedCopy {
     std::int64_t total = run;
     for (int d = 0; d < rank; ++d) total *= extents[d];
     return total;
+  }
+
+  /// Where a run begins at the end that has these strides.
+  std::int64_t offset_of_run(std::int64_t number, const std::int64_t* strides) const {
+    std::int64_t offset = 0;
+    for (int d = 0; d < rank; number /= extents[d++]) offset += number % extents[d] * strides[d];
+    return offset;
   }
 };
 

@@ -29,6 +29,12 @@ class MismatchError : public Error {
   using Error::Error;
 };
 
+/// Data was used against its contract: out of range, through `In`, or under a host guard.
+class AccessError : public Error {
+ public:
+  using Error::Error;
+};
+
 class OutOfMemory : public Error {
  public:
   using Error::Error;

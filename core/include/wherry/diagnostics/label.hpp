@@ -1,29 +1,67 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 namespace wherry::detail {
+
+/// A place in the caller's source.
+struct Site {
+  const char* file = nullptr;
+  int line = 0;
+
+  /// As a default argument, the place of the call.
+  static Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return {file, line};
+  }
+
+  std::string_view file_name() const;
+
+  /// As in "main.cpp:14", or nothing if it is not known.
+  std::string text() const;
+};
+
+/// An extent that also picks up the call site, for functions whose last parameter is a pack.
+struct SitedExtent {
+  template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
+  SitedExtent(Integer given, Site at = Site::here())
+      : extent(static_cast<std::int64_t>(given)), site(at) {}
+
+  std::int64_t extent;
+  Site site;
+};
 
 /// A workunit's name. Made implicitly from the caller's string, it also picks up the call site.
 class Label {
  public:
   Label(std::string_view text, const char* file = __builtin_FILE(), int line = __builtin_LINE())
-      : text_(text), file_(file), line_(line) {}
+      : text_(text), site_{file, line} {}
   Label(const std::string& text, const char* file = __builtin_FILE(), int line = __builtin_LINE())
       : Label(std::string_view(text), file, line) {}
   Label(const char* text, const char* file = __builtin_FILE(), int line = __builtin_LINE())
       : Label(std::string_view(text != nullptr ? text : ""), file, line) {}
 
-  std::string text() const { return std::string(text_); }
+  /// Stands for a call that is no launch, such as `host_read`.
+  static Label of_call(const char* function, Site site = {}) {
+    Label label(function, site.file, site.line);
+    label.is_workunit_ = false;
+    return label;
+  }
 
-  /// As in: workunit "sin" (main.cpp:14)
+  std::string text() const { return std::string(text_); }
+  bool has_text(std::string_view text) const { return text == text_; }
+  const Site& site() const { return site_; }
+  bool is_workunit() const { return is_workunit_; }
+
+  /// As in: workunit "sin" (main.cpp:14), or: host_read (main.cpp:15)
   std::string describe() const;
 
  private:
   std::string_view text_;
-  const char* file_;
-  int line_;
+  Site site_;
+  bool is_workunit_ = true;
 };
 
 }  // namespace wherry::detail

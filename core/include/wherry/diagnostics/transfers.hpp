@@ -15,10 +15,8 @@ struct Transfers {
 
 /// The totals of all threads since the start, or since `reset_transfers`.
 Transfers transfers();
-void reset_transfers();
 
-namespace detail {
-void count_transfer(bool to_device, std::int64_t bytes);
-}
+/// Empties the report too.
+void reset_transfers();
 
 }  // namespace wherry

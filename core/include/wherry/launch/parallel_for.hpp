@@ -6,13 +6,11 @@
 namespace wherry {
 namespace detail {
 
-struct ForPattern {
+struct ForPattern : LoopPattern {
   static constexpr const char* function = "parallel_for";
-  static constexpr bool combines_values = false;
+
   template <class Functor, class Tag, class Member>
   static constexpr bool takes = is_callable<Functor, Tag, Member>;
-  template <class Functor, class Tag>
-  static constexpr Work work_when_empty = Work::nothing;
 
   template <class Policy, class Functor>
   [[gnu::noinline]] void operator()(const Launch& launch, bool has_work, const Policy& policy,

@@ -7,6 +7,11 @@
 namespace wherry {
 namespace detail {
 
+template <class Functor, class Tag, class... Results>
+struct AccumulatedBy : HookValueOf<Functor, Tag, Results...> {};
+template <class Functor, class Tag, class Result>
+struct AccumulatedBy<Functor, Tag, Result> : ResultValue<std::remove_const_t<Result>> {};
+
 template <class... Results>
 class ReducePattern {
   static constexpr std::size_t count = sizeof...(Results);
@@ -14,6 +19,9 @@ class ReducePattern {
  public:
   static constexpr const char* function = "parallel_reduce";
   static constexpr bool combines_values = true;
+  static constexpr bool has_one_value = count <= 1;
+  template <class Functor, class Tag>
+  using value = typename AccumulatedBy<Functor, Tag, Results...>::type;
 
   template <class Functor, class Tag, class Member>
   static constexpr bool takes =
@@ -29,8 +37,25 @@ class ReducePattern {
   explicit ReducePattern(Results&... results) : results_(results...) {}
 
   template <class Policy, class Functor>
-  [[gnu::noinline]] void operator()(Launch& launch, [[maybe_unused]] bool has_work,
-                                    const Policy& policy, const Functor& functor) const {
+  [[gnu::noinline]] void operator()(Launch& launch, bool has_work, const Policy& policy,
+                                    const Functor& functor) const {
+    using Exec = typename Policy::execution_space;
+    using Tag = typename Policy::work_tag;
+    using Hooked = HookValueFor<Functor, Tag, Results...>;
+    if constexpr (ExecutionTraits<Exec>::is_device && compat::skips_empty_device_reductions &&
+                  has_init_or_final<Functor, Tag, Hooked> && !std::is_final_v<Functor>) {
+      if (!has_work) {
+        return run(launch, false, KokkosRange<Tag, Exec>(policy.space(), 0, 1),
+                   HooksAlone<Functor, Hooked>(functor));
+      }
+    }
+    run(launch, has_work, policy, functor);
+  }
+
+ private:
+  template <class Policy, class Functor>
+  void run(Launch& launch, [[maybe_unused]] bool has_work, const Policy& policy,
+           const Functor& functor) const {
     using Exec = typename Policy::execution_space;
     using Tag = typename Policy::work_tag;
     const auto reduce = [&](auto&&... deliveries) {
@@ -49,7 +74,6 @@ class ReducePattern {
         results_);
   }
 
- private:
   std::tuple<Results&...> results_;
 };
 

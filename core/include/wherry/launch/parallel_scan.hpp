@@ -13,6 +13,10 @@ class ScanPattern {
  public:
   static constexpr const char* function = "parallel_scan";
   static constexpr bool combines_values = true;
+  static constexpr bool has_one_value = true;
+  template <class Functor, class Tag>
+  using value = std::conditional_t<std::is_void_v<ScanValue<Functor, Tag>>, ValueFor<Total>,
+                                   ScanValue<Functor, Tag>>;
   template <class Functor, class Tag>
   static constexpr Work work_when_empty = Work::nothing;
 

@@ -3,7 +3,6 @@
 #include <tuple>
 #include <wherry/launch/detail/placement.hpp>
 #include <wherry/memory/accessors.hpp>
-#include <wherry/memory/detail/snapshot.hpp>
 
 namespace wherry {
 namespace detail {
@@ -72,7 +71,7 @@ decltype(auto) with_views(const Where& where, const detail::Label& label, Fn&& f
 
 template <class Fn, class... Accessors>
 decltype(auto) with_views(const detail::Label& label, Fn&& fn, const Accessors&... accessors) {
-  detail::require_kokkos("wherry::with_views");  // before Kokkos aborts over the instance
+  detail::require_host_code(label);  // before Kokkos aborts over the instance
   return wherry::with_views(Kokkos::DefaultExecutionSpace{}, label, fn, accessors...);
 }
 

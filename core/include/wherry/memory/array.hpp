@@ -1,20 +1,26 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/memory/detail/array_storage.hpp>
+#include <wherry/memory/detail/prefetch.hpp>
 #include <wherry/memory/get.hpp>
+#include <wherry/memory/host_guard.hpp>
 
 namespace wherry {
 
-/// An array that Wherry owns. It knows on which sides its values are current, and moves them only
-/// when a launch or `get` needs them elsewhere. Copies are shallow.
+/// An array that Wherry owns. It knows which of its parts are current on which side, and moves
+/// only those that a launch or the host needs elsewhere. Copies are shallow.
 template <class Data, class Layout = Kokkos::LayoutRight>
 class Array {
   using Traits = detail::DataTraits<Data>;
-  using Dimensions = std::make_index_sequence<Traits::rank>;
+  using Site = detail::Site;
+  using Extents = std::array<std::int64_t, detail::max_rank + 1>;
   static constexpr detail::Order order = detail::order_of<Layout>;
 
-  static_assert(order != detail::Order::any,
-                "wherry::Array: the layout must be LayoutRight or LayoutLeft");
+  static_assert(order != detail::Order::any || std::is_same_v<Layout, Kokkos::LayoutStride>,
+                "wherry::Array: the layout must be LayoutRight, LayoutLeft or LayoutStride");
   static_assert(Traits::rank <= detail::max_rank, "wherry::Array: the rank is at most eight");
   static_assert(detail::is_plain_data<typename Traits::element>,
                 "wherry::Array: elements must be trivially copyable, since they move as bytes");
@@ -28,53 +34,137 @@ class Array {
 
   /// Zeros. Takes the extents that the type leaves open.
   template <class... Extent, std::enable_if_t<(std::is_integral_v<Extent> && ...), int> = 0>
-  explicit Array(const std::string& label, Extent... open_extents) {
-    static_assert(sizeof...(Extent) == Traits::dynamic_rank,
-                  "wherry::Array: give one extent for each * in the data type");
-    const std::int64_t open[detail::max_rank + 1] = {static_cast<std::int64_t>(open_extents)...};
-    storage_ = detail::make_tracked(label, shape_with(open, Dimensions{}));
+  explicit Array(const std::string& label, Extent... open_extents)
+      : source_(
+            detail::make_array(label, shape_with(extents_from(open_extents...).data()), order)) {}
+
+  /// Zeros, with strides of the caller's choice.
+  Array(const std::string& label, const Kokkos::LayoutStride& layout) {
+    static_assert(order == detail::Order::any,
+                  "wherry::Array: only an Array of LayoutStride takes strides");
+    Extents extents{};
+    for (int d = 0; d < Traits::rank; ++d)
+      extents[d] = static_cast<std::int64_t>(layout.dimension[d]);
+    detail::Region shape = shape_with(extents.data());
+    for (int d = 0; d < Traits::rank; ++d)
+      shape.strides[d] = static_cast<std::int64_t>(layout.stride[d]);
+    adopt(detail::make_array(label, shape, order));
   }
 
   /// A copy of any source, made on the side where the source lives.
   template <class From, std::enable_if_t<detail::is_source<From>, int> = 0>
-  Array(const std::string& label, const From& from) {
-    const In<Data> checked(from);
-    const detail::SourceRef values = detail::TraitsOf<In<Data>>::open(checked);
-    storage_ = detail::make_tracked(label, shape_with(values->shape().extents, Dimensions{}),
-                                    values.get());
+  Array(const std::string& label, const From& from, Site site = Site::here()) {
+    const detail::SourceRef values = detail::TraitsOf<In<Data>>::open(In<Data>(from));
+    const Extents extents =
+        with_stated(values->shape().extents, std::make_index_sequence<Traits::rank>{});
+    source_ = detail::make_array(label, shape_with(extents.data()), order, *values, site);
+  }
+
+  /// The same elements under another type, where a View would convert too.
+  template <class OtherData, class OtherLayout>
+  Array(const Array<OtherData, OtherLayout>& other) {
+    static_assert(
+        std::is_same_v<typename Array<OtherData, OtherLayout>::value_type, value_type> &&
+            detail::DataTraits<OtherData>::rank == Traits::rank,
+        "wherry::Array: a shallow copy must have the same element type and number of dimensions");
+    static_assert(
+        order == detail::Order::any || std::is_same_v<OtherLayout, Layout> ||
+            (Traits::rank <= 1 && detail::order_of<OtherLayout> != detail::Order::any),
+        "wherry::Array: a shallow copy cannot change the layout, so give a label for a deep one");
+    if (other.is_allocated()) adopt(other.source_);
   }
 
   /// A snapshot in a new host View.
-  auto get() const { return wherry::get(*this); }
+  auto get(Site site = Site::here()) const { return wherry::get(*this, site); }
 
-  std::string label() const { return is_allocated() ? storage_->label() : std::string(); }
-  std::size_t size() const { return is_allocated() ? storage_->shape().size() : 0; }
+  [[nodiscard]] auto host_read(Site site = Site::here()) const {
+    return wherry::host_read(*this, site);
+  }
+  [[nodiscard]] auto host_write(Site site = Site::here()) const {
+    return wherry::host_write(*this, site);
+  }
+
+  /// Makes the Array current on a `Space` or an execution space instance, ahead of its use there.
+  template <class Where>
+  void prefetch(const Where& where, Site site = Site::here()) const {
+    if (is_allocated()) detail::prefetch_to(where, *source_, site);
+  }
+
+  /// Each index that both shapes have keeps its value, wherever that is; new elements are zero.
+  /// All copies of the Array, and their accessors, follow.
+  template <class... Extent>
+  void resize(Extent... open_extents) const {
+    if (!is_allocated())
+      throw ShapeError("a const Array that was never allocated cannot be resized.");
+    detail::resize_array(*source_, extents_from(open_extents...).data());
+  }
+  template <class... Extent>
+  void resize(Extent... open_extents) {
+    if (is_allocated()) return std::as_const(*this).resize(open_extents...);
+    *this = Array("", open_extents...);
+  }
+
+  std::string label() const { return is_allocated() ? source_->label() : std::string(); }
+  std::size_t size() const { return is_allocated() ? source_->shape().size() : 0; }
+  int extent_int(std::size_t d) const { return static_cast<int>(extent(d)); }
   std::size_t extent(std::size_t d) const {
     if (d >= rank) return 1;
-    return is_allocated() ? storage_->shape().extents[d] : 0;
+    return is_allocated() ? source_->shape().extents[d] : 0;
   }
 
  private:
+  template <class, class>
+  friend class Array;
   friend struct detail::SourceTraits<Array>;
 
-  bool is_allocated() const { return storage_.get() != nullptr; }
+  bool is_allocated() const { return source_.get() != nullptr; }
+
+  void adopt(detail::SourceRef source) {
+    detail::require_extents(*source, detail::Shape<Data, Layout>::stated);
+    source_ = std::move(source);
+  }
+
+  template <class... Extent>
+  static Extents extents_from(Extent... open_extents) {
+    static_assert((std::is_integral_v<Extent> && ...) && sizeof...(Extent) == Traits::dynamic_rank,
+                  "wherry::Array: give one integer extent for each * in the data type");
+    const Extents open{static_cast<std::int64_t>(open_extents)...};
+    return with_stated(open.data(), std::make_index_sequence<Traits::rank>{});
+  }
 
   template <std::size_t... d>
-  static detail::Region shape_with([[maybe_unused]] const std::int64_t* open,
-                                   std::index_sequence<d...> /*dimensions*/) {
-    const std::int64_t extents[] = {
-        (detail::static_extent<Data, d> != 0 ? detail::static_extent<Data, d> : open[d])..., 0};
+  static Extents with_stated([[maybe_unused]] const std::int64_t* open,
+                             std::index_sequence<d...> /*dimensions*/) {
+    return {(detail::static_extent<Data, d> != 0 ? detail::static_extent<Data, d> : open[d])...};
+  }
+
+  static detail::Region shape_with(const std::int64_t* extents) {
     return detail::make_region(sizeof(value_type), Traits::rank, extents, order);
   }
 
-  detail::SourceRef storage_;
+  detail::SourceRef source_;
 };
+
+template <class Data, class Layout, class... Extent>
+void resize(Array<Data, Layout>& array, Extent... open_extents) {
+  array.resize(open_extents...);
+}
+
+template <class Data, class Layout, class... Extent>
+void resize(const Array<Data, Layout>& array, Extent... open_extents) {
+  array.resize(open_extents...);
+}
 
 template <class Data, class Layout>
 struct detail::SourceTraits<Array<Data, Layout>> : SourceFacts<Data, Layout, false> {
   static SourceRef open(const Array<Data, Layout>& array) {
-    return share_or_empty(array.storage_.get(), sizeof(typename DataTraits<Data>::element),
+    return share_or_empty(array.source_.get(), sizeof(typename DataTraits<Data>::element),
                           DataTraits<Data>::rank);
+  }
+  static Array<Data, Layout> array_of(SourceRef source) {
+    Array<Data, Layout> array;
+    array.adopt(std::move(source));
+    return array;
   }
 };
 

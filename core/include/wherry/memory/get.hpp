@@ -8,12 +8,13 @@ namespace wherry {
 /// A snapshot of any source in a new host View: `LayoutLeft` if the source's type is, and
 /// `LayoutRight` otherwise.
 template <class From>
-auto get(const From& from) {
+auto get(const From& from, detail::Site site = detail::Site::here()) {
   using Traits = detail::RequiredSource<From>;
   using Layout = typename Traits::layout;
   using Snapshot = Kokkos::View<typename Traits::data_type, Layout, Kokkos::HostSpace>;
 
-  detail::require_kokkos("wherry::get");
+  const auto user = detail::Label::of_call("get", site);
+  detail::require_host_code(user);
   const detail::SourceRef source = Traits::open(from);
   if (source->shape().size() == 0 &&
       detail::DataTraits<typename Traits::data_type>::dynamic_rank == 0)
@@ -26,13 +27,13 @@ auto get(const From& from) {
   } catch (const std::exception&) {
     detail::throw_no_room_for_snapshot(*source);
   }
-  detail::copy_to_host(detail::region_of(snapshot), *source);
+  detail::copy_to_host(detail::region_of(snapshot), *source, user);
   return snapshot;
 }
 
-template <class T, class First, class... Rest>
-auto get(const T* data, First first, Rest... rest) {
-  return wherry::get(wherry::in(data, first, rest...));
+template <class T, class... Rest>
+auto get(const T* data, detail::SitedExtent first, Rest... rest) {
+  return wherry::get(wherry::in(data, first.extent, rest...), first.site);
 }
 
 }  // namespace wherry

@@ -40,7 +40,7 @@ void map_columns(const Where& where, const Label& label, const char* function, c
                                                   sizeof...(Inputs) + sizeof...(Outputs));
         const MapKernel<F, List<Inputs...>, List<Outputs...>> kernel(f, length, {{inputs}...},
                                                                      {{columns}...});
-        dispatch(where, label, Range{0, length}, kernel, MapPattern{function});
+        dispatch(where, label, Range{0, length}, kernel, MapPattern{{}, function});
       },
       outputs);
 }

@@ -40,8 +40,9 @@ class SoA {
   }
 
   /// A tuple of host snapshots, one for each column.
-  auto get() const& {
-    return std::apply([](const auto&... each) { return std::make_tuple(each.get()...); }, columns_);
+  auto get(detail::Site site = detail::Site::here()) const& {
+    return std::apply([&](const auto&... each) { return std::make_tuple(each.get(site)...); },
+                      columns_);
   }
 
   std::size_t size() const { return std::get<0>(columns_).size(); }
@@ -57,8 +58,8 @@ class SoA {
 };
 
 template <class... Ts>
-auto get(const SoA<Ts...>& soa) {
-  return soa.get();
+auto get(const SoA<Ts...>& soa, detail::Site site = detail::Site::here()) {
+  return soa.get(site);
 }
 
 }  // namespace wherry

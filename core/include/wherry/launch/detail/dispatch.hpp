@@ -3,6 +3,7 @@
 // The path that every launch takes. Its Pattern has these members:
 //   function                      the name, for messages
 //   combines_values               whether it is a reduction or a scan
+//   has_one_value, value<F, Tag>  whether it accumulates one value, and its type if that is known
 //   takes<Functor, Tag, Member>   whether the functor can be called with that team member
 //   work_when_empty<Functor, Tag> what an empty policy still has to run
 //   operator()                    the call to Kokkos; never inlined, so that a host kernel's loop
@@ -11,8 +12,19 @@
 #include <wherry/launch/detail/flat_box.hpp>
 #include <wherry/launch/detail/placement.hpp>
 #include <wherry/launch/detail/policy_traits.hpp>
+#include <wherry/launch/detail/unwatched.hpp>
 
 namespace wherry::detail {
+
+/// The members that the patterns of plain loops share.
+struct LoopPattern {
+  static constexpr bool combines_values = false;
+  static constexpr bool has_one_value = false;
+  template <class Functor, class Tag>
+  using value = void;
+  template <class Functor, class Tag>
+  static constexpr Work work_when_empty = Work::nothing;
+};
 
 template <class Pattern, class Policy, class Functor, class Exec>
 constexpr bool runs_on() {
@@ -25,19 +37,30 @@ constexpr bool runs_on() {
   }
 }
 
-template <class Exec, class Policy, class Functor, class Pattern>
-void call_kokkos(Launch& launch, bool has_work, const Exec& exec, const Policy& policy,
-                 const Functor& bound, const Pattern& pattern) {
+template <bool may_emulate, class Exec, class Policy, class Functor, class Pattern>
+void call_kokkos(Launch& launch, [[maybe_unused]] Space space, bool has_work, const Exec& exec,
+                 const Policy& policy, const Functor& bound, const Pattern& pattern) {
   using Traits = PolicyTraits<Policy>;
-  if constexpr (ExecutionTraits<Exec>::is_device && Traits::is_box && !Pattern::combines_values) {
+  using Value = typename Pattern::template value<Functor, typename Traits::tag>;
+  constexpr bool is_device = ExecutionTraits<Exec>::is_device;
+  if constexpr (is_device && Traits::is_box && !Pattern::combines_values) {
     const FlatBox box(bound, policy, launch.binding().favours_last_index());
     pattern(launch, has_work, KokkosRange<void, Exec>(exec, 0, box.threads()), box);
   } else {
-    pattern(launch, has_work, Traits::on(exec, policy, launch.binding()), bound);
+    const auto& on_exec = Traits::on(exec, policy, launch.binding());
+    if constexpr (is_device || !gains_from_unwatching<Functor> ||
+                  (Pattern::has_one_value && std::is_void_v<Value>)) {
+      pattern(launch, has_work, on_exec, bound);
+    } else {
+      if constexpr (may_emulate && std::is_same_v<Exec, PlainHostExec>) {
+        if (space == Space::emulated) return pattern(launch, has_work, on_exec, bound);
+      }
+      pattern(launch, has_work, on_exec, unwatched<Value>(bound));
+    }
   }
 }
 
-template <class Exec, class Policy, class Functor, class Pattern>
+template <bool may_emulate = false, class Exec, class Policy, class Functor, class Pattern>
 void dispatch_on(Launch& launch, Space space, const Exec& exec, const Policy& policy,
                  const Functor& bound, const Pattern& pattern) {
   using Traits = PolicyTraits<Policy>;
@@ -52,8 +75,9 @@ void dispatch_on(Launch& launch, Space space, const Exec& exec, const Policy& po
   const Work work =
       has_work ? Work::kernel : Pattern::template work_when_empty<Functor, typename Traits::tag>;
   launch.run(queue_of(space, exec), work, [&] {
-    ExecutionTraits<Exec>::dispatch(
-        launch.label(), [&] { call_kokkos(launch, has_work, exec, policy, bound, pattern); });
+    ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
+      call_kokkos<may_emulate>(launch, space, has_work, exec, policy, bound, pattern);
+    });
   });
 }
 
@@ -95,7 +119,7 @@ void dispatch(const Where& where, const Label& label, const Policy& policy, cons
         "member type, so a team lambda needs an instance or a Kokkos policy");
     on_chosen_space<Functor>(launch, where, [&](Space space, const auto& exec) {
       if constexpr (runs_on<Pattern, Policy, Functor, std::decay_t<decltype(exec)>>()) {
-        dispatch_on(launch, space, exec, policy, bound, pattern);
+        dispatch_on<true>(launch, space, exec, policy, bound, pattern);
       } else {
         refuse_team_member(launch, space);
       }

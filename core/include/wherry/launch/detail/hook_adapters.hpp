@@ -68,6 +68,14 @@ struct WithValueType : Extensible<Functor>::type {
   explicit WithValueType(const Functor& functor) : Functor(functor) {}
 };
 
+/// One idle iteration, for a Kokkos that would skip the hooks of an empty reduction.
+template <class Functor, class Value>
+struct HooksAlone : WithValueType<Functor, Value> {
+  using WithValueType<Functor, Value>::WithValueType;
+  template <class... Args>
+  KOKKOS_FUNCTION void operator()(Args&&... /*args*/) const {}
+};
+
 /// Kokkos picks the form of `join` that goes with the launch.
 template <class Functor, class Tag, class Value>
 struct WithVolatileJoin : WithValueType<Functor, Value> {

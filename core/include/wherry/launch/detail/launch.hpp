@@ -38,8 +38,8 @@ class Launch {
   /// Returns `body()`, called with the accessors bound and the instance held.
   template <class Body>
   decltype(auto) run(const Queue& queue, Work work, const Body& body) {
-    start(queue, work);
     try {
+      start(queue, work);
       if constexpr (std::is_void_v<decltype(body())>) {
         body();
         stop(true);
@@ -58,14 +58,16 @@ class Launch {
 
  private:
   void start(const Queue& queue, Work work);
+  bool try_to_start(const Queue& queue, Work work);
   void stop(bool succeeded);
   Space nearest_space() const;
 
   Workunit workunit_;
-  Binding binding_;
+  Binding binding_{workunit_};
   std::unique_lock<std::recursive_mutex> user_code_lock_;
   std::unique_lock<std::recursive_mutex> instance_lock_;
   bool is_bound_ = false;
+  bool is_in_region_ = false;
 };
 
 }  // namespace wherry::detail

@@ -6,7 +6,6 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/launch/detail/hook_adapters.hpp>
 #include <wherry/memory/detail/binding.hpp>
-#include <wherry/memory/detail/copy.hpp>
 #include <wherry/memory/detail/source_traits.hpp>
 
 namespace wherry::detail {
@@ -25,6 +24,10 @@ template <class Result, class = void>
 struct ResultValue {
   using Element = std::remove_extent_t<Result>;
   using type = std::conditional_t<std::is_same_v<Element, Result>, Result, Element[]>;
+};
+template <>
+struct ResultValue<void> {
+  using type = void;
 };
 template <class Result>
 struct ResultValue<Result, std::enable_if_t<is_reducer<Result>>> {
@@ -162,11 +165,9 @@ class ResultView {
   template <class Exec>
   void deliver(Binding& binding, const Exec& exec) const {
     if (region_.memory != Memory::device || !in_place) exec.fence();
-    if constexpr (!in_place) {
-      const Queue queue = queue_of(ExecutionTraits<Exec>::space, exec);
-      (region_.memory == Memory::device ? counted_copy : copy)(region_, region_of(target_), queue);
-    }
-    binding.keep_result(region_);
+    const Queue queue = queue_of(ExecutionTraits<Exec>::space, exec);
+    if constexpr (!in_place) binding.deliver_result(region_, region_of(target_), queue);
+    binding.keep_result(region_, queue);
   }
 
  private:
@@ -190,9 +191,10 @@ class Delivery {
  public:
   explicit Delivery(Result& result) : result_(result) {}
   Result& argument() { return result_; }
-  void complete(Binding& binding, const Exec& /*exec*/) const {
+  void complete(Binding& binding, const Exec& exec) const {
     binding.keep_result(
-        {reinterpret_cast<std::byte*>(&result_), Memory::host, 0, sizeof(Result), {}, {}});
+        {reinterpret_cast<std::byte*>(&result_), Memory::host, 0, sizeof(Result), {}, {}},
+        queue_of(ExecutionTraits<Exec>::space, exec));
   }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <type_traits>
+#include <wherry/memory/detail/checking.hpp>
 #include <wherry/memory/detail/dual_view.hpp>
 #include <wherry/memory/detail/shape.hpp>
 #include <wherry/memory/detail/source_traits.hpp>
@@ -71,8 +72,9 @@ class Accessor {
       : handle_(other.handle_) {
     check_source<typename DataTraits<OtherData>::element, DataTraits<OtherData>::rank,
                  other_access == Access::in>();
-    WHERRY_ON_HOST((if (handle_.source != nullptr) shape_.take(*handle_.source);))
-    if (handle_.source == nullptr && !shape_.take_from(other.shape_) && handle_.data != nullptr) {
+    const bool is_unbound = other.data() == nullptr && handle_.source != nullptr;
+    WHERRY_ON_HOST((if (is_unbound) shape_.take(*handle_.source);))
+    if (!is_unbound && !shape_.take_from(other.shape_) && handle_.data != nullptr) {
       Kokkos::abort("wherry: inside a kernel, an accessor cannot change its layout or extents");
     }
     report_copy();
@@ -95,11 +97,7 @@ class Accessor {
 
   template <class... Index>
   KOKKOS_FORCEINLINE_FUNCTION decltype(auto) operator()(Index... index) const {
-    static_assert(sizeof...(Index) == dimensions,
-                  "wherry: an accessor takes one index for each of its dimensions");
-    static_assert(((std::is_integral_v<Index> || std::is_enum_v<Index>)&&...),
-                  "wherry: an index must be an integer");
-    value_type* const element = data() + shape_.offset(index...);
+    value_type* const element = address_of(index...);
     if constexpr (atomic) {
       return Kokkos::View<value_type, Kokkos::AnonymousSpace, UnmanagedTraits>(element)();
     } else {
@@ -114,20 +112,23 @@ class Accessor {
 
   /// Null, except in a launch's own copy.
   KOKKOS_FORCEINLINE_FUNCTION value_type* data() const {
+    WHERRY_ON_HOST(
+        (if (may_be_watched() && handle_.source != nullptr) note_raw_access(*handle_.source);))
     return static_cast<value_type*>(handle_.data);
   }
-  KOKKOS_FORCEINLINE_FUNCTION std::size_t extent(std::size_t d) const { return shape_.extent(d); }
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t extent(std::size_t d) const { return shape().extent(d); }
   KOKKOS_FORCEINLINE_FUNCTION int extent_int(std::size_t d) const {
-    return static_cast<int>(shape_.extent(d));
+    return static_cast<int>(extent(d));
   }
-  KOKKOS_FORCEINLINE_FUNCTION std::size_t stride(std::size_t d) const { return shape_.stride(d); }
-  KOKKOS_FORCEINLINE_FUNCTION std::size_t size() const { return shape_.size(); }
-  KOKKOS_FUNCTION view_type view() const { return view_type(data(), shape_.layout()); }
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t stride(std::size_t d) const { return shape().stride(d); }
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t size() const { return shape().size(); }
+  KOKKOS_FUNCTION view_type view() const { return view_type(data(), shape().layout()); }
 
  private:
   template <Access, class, class...>
   friend class Accessor;
   friend struct SourceTraits<Accessor>;
+  using OwnShape = Shape<Data, array_layout>;
 
   template <class FromValue, int from_rank, bool read_only>
   KOKKOS_FUNCTION static constexpr void check_source() {
@@ -145,22 +146,59 @@ class Accessor {
   }
 
   static const Demand& demand() {
-    static constexpr Demand value{access, order_of<array_layout>, alignof(Value),
+    static constexpr Demand value{access,
+                                  order_of<array_layout>,
+                                  dimensions,
+                                  sizeof(Value),
+                                  alignof(Value),
                                   (std::is_same_v<Properties, Elementwise> || ...),
+                                  checks_bounds,
+                                  OwnShape::states_extents ? OwnShape::stated : nullptr,
                                   &signature_with<PlainData<Data>>};
     return value;
   }
 
+  [[gnu::always_inline]] static bool may_be_watched() { return !is_known(opaque_zero); }
+
+  /// Outside a launch, the shape is the source's own, which a resize may have changed.
+  KOKKOS_FORCEINLINE_FUNCTION OwnShape shape() const {
+    OwnShape now = shape_;
+    WHERRY_ON_HOST((if (may_be_watched() && handle_.source != nullptr && handle_.data == nullptr)
+                        now.take(handle_.source->shape());))
+    return now;
+  }
+
+  template <class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION value_type* address_of(Index... index) const {
+    if constexpr (checks_bounds) {
+      Fault* const fault =
+          static_cast<const CheckedHandle&>(static_cast<const Handle&>(handle_)).fault;
+      if (fault != nullptr && !shape_.contains(index...)) return fault->take<Value>(index...);
+    }
+    WHERRY_ON_HOST((if (may_be_watched() && needs_a_check(index...)) {
+      const std::int64_t all[] = {static_cast<std::int64_t>(index)..., 0};
+      return static_cast<value_type*>(checked_element(handle_.source, all, demand()));
+    }))
+    return static_cast<value_type*>(handle_.data) + shape_.offset(index...);
+  }
+
+  template <class... Index>
+  [[gnu::always_inline]] bool needs_a_check(Index... index) const {
+    constexpr bool counts_touches = access == Access::overwrite && sizeof(Value) < telltale_bytes;
+    return handle_.data == nullptr ||
+           (handle_.source != nullptr && (counts_touches || !shape_.contains(index...)));
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void report_copy() const {
     WHERRY_ON_HOST(
-        (if (handle_.source != nullptr) accessor_copied(handle_, shape_.strides(), demand());))
+        (if (handle_.source != nullptr) accessor_copied(handle_, shape_.lengths(), demand());))
   }
   KOKKOS_FORCEINLINE_FUNCTION void report_end() const {
     WHERRY_ON_HOST((if (handle_.source != nullptr) accessor_destroyed(handle_);))
   }
 
-  Handle handle_;
-  Shape<Data, array_layout> shape_;
+  std::conditional_t<checks_bounds, CheckedHandle, Handle> handle_;
+  OwnShape shape_;
 };
 
 /// An accessor stands for its source.

@@ -7,6 +7,8 @@
 
 namespace wherry::detail {
 
+class Checks;
+class Lease;
 class Staging;
 
 /// The call that a message is about.
@@ -18,7 +20,7 @@ struct Workunit {
 /// Finds the accessors in a functor and points them at memory that one queue can reach.
 class Binding {
  public:
-  Binding();
+  explicit Binding(const Workunit& workunit);
   ~Binding();
   Binding(const Binding&) = delete;
   Binding& operator=(const Binding&) = delete;
@@ -40,21 +42,28 @@ class Binding {
   bool favours_last_index() const;
 
   /// `keep_values` makes `Overwrite` act as `InOut`, for a launch that may not write at all.
-  void bind(const Workunit& workunit, const Queue& queue, bool keep_values);
+  /// Returns false, holding nothing, if another thread's call has to finish first.
+  bool bind(const Queue& queue, bool keep_values);
+
+  /// Copies the result of a reduction from the host to where the caller wants it.
+  void deliver_result(const Region& to, const Region& from, const Queue& queue) const;
 
   /// Says that the launch has written a result to this memory, which no copy back may undo.
-  void keep_result(const Region& result);
+  void keep_result(const Region& result, const Queue& queue);
 
   /// The bound data is in the hands of user code on this thread, up to `finish`.
   void begin_lending();
 
   /// Lets the source see what user code on this thread has written to it, or throws if it cannot.
-  /// `user` is the workunit that asks, or null outside a launch.
-  static void reconcile_with_lenders(const Label* user, const Source& source, Side side,
+  static void reconcile_with_lenders(const Label& user, const Source& source, Side side,
                                      bool writes);
+  static bool is_lent(const Source& source);
 
   /// Copies results back. After a failure, that leaves out data that was never copied in.
-  void finish(bool succeeded);
+  void finish(bool succeeded) {
+    if (is_lending_) end_lending();
+    if (!is_plain_) settle(succeeded);
+  }
 
  private:
   class Discovery {
@@ -69,17 +78,21 @@ class Binding {
     Binding* outer_;
   };
 
-  friend void accessor_copied(const Handle& handle, Length* strides, const Demand& demand);
+  friend void accessor_copied(const Handle& handle, Length* lengths, const Demand& demand);
   friend void accessor_destroyed(const Handle& handle) noexcept;
 
   Slot* begin() const { return slots_; }
   Slot* end() const { return slots_ + count_; }
   static bool any_is_lending();
   void end_lending();
-  void sync_related_sources();
+  bool arrange(bool keep_values);
+  bool open_lease(bool keep_values);
+  void stage(bool keep_values);
+  void settle(bool succeeded);
+  void settle_unstarted();
+  void drop_arrangements() noexcept;
   void grow();
   void forget(const Handle& handle) noexcept;
-  void release_sources(Written by_writers);
 
   // Enough that a launch rarely allocates; nvcc holds two copies of what a lambda captures.
   static constexpr int inline_capacity = 32;
@@ -89,11 +102,15 @@ class Binding {
   int capacity_ = inline_capacity;
   int count_ = 0;
 
+  const Workunit& workunit_;
   Queue queue_{};
+  bool is_plain_ = true;  // all data is used where it lies, and nobody needs to know
   bool touches_shared_memory_ = false;
   bool is_lending_ = false;
   const Binding* outer_lender_ = nullptr;
+  std::unique_ptr<Lease> lease_;
   std::unique_ptr<Staging> staging_;
+  std::unique_ptr<Checks> checks_;
 };
 
 }  // namespace wherry::detail

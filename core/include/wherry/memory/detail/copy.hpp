@@ -8,7 +8,7 @@ namespace wherry::detail {
 /// Returns when it is done with memory that the host can reach.
 void copy(const Region& to, const Region& from, const Queue& queue);
 
-/// The same, counted in `transfers()`.
-void counted_copy(const Region& to, const Region& from, const Queue& queue);
+/// `to` is in the queue's own memory.
+void fill_zero(const Region& to, const Queue& queue);
 
 }  // namespace wherry::detail

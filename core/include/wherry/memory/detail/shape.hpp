@@ -19,13 +19,16 @@ class Shape<Data, Layout, std::index_sequence<d...>> {
   static constexpr bool has_strides = order == Order::any;
 
  public:
+  static constexpr std::int64_t stated[] = {static_extent<Data, d>..., 0};
+  static constexpr bool states_extents = DataTraits<Data>::dynamic_rank < static_cast<int>(rank);
+
   /// Takes the shape of `source`, which must have the extents that the type states.
   void take(const Source& source) {
-    if constexpr (DataTraits<Data>::dynamic_rank < static_cast<int>(rank)) {
-      constexpr std::int64_t stated[] = {static_extent<Data, d>...};
-      require_extents(source, stated);
-    }
-    [[maybe_unused]] const Region& region = source.shape();
+    if constexpr (states_extents) require_extents(source, stated);
+    take(source.shape());
+  }
+
+  void take([[maybe_unused]] const Region& region) {
     ((lengths_[d] = Length{region.extents[d]}), ...);
     if constexpr (has_strides) ((lengths_[rank + d] = Length{region.strides[d]}), ...);
   }
@@ -39,7 +42,7 @@ class Shape<Data, Layout, std::index_sequence<d...>> {
             ...);
   }
 
-  Length* strides() const { return has_strides ? lengths_ + rank : nullptr; }
+  Length* lengths() const { return lengths_; }
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t extent([[maybe_unused]] std::size_t which) const {
     std::int64_t result = 1;  // selected, not indexed, to stay in registers on a device
@@ -60,7 +63,16 @@ class Shape<Data, Layout, std::index_sequence<d...>> {
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t size() const { return (extent<d>() * ... * 1); }
 
   template <class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION bool contains(Index... index) const {
+    return ((static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(extent<d>())) && ...);
+  }
+
+  template <class... Index>
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t offset(Index... index) const {
+    static_assert(sizeof...(Index) == rank,
+                  "wherry: an accessor or guard takes one index for each of its dimensions");
+    static_assert(((std::is_integral_v<Index> || std::is_enum_v<Index>)&&...),
+                  "wherry: an index must be an integer");
     if constexpr (rank == 0) {
       return 0;
     } else if constexpr (has_strides) {
@@ -95,8 +107,8 @@ class Shape<Data, Layout, std::index_sequence<d...>> {
 
   template <std::size_t which>
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t extent() const {
-    constexpr std::int64_t stated = static_extent<Data, which>;
-    return stated != 0 ? stated : static_cast<std::int64_t>(lengths_[which]);
+    constexpr std::int64_t fixed = static_extent<Data, which>;
+    return fixed != 0 ? fixed : static_cast<std::int64_t>(lengths_[which]);
   }
 
   mutable Length lengths_[rank == 0 ? 1 : (has_strides ? 2 : 1) * rank] = {};

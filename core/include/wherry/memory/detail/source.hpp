@@ -3,17 +3,18 @@
 #include <atomic>
 #include <string>
 #include <utility>
+#include <wherry/diagnostics/label.hpp>
 #include <wherry/memory/detail/region.hpp>
 
 namespace wherry::detail {
 
-/// What a launch did to a source. A launch that failed may have written a part.
-enum class Written { nothing, part, all };
+/// What a call does to a source. One that is about to write, or that failed, may change a part.
+enum class Written { nothing, about_to, part, all };
 
 /// The data behind an accessor, shared by its copies. This base class is borrowed memory.
 class Source {
  public:
-  enum class Places { one, dual, tracked };
+  enum class Places { one, dual, tracked, watch };
 
   Source(const Region& region, const char* kind, Places places = Places::one)
       : region_(region), kind_(kind), places_(places) {}
@@ -31,7 +32,7 @@ class Source {
   static void* operator new(std::size_t bytes);  // NOLINT(misc-new-delete-overloads)
   static void operator delete(void* block, std::size_t bytes) noexcept;
 
-  /// Gives the extents and strides. Its address means nothing without `acquire`.
+  /// Gives the extents and strides. Its address is that of plain sources only.
   const Region& shape() const { return region_; }
 
   /// The label, or nothing.
@@ -40,24 +41,19 @@ class Source {
   /// For messages: the label in quotes, or what kind of thing this is.
   std::string name() const;
 
-  /// Whether a launch on that side would find the values without a copy.
-  virtual bool is_current_on(Side side) const { return reaches(side, region_.memory); }
+  /// Whether the elements are in just the place that `shape` gives.
+  bool is_plain() const { return places_ == Places::one; }
+  bool is_dual() const { return places_ == Places::dual; }
+  bool is_watch() const { return places_ == Places::watch; }
 
-  /// Where work on `queue` finds the data. A source with several sides brings the nearest one
-  /// up to date, if the values are needed.
-  virtual const Region& acquire(const Queue& /*queue*/, bool /*needs_values*/) { return region_; }
-
-  /// Follows each `acquire`, once the work is queued. May be repeated.
-  virtual void release(const Queue& /*queue*/, Written /*written*/) {}
-
-  /// Whether `acquire` chooses between several places.
-  bool has_sides() const { return places_ != Places::one; }
-
-  /// Whether Wherry owns the memory, so that `Mismatch` does not apply.
+  /// Whether it is an Array, or a part of one.
   bool is_tracked() const { return places_ == Places::tracked; }
 
   void add_owner() noexcept { owners_.fetch_add(1, std::memory_order_relaxed); }
   void drop_owner() noexcept;
+
+ protected:
+  void reshape(const Region& region) { region_ = region; }
 
  private:
   Region region_;
@@ -91,6 +87,9 @@ class SourceRef {
  private:
   Source* source_ = nullptr;
 };
+
+/// Throws unless Kokkos is running, the settings are good, and the caller is outside every kernel.
+void require_host_code(const Label& user);
 
 /// Borrows packed memory of any kind.
 SourceRef borrow_pointer(const void* data, std::int64_t element_size, int rank,

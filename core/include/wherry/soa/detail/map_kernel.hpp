@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <wherry/launch/detail/policy_traits.hpp>
+#include <wherry/launch/detail/dispatch.hpp>
 #include <wherry/soa/detail/operands.hpp>
 
 namespace wherry::detail {
@@ -75,10 +75,7 @@ struct MapKernel<F, Items<std::index_sequence<in...>, Inputs...>,
   }
 };
 
-struct MapPattern {
-  static constexpr bool combines_values = false;
-  template <class Kernel, class Tag>
-  static constexpr Work work_when_empty = Work::nothing;
+struct MapPattern : LoopPattern {
   const char* function;
 
   template <class Policy, class Kernel>

@@ -30,6 +30,9 @@ inline constexpr bool needs_volatile_join = KOKKOS_VERSION < 30700;
 /// Kokkos 5.2 silently ignores an `init` that takes a tag, unless the functor is a reducer.
 inline constexpr bool ignores_tagged_init = KOKKOS_VERSION >= 50000;
 
+/// Old Kokkos starts no kernel for an empty reduction, and may then miss its `init` and `final`.
+inline constexpr bool skips_empty_device_reductions = KOKKOS_VERSION < 40000;
+
 /// Old Kokkos, unless edited, counts the iterations of a device scan in an `int`.
 inline constexpr bool device_scan_counts_in_int =
     KOKKOS_VERSION < 40000 && !config::kokkos_is_embedded;

@@ -1,4 +1,4 @@
-#include "launch/kernel_scope.hpp"
+#include "space/kernel_scope.hpp"
 
 #include <atomic>
 #include <memory>
@@ -36,7 +36,7 @@ void leave_kernel() {
 }
 
 const Label* enclosing_kernel() {
-  if (own_kernel != nullptr || !in_thread_team() || team_board == nullptr) return own_kernel;
+  if (own_kernel != nullptr || team_board == nullptr || !in_thread_team()) return own_kernel;
   return team_board->load(std::memory_order_acquire);
 }
 

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <wherry/launch/detail/hook_adapters.hpp>
+#include <wherry/memory/detail/checking.hpp>
+
+namespace wherry::detail {
+
+/// `serial` and `emulated` run the same functor, but only one wants the checks in its accessors.
+/// This inlines the whole kernel under a fact that each check looks for, so the compiler drops them
+/// all. Whatever it cannot inline is still right, at the price of one test for each access.
+template <class Functor>
+struct Unwatched : Functor {
+  explicit Unwatched(const Functor& functor) : Functor(functor) {}
+
+#ifdef __NVCC__
+#pragma nv_exec_check_disable
+#endif
+  template <class... Args, class = std::invoke_result_t<const Functor&, Args...>>
+  [[gnu::flatten]] KOKKOS_FORCEINLINE_FUNCTION void operator()(Args&&... args) const {
+    WHERRY_ON_HOST((if (opaque_zero != 0) __builtin_unreachable();))
+    static_cast<const Functor&> (*this)(static_cast<Args&&>(args)...);
+  }
+};
+
+/// nvcc calls an extended lambda on the host through a pointer, which nothing inlines.
+template <class Functor>
+constexpr bool is_wrapped_lambda() {
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+  return __nv_is_extended_host_device_lambda_closure_type(Functor);
+#else
+  return false;
+#endif
+}
+
+/// A trivially copyable functor holds no accessors.
+template <class Functor>
+inline constexpr bool gains_from_unwatching =
+    !checks_bounds && !std::is_trivially_copy_constructible_v<Functor> &&
+    !std::is_final_v<Functor> && !is_wrapped_lambda<Functor>();
+
+/// `Value` is what Kokkos would have read off the functor's call operator, if anything.
+template <class Value, class Functor>
+auto unwatched(const Functor& functor) {
+  if constexpr (std::is_void_v<Value> ||
+                !std::is_void_v<typename DeclaredValue<Functor, void>::type>) {
+    return Unwatched<Functor>(functor);
+  } else {
+    return WithValueType<Unwatched<Functor>, Value>(Unwatched<Functor>(functor));
+  }
+}
+
+}  // namespace wherry::detail

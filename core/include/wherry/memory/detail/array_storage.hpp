@@ -1,0 +1,32 @@
+#pragma once
+
+// The compiled part of an Array.
+
+#include <limits>
+#include <string>
+#include <wherry/memory/detail/source.hpp>
+
+namespace wherry::detail {
+
+/// Zeros. A resize keeps to `order`, or to the order of the strides for `Order::any`.
+SourceRef make_array(const std::string& label, const Region& shape, Order order);
+
+/// A copy of `values`, made on the side to which the least has to move.
+SourceRef make_array(const std::string& label, const Region& shape, Order order, Source& values,
+                     Site site);
+
+/// What a subview takes of one dimension.
+struct Cut {
+  static constexpr std::int64_t to_the_end = std::numeric_limits<std::int64_t>::min();
+
+  std::int64_t begin = 0;
+  std::int64_t end = to_the_end;
+  bool keeps_dimension = true;
+};
+
+/// Takes one cut for each dimension.
+SourceRef make_subview(const SourceRef& array, const Cut* cuts);
+
+void resize_array(Source& array, const std::int64_t* extents);
+
+}  // namespace wherry::detail

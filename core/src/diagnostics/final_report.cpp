@@ -1,0 +1,61 @@
+#include "diagnostics/final_report.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <system_error>
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/diagnostics/report.hpp>
+
+#include "diagnostics/environment.hpp"
+#include "diagnostics/text.hpp"
+
+namespace wherry::detail {
+namespace {
+
+/// Empty for standard error.
+std::optional<std::string>& destination() {
+  static auto* const path = new std::optional<std::string>;  // Kokkos may outlive statics
+  return *path;
+}
+
+std::string cannot_write(const std::string& path, int cause) {
+  return "WHERRY_REPORT names " + in_quotes(path) +
+         ", which cannot be written: " + std::generic_category().message(cause) + ".";
+}
+
+}  // namespace
+
+void prepare_final_report() {
+  std::optional<std::string> path = report_path_from_environment("WHERRY_REPORT");
+  if (path && !path->empty()) {
+    std::error_code ignored;
+    // Absolute, since the program may change its folder before it ends.
+    const std::filesystem::path file = std::filesystem::absolute(*path, ignored);
+    if (std::filesystem::is_directory(file, ignored)) throw Error(cannot_write(*path, EISDIR));
+    const bool exists = std::filesystem::exists(file, ignored);
+    if (access((exists ? file : file.parent_path()).c_str(), W_OK) != 0) {
+      throw Error(cannot_write(*path, errno));
+    }
+    path = file.string();
+  }
+  destination() = path;
+}
+
+void write_final_report() {
+  const std::optional<std::string>& path = destination();
+  if (!path) return;
+  if (!path->empty()) {
+    std::ofstream file(*path);
+    report_json(file);
+    file.close();
+    if (file) return;
+    std::cerr << "wherry: warning: " << cannot_write(*path, errno) << " Here is the report.\n";
+  }
+  report(std::cerr);
+}
+
+}  // namespace wherry::detail

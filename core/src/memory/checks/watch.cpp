@@ -1,0 +1,162 @@
+#include "memory/checks/watch.hpp"
+
+#include <cstring>
+#include <wherry/memory/detail/checking.hpp>
+
+#include "diagnostics/text.hpp"
+#include "memory/complaints.hpp"
+
+namespace wherry::detail {
+namespace {
+
+/// Calls `visit(element, number)` in the order of memory, until it returns false.
+template <class Visit>
+void for_each_element(const Region& region, const Visit& visit) {
+  const StridedCopy walk = plan_copy(region, region, region);
+  const std::int64_t runs = region.size() == 0 ? 0 : walk.bytes() / walk.run;
+  std::int64_t number = 0;
+  for (std::int64_t run = 0; run < runs; ++run) {
+    std::byte* const first = walk.to + walk.offset_of_run(run, walk.to_strides);
+    for (std::byte* element = first; element != first + walk.run; element += region.element_size) {
+      if (!visit(element, number++)) return;
+    }
+  }
+}
+
+std::int64_t offset_of(const Region& region, const std::int64_t* index) {
+  std::int64_t offset = 0;
+  for (int d = 0; d < region.rank; ++d) offset += index[d] * region.strides[d];
+  return offset;
+}
+
+void copy_on_this_thread(const Region& to, const Region& from) {
+  const StridedCopy plan = plan_copy(to, from, to);
+  copy_part_on_host(plan, 0, plan.bytes());
+}
+
+}  // namespace
+
+Watch::Watch(const Slot& slot, const Region& bound)
+    : Source(bound, "an accessor of a launch that has ended", Places::watch),
+      original_(*slot.source),
+      demand_(*slot.demand),
+      is_in_place_(bound.data == slot.region->data),
+      packed_(packed(bound, Order::any)) {}
+
+bool Watch::serves(const Slot& slot) const {
+  return slot.source == &original_ && slot.demand == &demand_ && slot.handle->data == shape().data;
+}
+
+Region Watch::saved() const {
+  Region region = packed_;
+  region.data = saved_.get();
+  return region;
+}
+
+void Watch::save() {
+  saved_.reset(
+      new std::byte[shape().bytes()]);  // NOLINT(modernize-make-unique): that would zero it
+  copy_on_this_thread(saved(), shape());
+}
+
+void Watch::expect_no_writes() {
+  save();
+  is_read_only_ = true;
+}
+
+void Watch::expect_all_writes(const Poison& poison, bool is_only_writer) {
+  if (is_in_place_) save();
+  if (is_only_writer && shape().element_size < static_cast<std::int64_t>(telltale_bytes)) {
+    indexed_ = std::vector<std::atomic<bool>>(shape().size());
+  }
+  poison_ = poison;
+}
+
+void Watch::arm() noexcept {
+  if (!poison_) return;
+  for_each_element(shape(), [&](std::byte* element, std::int64_t /*number*/) {
+    poison_->fill(element, shape().element_size);
+    return true;
+  });
+}
+
+void Watch::excuse() {
+  is_read_only_ = false;
+  note_raw_access();
+}
+
+void* Watch::element(const std::int64_t* index) {
+  const Region& region = shape();
+  for (int d = 0; d < region.rank; ++d) {
+    if (index[d] < 0 || index[d] >= region.extents[d]) return nullptr;
+  }
+  if (!indexed_.empty()) indexed_[offset_of(packed_, index)].store(true, std::memory_order_relaxed);
+  return region.data + offset_of(region, index) * region.element_size;
+}
+
+/// A small element may equal its poison by chance, so it takes more than that to accuse a kernel.
+std::optional<std::int64_t> Watch::first_unwritten() const {
+  const std::int64_t size = shape().element_size;
+  const bool trusts_indexing = !indexed_.empty() && sees_every_access_;
+  std::optional<std::int64_t> proven;
+  std::optional<std::int64_t> suspected;
+  bool has_look_alikes = size < 4;
+  std::int64_t run = 0;
+  for_each_element(shape(), [&](const std::byte* element, std::int64_t number) {
+    if (!poison_->is_in(element, size)) {
+      has_look_alikes = has_look_alikes || Poison::resembles(element, size);
+      run = 0;
+    } else if (trusts_indexing && !indexed_[number]) {
+      proven = number;
+    } else if (++run * size >= static_cast<std::int64_t>(telltale_bytes)) {
+      proven = number + 1 - run;
+    } else if (!suspected) {
+      suspected = number;
+    }
+    return !proven;
+  });
+  return has_look_alikes || !suspected ? proven : suspected;
+}
+
+std::string Watch::name_and_type() const { return describe(original_, demand_, shape().bytes()); }
+
+std::string Watch::complaint_about(const std::int64_t* bad_index) const {
+  return out_of_range(original_, demand_, shape(), bad_index);
+}
+
+std::optional<std::string> Watch::complaint() const {
+  const auto element_text = [&](std::int64_t byte) {
+    return "element " + tuple_text(index_at(packed_, byte).data(), demand_.rank) + " of " +
+           name_and_type();
+  };
+  if (const std::byte* changed = is_read_only_ ? first_difference(saved(), shape()) : nullptr) {
+    return "wrote " + element_text(changed - saved_.get()) +
+           ", which would never be copied back from a device. Use InOut.";
+  }
+  if (const std::optional<std::int64_t> number = poison_ ? first_unwritten() : std::nullopt) {
+    return "left " + element_text(*number * shape().element_size) +
+           " unwritten, so a device would bring back garbage. Write every element, or use InOut, "
+           "or pass a subview of the part that is written.";
+  }
+  return std::nullopt;
+}
+
+void Watch::restore() noexcept {
+  if (saved_ == nullptr || !is_in_place_ || !(is_read_only_ || poison_)) return;
+  const std::int64_t size = shape().element_size;
+  for_each_element(shape(), [&](std::byte* element, std::int64_t number) {
+    const std::byte* before = saved_.get() + number * size;
+    const bool goes_back =
+        poison_ ? poison_->is_in(element, size) : std::memcmp(element, before, size) != 0;
+    if (goes_back) std::memcpy(element, before, size);
+    return true;
+  });
+}
+
+std::string out_of_range(const Source& source, const Demand& demand, const Region& shape,
+                         const std::int64_t* index) {
+  return "used the index " + tuple_text(index, demand.rank) + " on " +
+         describe(source, demand, shape.bytes()) + ", whose shape is " + shape.shape() + ".";
+}
+
+}  // namespace wherry::detail

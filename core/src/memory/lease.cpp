@@ -1,0 +1,189 @@
+#include "memory/lease.hpp"
+
+#include <wherry/memory/detail/binding.hpp>
+#include <wherry/memory/detail/dual_source.hpp>
+
+#include "memory/overlap.hpp"
+#include "memory/tracking/array_source.hpp"
+#include "memory/tracking/eviction.hpp"
+#include "memory/tracking/storage.hpp"
+
+namespace wherry::detail {
+namespace {
+
+DualSource& as_dual(Source& source) { return static_cast<DualSource&>(source); }
+
+void require_no_resident(DualSource& dual, const Label* user) {
+  for (const bool device : {false, true}) {
+    if (residence_of(dual.half(device), &dual, user).storage == nullptr) continue;
+    throw AccessError("one View of the DualView " + dual.name() +
+                      " is under a Resident, so its flags cannot be right. Track it one way only.");
+  }
+}
+
+/// Sets the storage and part that using the source has to claim. Returns the source's own part.
+Part locate(Source& source, Claim& claim, const Label* user) {
+  claim.source = &source;
+  if (source.is_tracked()) {
+    static_cast<const ArraySource&>(source).locate(claim);
+    return claim.part;
+  }
+  if (source.is_dual()) {
+    require_no_resident(as_dual(source), user);
+  } else if (Residence home = residence_of(source.shape(), &source, user);
+             home.storage != nullptr) {
+    claim.storage = std::move(home.storage);
+    claim.part = home.reach;
+    return home.part;
+  }
+  return claim.part = {reinterpret_cast<std::intptr_t>(source.shape().data), source.shape()};
+}
+
+}  // namespace
+
+void Lease::reserve(int sources) {
+  entries_.reserve(sources);
+  claims_.reserve(sources);
+}
+
+int Lease::add(Source& source, Access access) {
+  const auto count = static_cast<int>(entries_.size());
+  for (int number = 0; number < count; ++number) {
+    if (entries_[number].source == &source && entries_[number].access == access) return number;
+  }
+  Binding::reconcile_with_lenders(user_, source, side_, access != Access::in);
+  Claim& claim = claims_.emplace_back();
+  const Part part = locate(source, claim, &user_);
+  claim.writes = access != Access::in;
+  claim.hold = hold_;
+  claim.side = side_;
+  claim.user = &user_;
+  claim.thread = std::this_thread::get_id();
+  // What is claimed beyond the source's own elements counts as written too, so it has to be here.
+  const bool claims_more = claim.part.shape.bytes() != part.shape.bytes();
+  entries_.push_back(
+      {&source, access, access != Access::overwrite || claims_more, part.offset, part.shape});
+  return count;
+}
+
+/// A DualView's parts use whichever half is current, so the whole must sync before any is acquired.
+void Lease::sync_related_duals() {
+  for (const Entry& entry : entries_) {
+    if (!entry.source->is_dual()) continue;
+    const auto is_related = [&](const Entry& other) {
+      return other.source != entry.source && other.source->is_dual() &&
+             overlap(other.source->shape(), entry.source->shape());
+    };
+    if (std::any_of(entries_.begin(), entries_.end(), is_related)) {
+      as_dual(*entry.source).acquire(queue_, user_, true);
+    }
+  }
+}
+
+void Lease::acquire(int number) {
+  Entry& entry = entries_[number];
+  Claim& claim = claims_[number];
+  if (claim.storage != nullptr) {
+    entry.region.data = claim.storage->acquire(claim, queue_, entry.needs_values) + entry.offset;
+    entry.region.memory = own_memory(side_);
+  } else if (entry.source->is_dual()) {
+    entry.region = as_dual(*entry.source).acquire(queue_, user_, entry.needs_values);
+  }
+}
+
+bool Lease::try_to_open(const Queue& queue) {
+  if (!try_to_claim(claims_)) return false;
+  is_claimed_ = true;
+  queue_ = queue;
+  try {
+    sync_related_duals();
+    for (int number = 0; number < static_cast<int>(entries_.size()); ++number) acquire(number);
+  } catch (const Crowded&) {
+    close();
+    return false;
+  } catch (...) {
+    close();
+    throw;
+  }
+  return true;
+}
+
+void Lease::open(const Queue& queue) {
+  while (!try_to_open(queue)) give_way();
+}
+
+void Lease::claim_exclusively() {
+  for (const Entry& entry : entries_) {
+    if (!Binding::is_lent(*entry.source)) continue;
+    throw AccessError(user_.describe() + " cannot take " + entry.source->name() +
+                      " inside a with_views that uses it.");
+  }
+  while (!try_to_claim(claims_)) give_way();
+  is_claimed_ = true;
+}
+
+void Lease::record(int number, Written by_writer) {
+  Claim& claim = claims_[number];
+  if (!claim.writes && by_writer == Written::about_to) return;
+  const Written written = claim.writes ? by_writer : Written::nothing;
+  if (claim.storage != nullptr) {
+    claim.storage->record(claim, queue_, written);
+  } else if (Source& source = *entries_[number].source; source.is_dual()) {
+    as_dual(source).record(queue_, written);
+  }
+}
+
+void Lease::record(Written by_writers) {
+  for (int number = 0; number < static_cast<int>(entries_.size()); ++number)
+    record(number, by_writers);
+}
+
+void Lease::finish(Written by_writers) {
+  if (!is_claimed_) return;
+  record(by_writers);
+  for (const Region& result : results_) accept_result(result, queue_, user_);
+  close();
+}
+
+void Lease::close() noexcept {
+  if (!std::exchange(is_claimed_, false)) return;
+  for (Claim& claim : claims_) {
+    if (claim.storage != nullptr) claim.storage->release(claim);
+  }
+  drop_claims(claims_);
+}
+
+std::int64_t bytes_to_move(Source& source, Side side) {
+  Claim claim;
+  locate(source, claim, nullptr);
+  if (claim.storage != nullptr) return claim.storage->stale_bytes(claim.part, side);
+  const bool is_here =
+      source.is_dual() ? as_dual(source).is_current_on(side) : reaches(side, source.shape().memory);
+  return is_here ? 0 : source.shape().bytes();
+}
+
+bool is_kept_track_of(const Source& source) {
+  return source.is_tracked() || residence_of(source.shape(), &source, nullptr).storage != nullptr;
+}
+
+bool share_elements(const Source& a, const Source& b) {
+  if (a.is_tracked() != b.is_tracked()) return false;
+  if (!a.is_tracked()) return overlap(a.shape(), b.shape());
+  Claim of_a;
+  Claim of_b;
+  static_cast<const ArraySource&>(a).locate(of_a);
+  static_cast<const ArraySource&>(b).locate(of_b);
+  return share_elements(of_a, of_b);
+}
+
+void accept_result(const Region& result, const Queue& queue, const Label& user) {
+  const Residence home = residence_of(result, nullptr, &user);
+  if (home.storage == nullptr) return;
+  if (home.reach.shape.bytes() != result.bytes()) {
+    throw AccessError(user.describe() + " has a result that covers only parts of elements, and " +
+                      home.storage->describe_residence() + ". Use a variable of its own.");
+  }
+  home.storage->accept_result(home.reach, queue, user);
+}
+
+}  // namespace wherry::detail

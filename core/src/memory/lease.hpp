@@ -1,0 +1,86 @@
+#pragma once
+
+#include <vector>
+#include <wherry/memory/detail/slot.hpp>
+
+#include "memory/tracking/residents.hpp"
+
+namespace wherry::detail {
+
+/// One call's use of some sources on one side. It claims them, makes them current there, and
+/// notes what the call did. This is where Arrays, data under a Resident and DualViews meet.
+class Lease {
+ public:
+  Lease(const Label& user, Side side, Hold hold) : user_(user), side_(side), hold_(hold) {}
+  ~Lease() { close(); }
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+
+  void reserve(int sources);
+
+  /// Returns the source's number, which is the same if it was added before with that access.
+  int add(Source& source, Access access);
+
+  /// Returns false, holding nothing, if another thread's call has to finish first.
+  bool try_to_open(const Queue& queue);
+
+  /// Waits for other threads instead.
+  void open(const Queue& queue);
+
+  /// Moves nothing. Throws if a guard or an enclosing `with_views` uses the data.
+  void claim_exclusively();
+
+  /// Where the open lease has the source's elements.
+  const Region& region(int number) const { return entries_[number].region; }
+  bool is_tracked(int number) const { return claims_[number].storage != nullptr; }
+
+  void note_copy(int number) { detail::note_copy(claims_[number]); }
+
+  /// Notes the work that is now queued. `by_writers` applies to all but `Access::in`.
+  void record(Written by_writers);
+  void record(int number, Written by_writer);
+
+  /// Memory that Kokkos has written directly, on top of whatever the call itself wrote.
+  void add_result(const Region& result) { results_.push_back(result); }
+
+  /// Records, and ends the lease.
+  void finish(Written by_writers);
+
+ private:
+  struct Entry {
+    Source* source;
+    Access access;
+    bool needs_values;
+    std::int64_t offset;  // in a replica
+    Region region;
+  };
+
+  void acquire(int number);
+  void sync_related_duals();
+  void close() noexcept;
+
+  const Label& user_;
+  Side side_;
+  Hold hold_;
+  Queue queue_{};
+  std::vector<Entry> entries_;
+  std::vector<Claim> claims_;  // one for each entry
+  std::vector<Region> results_;
+  bool is_claimed_ = false;
+};
+
+/// Mostly false: no borrowed data is under a Resident or a guard.
+inline bool plain_data_needs_a_lease() { return any_resident() || any_guard_on_borrowed_data(); }
+
+/// How much of the source a reader on that side would have copied.
+std::int64_t bytes_to_move(Source& source, Side side);
+
+/// Whether what is written away from its home stays there.
+bool is_kept_track_of(const Source& source);
+
+bool share_elements(const Source& a, const Source& b);
+
+/// Tells the Resident over this memory, if there is one, that Kokkos has written it directly.
+void accept_result(const Region& result, const Queue& queue, const Label& user);
+
+}  // namespace wherry::detail

@@ -1,0 +1,173 @@
+#include "memory/tracking/array_source.hpp"
+
+#include <wherry/memory/detail/array_storage.hpp>
+
+#include "diagnostics/text.hpp"
+#include "memory/geometry.hpp"
+#include "memory/lease.hpp"
+#include "memory/overlap.hpp"
+#include "memory/recorded_copy.hpp"
+#include "memory/tracking/storage.hpp"
+
+namespace wherry::detail {
+namespace {
+
+/// Shared by all copies of an Array and of its accessors, which is how they follow a resize.
+class WholeArray final : public ArraySource {
+ public:
+  WholeArray(std::string label, const Region& shape, Order order)
+      : ArraySource(shape), label_(std::move(label)), dimensions_(fastest_first(shape, order)) {
+    if (shape.size() > 0) storage_ = std::make_shared<Storage>(*this, shape);
+  }
+
+  std::string label() const override { return label_; }
+
+  void locate(Claim& claim) const override {
+    claim.storage = storage_;
+    claim.part = {0, shape()};
+  }
+
+  void resize(const std::int64_t* extents, const Label& user) {
+    Region new_shape = make_region(shape().element_size, shape().rank, extents, Order::right);
+    if (std::equal(extents, extents + new_shape.rank, shape().extents)) return;
+    std::int64_t stride = 1;
+    for (int n = 0; n < new_shape.rank; stride *= extents[dimensions_[n++]]) {
+      new_shape.strides[dimensions_[n]] = stride;
+    }
+
+    Lease lease(user, Side::host, Hold::call);
+    lease.add(*this, Access::inout);
+    lease.claim_exclusively();
+    if (new_shape.size() == 0) {
+      storage_ = nullptr;
+    } else if (storage_ == nullptr) {
+      storage_ = std::make_shared<Storage>(*this, new_shape);
+    } else {
+      storage_ = storage_->resized(*this, new_shape, user);
+    }
+    reshape(new_shape);
+  }
+
+ private:
+  std::string label_;
+  std::array<int, max_rank> dimensions_;  // the fastest first
+  std::shared_ptr<Storage> storage_;
+};
+
+using Cuts = std::array<Cut, max_rank>;
+
+Part part_of(const Region& whole, const Cuts& cuts) {
+  Part part{0, {nullptr, Memory::host, 0, whole.element_size, {}, {}}};
+  for (int d = 0; d < whole.rank; ++d) {
+    part.offset += cuts[d].begin * whole.strides[d] * whole.element_size;
+    if (!cuts[d].keeps_dimension) continue;
+    part.shape.extents[part.shape.rank] = cuts[d].end - cuts[d].begin;
+    part.shape.strides[part.shape.rank++] = whole.strides[d];
+  }
+  return part;
+}
+
+/// A box of an Array's indices. It keeps to those indices when the Array is resized.
+class Subview final : public ArraySource {
+ public:
+  Subview(SourceRef whole, const Cuts& cuts)
+      : ArraySource(part_of(whole->shape(), cuts).shape), whole_(std::move(whole)), cuts_(cuts) {}
+
+  std::string label() const override { return whole_->label(); }
+
+  void locate(Claim& claim) const override {
+    const Region& now = whole_->shape();
+    claim.part = part_of(now, cuts_);
+    if (claim.part.shape.size() == 0) return;
+    for (int d = 0; d < now.rank; ++d) {
+      if (cuts_[d].end <= now.extents[d]) continue;
+      throw ShapeError("a subview of " + name() + " reaches index " +
+                       std::to_string(cuts_[d].end - 1) + " in dimension " + std::to_string(d) +
+                       ", but the Array has been resized to " + now.shape() +
+                       ". Take the subview again.");
+    }
+    const Part part = claim.part;
+    static_cast<const ArraySource&>(*whole_).locate(claim);
+    claim.part = part;
+  }
+
+  SourceRef cut_again(const Cuts& further) const {
+    Cuts cuts = cuts_;
+    const Cut* next = further.data();
+    for (int d = 0; d < whole_->shape().rank; ++d) {
+      if (!cuts[d].keeps_dimension) continue;
+      cuts[d] = {cuts_[d].begin + next->begin, cuts_[d].begin + next->end, next->keeps_dimension};
+      ++next;
+    }
+    return SourceRef(new Subview(whole_, cuts));
+  }
+
+ private:
+  SourceRef whole_;
+  Cuts cuts_;
+};
+
+/// Copies on the side to which the least has to move.
+void copy_values(Source& to, Source& from, const Label& user) {
+  Side side = Side::host;
+  for (const Side other : {Side::device, Side::emulated}) {
+    if (bytes_to_move(from, other) < bytes_to_move(from, side)) side = other;
+  }
+  const Queue queue = backend(side).default_queue();
+  Lease lease(user, side, Hold::look);
+  lease.add(from, Access::in);
+  lease.add(to, Access::overwrite);
+  lease.open(queue);
+  copy(lease.region(1), lease.region(0), queue);
+  lease.finish(Written::all);
+}
+
+}  // namespace
+
+SourceRef make_array(const std::string& label, const Region& shape, Order order) {
+  if (overlaps_itself(shape)) {
+    throw ShapeError("the Array " + in_quotes(label) + " cannot have the shape " + shape.shape() +
+                     " with the strides " + tuple_text(shape.strides, shape.rank) +
+                     ", since its elements would overlap.");
+  }
+  return SourceRef(new WholeArray(label, shape, order));
+}
+
+SourceRef make_array(const std::string& label, const Region& shape, Order order, Source& values,
+                     Site site) {
+  const Label user = Label::of_call("the copy into an Array", site);
+  require_host_code(user);
+  SourceRef array = make_array(label, shape, order);
+  if (shape.size() > 0 && values.shape().size() > 0) copy_values(*array, values, user);
+  return array;
+}
+
+SourceRef make_subview(const SourceRef& array, const Cut* given) {
+  const Region& shape = array->shape();
+  Cuts cuts{};
+  for (int d = 0; d < shape.rank; ++d) {
+    Cut& cut = cuts[d] = given[d];
+    if (cut.end == Cut::to_the_end) cut.end = shape.extents[d];
+    if (cut.begin >= 0 && cut.begin <= cut.end && cut.end <= shape.extents[d]) continue;
+    const std::string asked = cut.keeps_dimension ? "the range from " + std::to_string(cut.begin) +
+                                                        " to " + std::to_string(cut.end)
+                                                  : "the index " + std::to_string(cut.begin);
+    throw ShapeError("a subview asks for " + asked + " in dimension " + std::to_string(d) + " of " +
+                     array->name() + ", whose shape is " + shape.shape() + ".");
+  }
+  const auto* parent = dynamic_cast<const Subview*>(array.get());
+  return parent != nullptr ? parent->cut_again(cuts) : SourceRef(new Subview(array, cuts));
+}
+
+void resize_array(Source& array, const std::int64_t* extents) {
+  const Label user = Label::of_call("resize");
+  require_host_code(user);
+  auto* whole = dynamic_cast<WholeArray*>(&array);
+  if (whole == nullptr) {
+    throw ShapeError("a subview of " + array.name() +
+                     " cannot be resized. Resize the Array itself.");
+  }
+  whole->resize(extents, user);
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+#include <wherry/memory/detail/region.hpp>
+
+namespace wherry::detail {
+
+/// The points from `lower` up to, but without, `upper`. Unused dimensions run from 0 to 1.
+struct Box {
+  std::array<std::int64_t, max_rank> lower{};
+  std::array<std::int64_t, max_rank> upper{1, 1, 1, 1, 1, 1, 1, 1};
+
+  bool operator==(const Box& other) const { return lower == other.lower && upper == other.upper; }
+
+  std::int64_t volume() const;
+  bool meets(const Box& other) const;
+  bool contains(const Box& other) const;
+};
+
+using Boxes = std::vector<Box>;
+
+/// For boxes that meet.
+Box intersection(const Box& a, const Box& b);
+
+/// Disjoint boxes that make up `box` without `hole`, cut along the last dimension first.
+Boxes without(const Box& box, const Box& hole);
+
+/// The union of two disjoint boxes, if that is a box.
+std::optional<Box> joined(const Box& a, const Box& b);
+
+/// The points of disjoint boxes, in as few boxes as joining finds.
+Boxes coalesced(const Boxes& boxes);
+
+}  // namespace wherry::detail

@@ -1,0 +1,51 @@
+// Finds direct writes to the user's memory under a Resident, by keeping a copy of it as Wherry last
+// left it. Only `emulated` starts that copy.
+
+#include "diagnostics/text.hpp"
+#include "memory/geometry.hpp"
+#include "memory/recorded_copy.hpp"
+#include "memory/tracking/eviction.hpp"
+#include "memory/tracking/storage.hpp"
+
+namespace wherry::detail {
+
+void Storage::start_watching_home(const Label& user) {
+  if (keeper_.empty() || home_ != Side::host || home_as_last_seen_) return;
+  home_as_last_seen_ = buffer_for("the checks of " + shown_name(subject_), shape_.span(),
+                                  backend(home_).default_queue(), user);
+  // What is being written at this moment is remembered when its writer is done.
+  remember_home(grid_.whole());
+}
+
+void Storage::remember_home(const Box& box) {
+  if (!home_as_last_seen_) return;
+  copy(grid_.part_at(box).in(home_as_last_seen_.data(), Memory::host), region_at(box, home_),
+       backend(home_).default_queue());
+}
+
+void Storage::remember_home(const Boxes& boxes) {
+  for (const Box& box : boxes) remember_home(box);
+}
+
+void Storage::check_home(const Boxes& boxes, const Label& user) {
+  if (!home_as_last_seen_ || writers_at_home_ > 0) return;
+  for (const Box& box : boxes) {
+    const Region now = region_at(box, home_);
+    const std::byte* changed =
+        first_difference(now, grid_.part_at(box).in(home_as_last_seen_.data(), Memory::host));
+    if (changed == nullptr) continue;
+
+    // It is reported once. Where the host was current, the write takes effect.
+    const Index index = index_at(shape_, changed - shape_.data);
+    mark_written(boxes, home_, std::make_shared<const Writer>(Writer{"written behind a Resident"}),
+                 Written::part);
+    remember_home(boxes);
+    throw AccessError(user.describe() + " found that element " +
+                      tuple_text(index.data(), shape_.rank) + " of " + shown_name(subject_) +
+                      " was written directly while " + keeper_ +
+                      " tracks it, which a device would miss. Write it through wherry::host_write, "
+                      "or release the Resident first.");
+  }
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,146 @@
+#include "memory/tracking/claims.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <mutex>
+#include <wherry/diagnostics/error.hpp>
+
+#include "memory/tracking/storage.hpp"
+
+namespace wherry::detail {
+namespace {
+
+/// Guards `Storage::claims` and `Storage::places` too. Nothing waits while it is held.
+std::mutex mutex;
+
+// Never destroyed: a static Array goes after other statics.
+std::vector<const Claim*>& borrowed_guards() {
+  static auto* const guards = new std::vector<const Claim*>;
+  return *guards;
+}
+std::list<Storage*>& least_recent_first(Side side) {
+  static auto* const lists = new std::array<std::list<Storage*>, side_count>;
+  return (*lists)[static_cast<int>(side)];
+}
+
+std::vector<const Claim*>& rivals_of(const Claim& claim) {
+  return claim.storage != nullptr ? claim.storage->claims : borrowed_guards();
+}
+
+bool is_listed(const Claim& claim) { return claim.storage != nullptr || claim.hold == Hold::guard; }
+
+[[noreturn]] void throw_guard_in_the_way(const Claim& claim, const Claim& guard) {
+  const Site& site = guard.user->site();
+  throw AccessError(claim.user->describe() + (claim.writes ? " would change " : " would read ") +
+                    claim.source->name() + " while the " + guard.user->text() + " guard taken at " +
+                    site.text() + " is alive. End the guard's scope first, or call its release().");
+}
+
+bool must_wait(const Claim& claim) {
+  bool waits = false;
+  for (const Claim* rival : rivals_of(claim)) {
+    if (!(claim.writes || rival->writes) || !share_elements(claim, *rival)) continue;
+    if (rival->hold != Hold::guard) {
+      waits |= rival->thread != claim.thread;
+    } else if (claim.hold != Hold::look || rival->works_on_a_copy) {
+      throw_guard_in_the_way(claim, *rival);
+    }
+  }
+  return waits;
+}
+
+void drop(const Claim& claim) noexcept {
+  if (!is_listed(claim)) return;
+  std::vector<const Claim*>& list = rivals_of(claim);
+  list.erase(std::remove(list.begin(), list.end(), &claim), list.end());
+  if (claim.storage == nullptr) borrowed_guard_count = static_cast<int>(list.size());
+}
+
+void add(const Claim& claim) {
+  if (!is_listed(claim)) return;
+  rivals_of(claim).push_back(&claim);
+  if (claim.storage == nullptr) {
+    ++borrowed_guard_count;
+  } else if (const auto& place = claim.storage->places[static_cast<int>(claim.side)]) {
+    std::list<Storage*>& line = least_recent_first(claim.side);
+    line.splice(line.end(), line, *place);
+  }
+}
+
+}  // namespace
+
+bool share_elements(const Claim& a, const Claim& b) {
+  return a.storage == b.storage && overlap(a.part, b.part);
+}
+
+bool try_to_claim(std::vector<Claim>& claims) {
+  const std::lock_guard lock(mutex);
+  if (std::any_of(claims.begin(), claims.end(), must_wait)) return false;
+  try {
+    std::for_each(claims.begin(), claims.end(), add);
+  } catch (...) {
+    std::for_each(claims.begin(), claims.end(), drop);
+    throw;
+  }
+  return true;
+}
+
+void drop_claims(std::vector<Claim>& claims) noexcept {
+  const std::lock_guard lock(mutex);
+  std::for_each(claims.begin(), claims.end(), drop);
+}
+
+void note_copy(Claim& claim) {
+  const std::lock_guard lock(mutex);
+  claim.works_on_a_copy = true;
+}
+
+void give_way() { std::this_thread::sleep_for(std::chrono::microseconds(20)); }
+
+std::vector<Part> claimed_parts(const Storage& storage) {
+  const std::lock_guard lock(mutex);
+  std::vector<Part> parts;
+  parts.reserve(storage.claims.size());
+  for (const Claim* claim : storage.claims) parts.push_back(claim->part);
+  return parts;
+}
+
+bool claim_for_eviction(Side side, Claim& claim) {
+  const std::lock_guard lock(mutex);
+  bool may_free_up = false;
+  for (Storage* storage : least_recent_first(side)) {
+    bool is_ours = false;
+    bool is_theirs = false;
+    for (const Claim* other : storage->claims) {
+      if (other->hold != Hold::guard) (other->thread == claim.thread ? is_ours : is_theirs) = true;
+    }
+    if (is_ours) continue;
+    if (!is_theirs) {
+      storage->claims.reserve(storage->claims.size() + 1);
+      claim.storage = storage->weak_from_this().lock();  // null if it is being destroyed
+    }
+    if (claim.storage != nullptr) {
+      claim.part = storage->whole();
+      storage->claims.push_back(&claim);
+      return false;
+    }
+    may_free_up = true;
+  }
+  return may_free_up;
+}
+
+void note_replica(Storage& storage, Side side) {
+  const std::lock_guard lock(mutex);
+  std::list<Storage*>& line = least_recent_first(side);
+  auto& place = storage.places[static_cast<int>(side)];
+  if (!place) place = line.insert(line.end(), &storage);
+}
+
+void forget_replica(Storage& storage, Side side) noexcept {
+  const std::lock_guard lock(mutex);
+  auto& place = storage.places[static_cast<int>(side)];
+  if (place) least_recent_first(side).erase(*place);
+  place.reset();
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,83 @@
+#pragma once
+
+// Who is using which data at this moment. Claims make launches from several threads take turns,
+// keep data from being evicted, and let a launch see a host guard.
+
+#include <atomic>
+#include <memory>
+#include <thread>
+#include <wherry/memory/detail/source.hpp>
+
+#include "memory/tracking/grid.hpp"
+
+namespace wherry::detail {
+
+class Storage;
+
+enum class Hold {
+  call,   // a launch or the like: conflicts with guards
+  look,   // a read that is done at once, and sees what a guard has written in place
+  guard,  // lasts as long as the user likes, so nobody waits for it
+};
+
+struct Claim {
+  const Source* source = nullptr;
+  std::shared_ptr<Storage> storage;  // null for data that is not tracked
+  Part part;                         // then its offset is an address
+  bool writes = false;
+  bool works_on_a_copy = false;  // a guard whose writes arrive only when it ends
+
+  Hold hold = Hold::call;
+  Side side = Side::host;
+  const Label* user = nullptr;
+  std::thread::id thread;
+
+  // The storage's own notes.
+  Boxes boxes;
+  int grid_version = -1;
+  bool is_writing = false;
+};
+
+bool share_elements(const Claim& a, const Claim& b);
+
+/// Registers all of the claims, or none if another thread's call has to finish first. Throws
+/// `AccessError` where a guard is in the way. The claims must stay where they are.
+bool try_to_claim(std::vector<Claim>& claims);
+void drop_claims(std::vector<Claim>& claims) noexcept;
+
+/// Drops the claims at the end of its scope.
+class Claimed {
+ public:
+  explicit Claimed(std::vector<Claim>& claims) : claims_(claims) {}
+  ~Claimed() { drop_claims(claims_); }
+  Claimed(const Claimed&) = delete;
+  Claimed& operator=(const Claimed&) = delete;
+
+ private:
+  std::vector<Claim>& claims_;
+};
+
+/// Says that a guard's claim is for a copy.
+void note_copy(Claim& claim);
+
+/// Call between two tries, holding nothing that another thread may need.
+void give_way();
+
+inline std::atomic<int> borrowed_guard_count{0};
+
+/// Whether borrowed data has to be checked against host guards.
+inline bool any_guard_on_borrowed_data() { return borrowed_guard_count.load() > 0; }
+
+/// The parts of the storage that are in use.
+std::vector<Part> claimed_parts(const Storage& storage);
+
+/// Claims all of the least recently used storage that has a replica on that side and is in no
+/// call. Without one, `claim.storage` stays null, and the result says whether another thread's call
+/// may soon let one go.
+bool claim_for_eviction(Side side, Claim& claim);
+
+/// Keeps the storage in line for eviction from that side, as the most recently used.
+void note_replica(Storage& storage, Side side);
+void forget_replica(Storage& storage, Side side) noexcept;
+
+}  // namespace wherry::detail

@@ -1,0 +1,63 @@
+#include "memory/tracking/eviction.hpp"
+
+#include "diagnostics/text.hpp"
+#include "memory/tracking/storage.hpp"
+
+namespace wherry::detail {
+namespace {
+
+std::string shortage(const std::string& data, std::int64_t bytes, Side side, const Label& user) {
+  const std::int64_t limit = pool(side).limit();
+  const std::string room =
+      limit > 0 ? byte_count(limit) + " that WHERRY_DEVICE_MEMORY or set_device_memory_limit allows"
+                : byte_count(backend(side).capacity()) + " there";
+  std::string text = user.describe() + " needs " + byte_count(bytes) + " of " +
+                     (side == Side::host ? "host" : "device") + " memory for " + data +
+                     ", which is not free. Wherry holds " + byte_count(pool(side).bytes_in_use()) +
+                     " of the " + room + ".";
+  std::vector<std::string> holders;
+  for (const auto& [held, name] : pool(side).largest_holders(5)) {
+    holders.push_back(name + " (" + byte_count(held) + ")");
+  }
+  if (!holders.empty()) text += " The largest holders are " + listed(holders, "and") + ".";
+  if (side != Side::host) text += " All of a call's data must fit at once; nothing was lost.";
+  return text;
+}
+
+enum class Outcome { evicted, crowded, nothing_left };
+
+Outcome evict_one(Side side, const std::string& newcomer, const Label& user) {
+  std::vector<Claim> claims(1);
+  Claim& claim = claims.front();
+  claim.writes = true;
+  claim.user = &user;
+  claim.thread = std::this_thread::get_id();
+  if (claim_for_eviction(side, claim)) return Outcome::crowded;
+  if (claim.storage == nullptr) {
+    return ScopedBuffer::others_hold_any(side) ? Outcome::crowded : Outcome::nothing_left;
+  }
+  const Claimed claimed(claims);
+  claim.storage->evict(side, newcomer, user);
+  return Outcome::evicted;
+}
+
+}  // namespace
+
+Buffer buffer_for(const std::string& data, std::int64_t bytes, const Queue& queue,
+                  const Label& user) {
+  const Side side = side_of(queue.space);
+  while (true) {
+    if (Buffer buffer(data, bytes, queue); buffer) return buffer;
+    const std::int64_t limit = pool(side).limit();
+    const bool could_fit = bytes <= (limit > 0 ? limit : backend(side).capacity());
+    const Outcome outcome =
+        side != Side::host && could_fit ? evict_one(side, data, user) : Outcome::nothing_left;
+    if (outcome == Outcome::evicted) continue;
+    // Another thread may have let go of its memory since the first try.
+    if (Buffer buffer(data, bytes, queue); buffer) return buffer;
+    if (outcome == Outcome::crowded) throw Crowded(shortage(data, bytes, side, user));
+    throw OutOfMemory(shortage(data, bytes, side, user));
+  }
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,183 @@
+#include "memory/tracking/storage.hpp"
+
+#include <atomic>
+
+#include "diagnostics/text.hpp"
+#include "memory/geometry.hpp"
+#include "memory/recorded_copy.hpp"
+#include "memory/tracking/eviction.hpp"
+
+namespace wherry::detail {
+namespace {
+
+/// Enough for a 3-D halo exchange with 26 neighbours, and few enough to scan at each launch.
+constexpr std::size_t most_patches = 256;
+
+Subject new_subject(const Source& like, const Region& shape) {
+  static std::atomic<std::uintptr_t> serial{0};
+  Subject subject = subject_of(like);
+  subject.bytes = shape.bytes();
+  subject.identity = ++serial;  // an address could be that of an earlier array
+  return subject;
+}
+
+Side side_holding(const Region& region) {
+  return region.memory == Memory::device ? Side::device : Side::host;
+}
+
+State at_home(Side home, const Label& keeper) {
+  const std::string place = home == Side::host ? "on the host" : "on cuda";
+  return {State::bit(home),
+          std::make_shared<const Writer>(
+              Writer{"current only " + place + " when " + keeper.describe() + " took it"})};
+}
+
+}  // namespace
+
+Storage::Storage(const Source& like, const Region& shape)
+    : subject_(new_subject(like, shape)),
+      shape_(shape),
+      grid_(shape),
+      validity_(grid_.whole(), State{}) {}
+
+Storage::Storage(const Source& home, const Label& keeper)
+    : subject_(new_subject(home, home.shape())),
+      shape_(home.shape()),
+      home_(side_holding(shape_)),
+      keeper_(keeper.describe()),
+      grid_(shape_),
+      validity_(grid_.whole(), at_home(home_, keeper)) {
+  replica(home_) = Buffer::borrowing(shape_.data, home_);
+  replica(home_).mark(backend(home_).default_queue(), Touch::write);  // the application's kernels
+  if (default_space() == Space::emulated) start_watching_home(keeper);
+}
+
+Storage::~Storage() {
+  for (const Side side : {Side::device, Side::emulated}) {
+    replica(side) = Buffer();  // first: while it is in line, others wait for its memory
+    forget_replica(*this, side);
+  }
+}
+
+std::string Storage::describe_residence() const {
+  return "only " + shown_name(subject_) + " of the shape " + shape_.shape() + " is under " +
+         keeper_;
+}
+
+std::optional<Part> Storage::reach_of(const Part& part) {
+  const std::int64_t end = part.offset + part.shape.span();
+  if (part.offset < 0 || end > shape_.span()) return std::nullopt;
+  const std::lock_guard lock(mutex_);
+  if (grid_.boxes_of(part) || refine_for(part)) return part;
+  if (!is_packed(shape_, Order::any)) return std::nullopt;
+  const std::int64_t size = shape_.element_size;
+  const std::int64_t first = part.offset / size;
+  const std::int64_t count = (end + size - 1) / size - first;
+  return Part{first * size, {nullptr, Memory::host, 1, size, {count}, {1}}};
+}
+
+bool Storage::refine_for(const Part& part) {
+  const Grid finer = grid_.refined_for(part);
+  if (!finer.boxes_of(part)) return false;
+  Patches patches;
+  for (const Patch& patch : validity_.patches()) {
+    const Boxes boxes = finer.boxes_of(grid_.part_at(patch.box)).value();
+    for (const Box& box : boxes) patches.push_back({box, patch.state});
+  }
+  validity_ = Validity(finer.whole(), std::move(patches));
+  grid_ = finer;
+  ++grid_version_;
+  return true;
+}
+
+const Boxes& Storage::boxes_of(Claim& claim) {
+  if (claim.grid_version != grid_version_) {
+    const bool is_whole = claim.part.offset == 0 && same_pattern(claim.part.shape, shape_);
+    claim.boxes = is_whole ? Boxes{grid_.whole()} : grid_.boxes_of(claim.part).value();
+    claim.grid_version = grid_version_;
+  }
+  return claim.boxes;
+}
+
+Region Storage::region_at(const Box& box, Side side) {
+  return grid_.part_at(box).in(replica(side).data(), own_memory(side));
+}
+
+std::int64_t Storage::stale_bytes(const Part& part, Side side) {
+  const std::lock_guard lock(mutex_);
+  std::int64_t elements = 0;
+  for (const Patch& patch : validity_.stale(grid_.boxes_of(part).value(), side)) {
+    if (!patch.state.is_zero()) elements += patch.box.volume();
+  }
+  return elements * shape_.element_size;
+}
+
+std::size_t Storage::patch_count() {
+  const std::lock_guard lock(mutex_);
+  return validity_.patches().size();
+}
+
+void Storage::make_replica(std::unique_lock<std::mutex>& lock, const Queue& queue,
+                           const Label& user) {
+  const Side side = side_of(queue.space);
+  if (replica(side)) return;
+  if (side != Side::host) lock.unlock();  // making room locks other arrays
+  Buffer buffer = buffer_for(shown_name(subject_), shape_.span(), queue, user);
+  if (side != Side::host) {
+    note_replica(*this, side);
+    lock.lock();
+  }
+  if (!replica(side)) replica(side) = std::move(buffer);
+}
+
+std::byte* Storage::acquire(Claim& claim, const Queue& queue, bool needs_values) {
+  const Side side = side_of(queue.space);
+  std::unique_lock lock(mutex_);
+  make_replica(lock, queue, *claim.user);
+  if (side == Side::emulated) start_watching_home(*claim.user);
+  check_home(boxes_of(claim), *claim.user);
+  if (validity_.patches().size() > most_patches) validity_.forget_writers();
+  if (validity_.patches().size() > most_patches) simplify(*claim.user);
+  if (needs_values) refresh(validity_.stale(boxes_of(claim), side), queue, *claim.user);
+  replica(side).order(queue, claim.writes ? Touch::write : Touch::read);
+  return replica(side).data();
+}
+
+void Storage::mark_written(const Boxes& boxes, Side side, const WriterRef& writer,
+                           Written written) {
+  for (const Box& box : boxes) {
+    validity_.update(box, [&](const State& state) {
+      const bool counts = written == Written::all || state.is_current_on(side);
+      return counts ? State{State::bit(side), writer} : state;
+    });
+  }
+}
+
+void Storage::record(Claim& claim, const Queue& queue, Written written) {
+  const Side side = side_of(queue.space);
+  const std::lock_guard lock(mutex_);
+  if (written != Written::about_to) {
+    replica(side).mark(queue, written == Written::nothing ? Touch::read : Touch::write);
+  }
+  if (written == Written::nothing) return;
+  if (side == home_ && !std::exchange(claim.is_writing, true)) ++writers_at_home_;
+  if (side == home_ && written != Written::about_to) remember_home(boxes_of(claim));
+  mark_written(boxes_of(claim), side, writers_.of(*claim.user, queue.space), written);
+}
+
+void Storage::release(Claim& claim) noexcept {
+  if (!std::exchange(claim.is_writing, false)) return;
+  const std::lock_guard lock(mutex_);
+  --writers_at_home_;
+}
+
+void Storage::accept_result(const Part& part, const Queue& queue, const Label& user) {
+  const std::lock_guard lock(mutex_);
+  const Boxes boxes = grid_.boxes_of(part).value();
+  const Queue at_home = side_of(queue.space) == home_ ? queue : backend(home_).default_queue();
+  remember_home(boxes);
+  replica(home_).mark(at_home, Touch::write);
+  mark_written(boxes, home_, writers_.of(user, at_home.space), Written::all);
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <list>
+#include <mutex>
+#include <wherry/diagnostics/error.hpp>
+
+#include "diagnostics/ledger.hpp"
+#include "memory/buffer.hpp"
+#include "memory/tracking/claims.hpp"
+#include "memory/tracking/validity.hpp"
+
+namespace wherry::detail {
+
+/// Tracked data: up to one replica on each side, made at first use, and which parts of each are
+/// current. Every replica has the same strides. A caller holds a claim on what it names.
+class Storage : public std::enable_shared_from_this<Storage> {
+ public:
+  /// Zeros, for an Array. `like` gives the name.
+  Storage(const Source& like, const Region& shape);
+
+  /// The user's own memory, under the Resident `keeper`.
+  Storage(const Source& home, const Label& keeper);
+
+  ~Storage();
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+
+  Part whole() const { return {0, shape_}; }
+  Side home() const { return home_; }
+
+  /// What has to be claimed to use `part`: itself where boxes can describe it, else the contiguous
+  /// range around it. Empty if that is not all within this data.
+  std::optional<Part> reach_of(const Part& part);
+
+  /// As in: only "v" of the shape (4) is under Resident (main.cpp:9)
+  std::string describe_residence() const;
+
+  std::int64_t stale_bytes(const Part& part, Side side);
+
+  /// Readies the claim's elements for work on `queue`, and returns the start of that replica.
+  std::byte* acquire(Claim& claim, const Queue& queue, bool needs_values);
+
+  /// Notes the work that is now on `queue`. A write makes the other sides stale; `Written::part`
+  /// does so only where this side was current.
+  void record(Claim& claim, const Queue& queue, Written written);
+
+  /// Follows `acquire`, after the last `record`.
+  void release(Claim& claim) noexcept;
+
+  /// Kokkos has written a result straight into the user's memory.
+  void accept_result(const Part& part, const Queue& queue, const Label& user);
+
+  /// Frees a side's replica, after sending home what is current nowhere else.
+  void evict(Side side, const std::string& newcomer, const Label& user);
+
+  /// New storage in which each index that both shapes have keeps its value and its sides.
+  std::shared_ptr<Storage> resized(const Source& like, const Region& shape, const Label& user);
+
+  std::size_t patch_count();
+
+  // These belong to claims.cpp, under its lock.
+  std::vector<const Claim*> claims;
+  std::array<std::optional<std::list<Storage*>::iterator>, side_count> places;
+
+ private:
+  Buffer& replica(Side side) { return replicas_[static_cast<int>(side)]; }
+  Region region_at(const Box& box, Side side);
+  const Boxes& boxes_of(Claim& claim);
+  bool refine_for(const Part& part);
+  void make_replica(std::unique_lock<std::mutex>& lock, const Queue& queue, const Label& user);
+  void mark_written(const Boxes& boxes, Side side, const WriterRef& writer, Written written);
+
+  // transfers.cpp
+  void refresh(const Patches& stale, const Queue& queue, const Label& user,
+               const Writer* instead_of_writer = nullptr);
+  void fetch(const Box& box, Side from, const Queue& queue, const Purpose& purpose);
+  void simplify(const Label& user);
+  void copy_into(Storage& target, const Label& user);
+
+  // breaches.cpp
+  void start_watching_home(const Label& user);
+  void remember_home(const Box& box);
+  void remember_home(const Boxes& boxes);
+  void check_home(const Boxes& boxes, const Label& user);
+
+  const Subject subject_;
+  const Region shape_;
+  const Side home_ = Side::host;
+  const std::string keeper_;  // where the Resident was made; empty for an Array
+
+  std::mutex mutex_;
+  Grid grid_;
+  int grid_version_ = 0;
+  Validity validity_;
+  RecentWriters writers_;
+  std::array<Buffer, side_count> replicas_;
+
+  Buffer home_as_last_seen_;  // only once `emulated` is in play
+  int writers_at_home_ = 0;
+};
+
+}  // namespace wherry::detail

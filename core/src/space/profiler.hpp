@@ -1,0 +1,25 @@
+#pragma once
+
+// What Kokkos Tools profilers are told, besides the kernels that Kokkos itself announces.
+
+#include <cstdint>
+#include <string>
+#include <wherry/diagnostics/label.hpp>
+#include <wherry/space/detail/queue.hpp>
+
+namespace wherry::detail {
+
+/// Shows as a `deep_copy` between two Views of that label, up to the end of its scope.
+class ProfiledCopy {
+ public:
+  ProfiledCopy(const std::string& label, Memory to_memory, const void* to, Memory from_memory,
+               const void* from, std::int64_t bytes);
+  ~ProfiledCopy();
+  ProfiledCopy(const ProfiledCopy&) = delete;
+  ProfiledCopy& operator=(const ProfiledCopy&) = delete;
+};
+
+void push_profiled_region(const Label& label);
+void pop_profiled_region();
+
+}  // namespace wherry::detail

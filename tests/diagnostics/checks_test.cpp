@@ -1,0 +1,167 @@
+#include <limits>
+
+#include "support/grids.hpp"
+
+using Emulated = Clean;
+using wherry::AccessError;
+using wherry::Array;
+
+namespace {
+constexpr Space emulated = Space::emulated;
+}
+
+struct WritesThroughIn {
+  In<int**> a;
+  KOKKOS_FUNCTION void operator()(Index /*i*/) const { const_cast<int&>(a(1, 2)) = -1; }
+};
+
+TEST_F(Emulated, NamesAWriteThroughInAndTakesItBack) {
+  const auto view = counted(HostView<int**, Kokkos::LayoutLeft>("view", 2, 3));
+  EXPECT_TRUE(throws<AccessError>(
+      [&] { wherry::parallel_for(emulated, "sneak", 1, WritesThroughIn{view}); },
+      {"\"sneak\"", "element (1, 2) of \"view\" (In<int**>", "InOut"}));
+  const Array<int**> a("a", view);
+  EXPECT_THROW(wherry::parallel_for(emulated, "sneak", 1, WritesThroughIn{a}), AccessError);
+  add(emulated, a, 1);
+  EXPECT_EQ(a.get()(1, 2), 6);
+  EXPECT_EQ(view(1, 2), 5);
+}
+
+template <class T>
+struct Skips {
+  Overwrite<T*> v;
+  Index skipped;
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    if (i != skipped) v(i) = 7;
+  }
+};
+
+namespace {
+template <class T>
+void expect_a_skipped_element_is_named() {
+  std::vector<T> v(100, 1);
+  EXPECT_TRUE(throws<AccessError>(
+      [&] {
+        wherry::parallel_for(emulated, "skips", 100, Skips<T>{v, 42});
+      },
+      {"\"skips\"", "element (42) of a std::vector (Overwrite<", "unwritten"}));
+  EXPECT_EQ(v, std::vector<T>(100, 1));
+}
+}  // namespace
+
+TEST_F(Emulated, NamesAnUnwrittenElementOfAnySize) {
+  expect_a_skipped_element_is_named<std::int8_t>();
+  expect_a_skipped_element_is_named<float>();
+  expect_a_skipped_element_is_named<double>();
+}
+
+TEST_F(Emulated, AnUnwrittenElementOfAnArrayKeepsItsValue) {
+  const Array<double*> a("a", counting(3, 1.0));
+  a.prefetch(emulated);
+  EXPECT_TRUE(throws<AccessError>(
+      [&] {
+        wherry::parallel_for(emulated, "short", 2, Skips<double>{a, -1});
+      },
+      {"element (2) of \"a\""}));
+  EXPECT_EQ(memory_of(a.get()), (std::vector<double>{7, 7, 3}));
+}
+
+struct Noise {
+  Overwrite<std::uint8_t*> indexed;
+  Overwrite<std::uint8_t*> raw;
+  Overwrite<double*> nans;
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    indexed(i) = raw.data()[i] = static_cast<std::uint8_t>(i * 2654435761 >> 9);
+    nans(i) = std::numeric_limits<double>::quiet_NaN();
+  }
+};
+
+TEST_F(Emulated, TakesNoWrittenValueForAnUnwrittenOne) {
+  constexpr Index n = 1 << 18;
+  std::vector<std::uint8_t> indexed(n);
+  std::vector<std::uint8_t> raw(n);
+  std::vector<double> nans(n);
+  wherry::parallel_for(emulated, "noise", n, Noise{indexed, raw, nans});
+  EXPECT_EQ(indexed, raw);
+  EXPECT_TRUE(std::isnan(nans.back()));
+
+  std::vector<int> same{1, 2};
+  wherry::parallel_for(emulated, "in place", 2, Copy<>{same, same});
+  EXPECT_EQ(same, (std::vector{1, 2}));
+}
+
+TEST_F(Emulated, ChecksRealViewsToo) {
+  const HostView<float*> view("view", 9);
+  const auto fills_eight = [](auto, auto v) { std::fill_n(v.data(), 8, 1.0F); };
+  EXPECT_TRUE(throws<AccessError>(
+      [&] { wherry::with_views(emulated, "fills", fills_eight, wherry::overwrite(view)); },
+      {"\"fills\"", "element (8) of \"view\""}));
+  const auto sneaks = [](auto, auto v) { const_cast<float*>(v.data())[3] = 1; };
+  EXPECT_TRUE(throws<AccessError>(
+      [&] { wherry::with_views(emulated, "sneaks", sneaks, wherry::in(view)); }, {"element (3)"}));
+
+  const Array<int*> a("a", counting(2, 1));
+  wherry::with_views(
+      emulated, "another launch may write", [&](auto, auto) { twice(emulated, a); }, wherry::in(a));
+  EXPECT_EQ(a.get()(1), 4);
+}
+
+struct Peeks {
+  In<int**> a;
+  Index column;
+  KOKKOS_FUNCTION static int helper(In<int**> copy, Index i, Index j) {
+    return copy(i, j);
+  }  // NOLINT(performance-unnecessary-value-param)
+  KOKKOS_FUNCTION void operator()(Index i, int& sum) const { sum += helper(a, i, column); }
+};
+
+TEST_F(Emulated, NamesAnIndexOutOfRange) {
+  const Array<int**> a("a", 4, 3);
+  int sum = 0;
+  EXPECT_TRUE(throws<AccessError>(
+      [&] {
+        wherry::parallel_reduce(emulated, "peeks", 1, Peeks{a, 3}, sum);
+      },
+      {"\"peeks\"", "index (0, 3) on \"a\"", "shape is (4, 3)"}));
+  EXPECT_TRUE(throws<AccessError>(
+      [&] {
+        wherry::parallel_reduce(emulated, "peeks", 1, Peeks{a, -1}, sum);
+      },
+      {"(0, -1)"}));
+
+  std::vector<int> v{1, 2, 3};
+  EXPECT_TRUE(throws<AccessError>(
+      [&] {
+        wherry::parallel_for(emulated, "past the end", 3, Double<>{wherry::inout(v.data(), 2)});
+      },
+      {"index (2)"}));
+  EXPECT_EQ(v[2], 3);
+  EXPECT_TRUE(throws<AccessError>([&] { wherry::parallel_for(emulated, "unset", 1, Double<>{}); },
+                                  {"\"unset\"", "never given a source"}));
+}
+
+void fill_in_lambda(const InOut<int*>& v, Index n) {
+  wherry::parallel_for(
+      emulated, "lambda", n, KOKKOS_LAMBDA(Index i) { v(i) = 1; });
+}
+
+TEST_F(Emulated, ChecksLambdas) {
+  std::vector<int> v(2);
+  EXPECT_TRUE(throws<AccessError>([&] { fill_in_lambda(v, 3); }, {"\"lambda\"", "index (2)"}));
+}
+
+struct ThroughAPointer {
+  const InOut<int*>* v;
+  KOKKOS_FUNCTION void operator()(Index i) const { (*v)(i) = 1; }
+};
+
+TEST_F(Emulated, NamesAnAccessorUsedOutsideALaunch) {
+  const Array<int*> a("a", 2);
+  const InOut<int*> accessor = a;
+  EXPECT_TRUE(
+      throws<AccessError>([&] { accessor(0) = 1; }, {"\"a\"", "outside a launch", "host_write"}));
+  EXPECT_TRUE(throws<AccessError>(
+      [&] { wherry::parallel_for(emulated, "pointer", 2, ThroughAPointer{&accessor}); },
+      {"\"pointer\"", "\"a\"", "[&]"}));
+  EXPECT_EQ(sum_of(emulated, a), 0);
+}

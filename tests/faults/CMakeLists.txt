@@ -1,0 +1,16 @@
+# Programs of their own: one replaces operator new, and the other is a checking build.
+wherry_add_test_program(allocation_tests allocation_test.cpp)
+add_test(NAME faults.allocation COMMAND allocation_tests)
+
+wherry_add_test_program(bounds_tests bounds_test.cpp)
+target_compile_definitions(bounds_tests PRIVATE WHERRY_CHECK_BOUNDS=1)
+add_test(NAME faults.bounds COMMAND bounds_tests)
+
+if(NOT WHERRY_CHECK_BOUNDS)
+  add_library(unchecked OBJECT unchecked.cpp)
+  target_link_libraries(unchecked PRIVATE wherry::wherry)
+  target_compile_options(unchecked PRIVATE -O2)
+  add_test(NAME faults.normal_path_has_no_checks COMMAND "${CMAKE_NM}" -C $<TARGET_OBJECTS:unchecked>)
+  set_tests_properties(faults.normal_path_has_no_checks PROPERTIES LABELS no_gpu
+    PASS_REGULAR_EXPRESSION "accessor_copied" FAIL_REGULAR_EXPRESSION "checked_element|note_raw_access")
+endif()

@@ -1,0 +1,25 @@
+// Kernels for a real space. Their object code must not mention the checks of `emulated`.
+
+#include <wherry/wherry.hpp>
+
+struct Smooth {
+  wherry::In<double**> from;
+  wherry::Overwrite<float*> to;
+
+  KOKKOS_FUNCTION double row_sum(std::int64_t i) const {
+    double sum = 0;
+    for (std::size_t j = 0; j < from.extent(1); ++j) sum += from(i, j);
+    return sum;
+  }
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { to(i) = static_cast<float>(row_sum(i)); }
+  KOKKOS_FUNCTION void operator()(std::int64_t i, double& sum) const {
+    sum += row_sum(i) + from.data()[0];
+  }
+};
+
+double run(const Smooth& smooth, std::int64_t n) {
+  double sum = 0;
+  wherry::parallel_for(Kokkos::DefaultHostExecutionSpace{}, "for", n, smooth);
+  wherry::parallel_reduce(Kokkos::DefaultHostExecutionSpace{}, "reduce", n, smooth, sum);
+  return sum;
+}

@@ -1,0 +1,231 @@
+// Random calls on tracked data, each mirrored on a plain vector.
+// MODEL_STEPS and MODEL_SEED in the environment make a longer run, or another one.
+
+#include <array>
+#include <cstdlib>
+#include <optional>
+#include <random>
+
+#include "support/grids.hpp"
+
+TEST_ON_EACH_DEVICE(Model);
+
+using Word = std::uint32_t;
+using Triple = std::array<Index, 3>;
+
+KOKKOS_INLINE_FUNCTION Word mix(Word value, Word salt, Index i, Index j, Index k) {
+  return value * 31 + salt + static_cast<Word>(64 * i + 8 * j + k);
+}
+
+template <class... Layout>
+struct Update {
+  InOut<Word***, Layout...> a;
+  Word salt;
+  KOKKOS_FUNCTION void operator()(Index i, Index j, Index k) const {
+    a(i, j, k) = mix(a(i, j, k), salt, i, j, k);
+  }
+};
+
+struct Derive {
+  In<Word***> from;
+  Overwrite<Word***> to;
+  Word salt;
+  KOKKOS_FUNCTION void operator()(Index i, Index j, Index k) const {
+    to(i, j, k) = mix(from(i, j, k), salt, i, j, k);
+  }
+};
+
+namespace {
+
+Index from_environment(const char* variable, Index fallback) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? std::stoll(value) : fallback;
+}
+
+/// An Array or a View under a Resident, and what it should hold.
+struct Subject {
+  static constexpr Index most = 8;
+
+  wherry::Array<Word***, Kokkos::LayoutStride> array;
+  Kokkos::View<Word***, Kokkos::LayoutRight, Kokkos::AnonymousSpace> view;
+  Triple extents{};
+  std::vector<Word> expected = std::vector<Word>(most * most * most);
+
+  Word& at(Index i, Index j, Index k) { return expected[(i * most + j) * most + k]; }
+};
+
+/// A box of a subject's elements.
+struct Piece {
+  Subject& of;
+  Triple first;
+  Triple extents;
+
+  InOut<Word***> accessor() const {
+    const auto span = [&](int d) { return Span{first[d], first[d] + extents[d]}; };
+    if (of.view.data() != nullptr) return Kokkos::subview(of.view, span(0), span(1), span(2));
+    if (extents == of.extents) return of.array;
+    return wherry::subview(of.array, span(0), span(1), span(2));
+  }
+
+  Word& expected(Index i, Index j, Index k) const {
+    return of.at(first[0] + i, first[1] + j, first[2] + k);
+  }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (Index i = 0; i < extents[0]; ++i) {
+      for (Index j = 0; j < extents[1]; ++j) {
+        for (Index k = 0; k < extents[2]; ++k) visit(i, j, k);
+      }
+    }
+  }
+};
+
+class Walk {
+ public:
+  Walk(Space device, Index seed) : device_(device), random_(seed) {
+    for (std::size_t n = 0; n < subjects_.size(); ++n) {
+      Subject& subject = subjects_[n];
+      subject.extents = {6, 7, 8};
+      const std::string label = "a" + std::to_string(n);
+      if (n < 2) {
+        subject.view =
+            decltype(subject.view)(n == 0 ? on_host_.data() : on_device_.data(), 6, 7, 8);
+      } else if (n % 2 == 0) {
+        subject.array = wherry::Array<Word***>(label, 6, 7, 8);
+      } else {
+        subject.array = wherry::Array<Word***, Kokkos::LayoutLeft>(label, 6, 7, 8);
+      }
+    }
+    keep_.emplace(on_host_, on_device_);
+  }
+
+  void step() {
+    const Index choice = below(100);
+    try {
+      if (choice < 25) return update<>(any_piece());
+      if (choice < 30) return update<Kokkos::LayoutLeft>(any_piece());
+      if (choice < 45) return derive();
+      if (choice < 62) return expect_right(any_piece());
+      if (choice < 85) return write_on_host(any_piece());
+      if (choice < 90) return any_array().array.prefetch(any_space());
+      if (choice < 93) return resize(any_array());
+      if (choice < 94) return renew_the_resident();
+      if (choice < 95)
+        return wherry::set_device_memory_limit(below(3) == 0 ? 1000 + below(6000) : 0);
+      const Piece piece = any_piece();
+      expect_holds(piece, wherry::get(piece.accessor()));
+    } catch (const wherry::OutOfMemory&) {
+      ++refusals;  // which must have changed nothing
+    }
+  }
+
+  void expect_all_right() {
+    for (Subject& subject : subjects_) expect_right({subject, {}, subject.extents});
+  }
+
+  Index refusals = 0;
+
+ private:
+  Index below(Index limit) { return static_cast<Index>(random_() % limit); }
+  Subject& any_array() { return subjects_[2 + below(subjects_.size() - 2)]; }
+  Space any_space() {
+    return below(2) == 0 ? device_ : spaces_[below(static_cast<Index>(spaces_.size()))];
+  }
+
+  Piece any_piece() {
+    Subject& subject = subjects_[below(subjects_.size())];
+    Piece piece{subject, {}, subject.extents};
+    const bool is_small = below(2) == 0;
+    for (int d = 0; d < 3; ++d) {
+      if (subject.extents[d] == 0 || (!is_small && below(2) == 0)) continue;
+      piece.first[d] = below(subject.extents[d]);
+      piece.extents[d] = is_small ? 1 : 1 + below(subject.extents[d] - piece.first[d]);
+    }
+    return piece;
+  }
+
+  template <class... Layout>
+  void update(const Piece& piece) {
+    const Update<Layout...> kernel{piece.accessor(), static_cast<Word>(random_())};
+    wherry::parallel_for(any_space(), "update", all_of_3d(kernel.a), kernel);
+    piece.for_each([&](auto... at) {
+      piece.expected(at...) = mix(piece.expected(at...), kernel.salt, at...);
+    });
+  }
+
+  void derive() {
+    Piece from = any_piece();
+    Piece to = any_piece();
+    bool is_apart = &from.of != &to.of;
+    for (int d = 0; d < 3; ++d) {
+      from.extents[d] = to.extents[d] = std::min(from.extents[d], to.extents[d]);
+      is_apart |= std::abs(from.first[d] - to.first[d]) >= to.extents[d];
+    }
+    if (!is_apart) return;
+    const Derive kernel{from.accessor(), to.accessor(), static_cast<Word>(random_())};
+    wherry::parallel_for(any_space(), "derive", all_of_3d(kernel.to), kernel);
+    to.for_each(
+        [&](auto... at) { to.expected(at...) = mix(from.expected(at...), kernel.salt, at...); });
+  }
+
+  template <class Values>
+  static void expect_holds(const Piece& piece, const Values& values) {
+    Index wrong = 0;
+    piece.for_each([&](auto... at) { wrong += values(at...) != piece.expected(at...) ? 1 : 0; });
+    EXPECT_EQ(wrong, 0);
+  }
+
+  static void expect_right(const Piece& piece) {
+    expect_holds(piece, wherry::host_read(piece.accessor()));
+  }
+
+  void write_on_host(const Piece& piece) {
+    const auto host = wherry::host_write(piece.accessor());
+    expect_holds(piece, host);
+    piece.for_each(
+        [&](auto... at) { host(at...) = piece.expected(at...) = static_cast<Word>(random_()); });
+  }
+
+  void resize(Subject& subject) {
+    Triple extents;
+    for (Index& extent : extents) extent = below(50) == 0 ? 0 : Subject::most - below(5);
+    subject.array.resize(extents[0], extents[1], extents[2]);
+    Piece{subject, {}, subject.extents}.for_each([&](Index i, Index j, Index k) {
+      if (i >= extents[0] || j >= extents[1] || k >= extents[2]) subject.at(i, j, k) = 0;
+    });
+    subject.extents = extents;
+  }
+
+  void renew_the_resident() {
+    keep_.reset();
+    expect_holds({subjects_[0], {}, {6, 7, 8}}, subjects_[0].view);
+    expect_holds({subjects_[1], {}, {6, 7, 8}},
+                 Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, on_device_));
+    keep_.emplace(on_host_, on_device_);
+  }
+
+  Space device_;
+  std::vector<Space> spaces_ = wherry::available_spaces();
+  std::mt19937_64 random_;
+  std::vector<Word> on_host_ = std::vector<Word>(std::size_t{6} * 7 * 8);
+  DeviceView<Word***> on_device_{"on_device", 6, 7, 8};
+  std::array<Subject, 6> subjects_;
+  std::optional<wherry::Resident> keep_;
+};
+
+}  // namespace
+
+TEST_P(Model, RandomCallsAgreeWithAPlainVector) {
+  const Index steps = from_environment("MODEL_STEPS", 10'000);
+  const Index seed = from_environment("MODEL_SEED", 1);
+  Walk walk(space(), seed);
+  for (Index step = 0; step < steps; ++step) {
+    walk.step();
+    ASSERT_FALSE(HasFailure()) << "at step " << step << " of seed " << seed;
+  }
+  walk.expect_all_right();
+  EXPECT_TRUE(holds(report_text(), {"evicted from", "written on the host", "conversion"}));
+  EXPECT_GT(walk.refusals, 0);
+  EXPECT_LT(walk.refusals, steps / 10);
+}
