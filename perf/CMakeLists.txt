@@ -1,8 +1,8 @@
 find_package(benchmark REQUIRED)
 
-add_executable(wherry_perf main.cpp kernels.cpp launch_cost.cpp)
+add_executable(wherry_perf main.cpp kernels.cpp launch_cost.cpp live_arrays.cpp)
 if(wherry_backend STREQUAL "cuda")
-  target_sources(wherry_perf PRIVATE map.cpp transfer.cpp)
+  target_sources(wherry_perf PRIVATE map.cpp tracking.cpp transfer.cpp)
 endif()
 target_link_libraries(wherry_perf PRIVATE wherry::wherry benchmark::benchmark)
 # Otherwise two identical loops differ by 10% when one happens to straddle a cache line.

@@ -42,6 +42,7 @@ inline double median(std::vector<double> values) {
 struct Medians {
   double peer;
   double wherry;
+  double added;  // the median difference within a round
 };
 
 /// Each function returns the seconds that one run took. After a warm-up they take turns, and swap
@@ -59,10 +60,16 @@ Medians compare(benchmark::State& state, const Peer& peer, const Wherry& wherry)
     if (!peer_first) peer_times.push_back(peer());
     state.SetIterationTime(wherry_times.back());
   }
-  const Medians medians{median(peer_times), median(wherry_times)};
+  std::vector<double> ratios;
+  std::vector<double> differences;
+  for (std::size_t round = 0; round < peer_times.size(); ++round) {
+    ratios.push_back(wherry_times[round] / peer_times[round]);
+    differences.push_back(wherry_times[round] - peer_times[round]);
+  }
+  const Medians medians{median(peer_times), median(wherry_times), median(differences)};
   state.counters["peer_us"] = medians.peer * 1e6;
   state.counters["wherry_us"] = medians.wherry * 1e6;
-  state.counters["ratio"] = medians.wherry / medians.peer;
+  state.counters["ratio"] = median(ratios);
   return medians;
 }
 

@@ -136,7 +136,7 @@ const Suite suite([] {
     const bool serial = space == wherry::Space::serial;
     const std::int64_t n = std::int64_t{1} << (serial ? 24 : on_host ? 26 : 27);
     const std::int64_t side = serial ? 256 : on_host ? 384 : 512;
-    const int rounds = serial ? 31 : 101;
+    const int rounds = serial ? 61 : 101;
     add("triad" + on, rounds, [=](auto& state) { triad<Exec, double>(state, space, n); });
     add("dot" + on, rounds, [=](auto& state) { dot<Exec>(state, space, n); });
     add("stencil" + on, rounds,

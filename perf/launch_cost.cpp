@@ -2,18 +2,9 @@
 
 #include <array>
 
-#include "compare.hpp"
+#include "launches.hpp"
 
 namespace perf {
-
-template <class Input, class Output, std::size_t inputs>
-struct Gather {
-  Output total;
-  Input terms[inputs];
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    for (const Input& term : terms) total(i) += term(i);
-  }
-};
 
 template <class Exec, class View>
 void lambda_on_views(const View& total, const View& x, const View& y) {
@@ -30,18 +21,9 @@ void lambda_on_accessors(wherry::Space space, const wherry::InOut<double*>& tota
 
 namespace {
 
-constexpr int batch = 200;  // few enough for the device's queue, so only the host's time counts
+enum class Form { functor, lambda, arrays };
 
-template <class Launch>
-double seconds_per_launch(const Launch& launch) {
-  const double seconds = seconds_for([&] {
-    for (int i = 0; i < batch; ++i) launch();
-  });
-  Kokkos::fence();
-  return seconds / batch;
-}
-
-template <class Exec, bool as_lambda, std::size_t... i>
+template <class Exec, Form form, std::size_t... i>
 void launch_cost(benchmark::State& state, wherry::Space space,
                  std::index_sequence<i...> /*inputs*/) {
   using View = Kokkos::View<double*, Exec>;
@@ -50,8 +32,12 @@ void launch_cost(benchmark::State& state, wherry::Space space,
   const std::array<View, inputs> terms{View("term" + std::to_string(i), 1)...};
   for (const View& term : terms) Kokkos::deep_copy(term, 1.0);
 
+  using Array = wherry::Array<double*>;
+  const Array tracked_total("total", 1);
+  const std::array<Array, inputs> tracked_terms{Array("term", terms[i])...};
+
   const auto peer = [&] {
-    if constexpr (as_lambda) {
+    if constexpr (form == Form::lambda) {
       lambda_on_views<Exec>(total, terms[i]...);
     } else {
       // The hint gives the peer the fast launch path too, however large its functor.
@@ -62,18 +48,19 @@ void launch_cost(benchmark::State& state, wherry::Space space,
     }
   };
   const auto ours = [&] {
-    if constexpr (as_lambda) {
+    if constexpr (form == Form::lambda) {
       lambda_on_accessors(space, total, terms[i]...);
+    } else if constexpr (form == Form::arrays) {
+      wherry::parallel_for(space, "gather", 1,
+                           GatherAccessors<inputs>{tracked_total, {tracked_terms[i]...}});
     } else {
-      wherry::parallel_for(
-          space, "gather", 1,
-          Gather<wherry::In<double*>, wherry::InOut<double*>, inputs>{total, {terms[i]...}});
+      wherry::parallel_for(space, "gather", 1, GatherAccessors<inputs>{total, {terms[i]...}});
     }
   };
   const Medians medians = compare(
       state, [&] { return seconds_per_launch(peer); }, [&] { return seconds_per_launch(ours); });
-  state.counters["added_us"] = (medians.wherry - medians.peer) * 1e6;
-  check(state, wherry::get(total)(0) ==
+  state.counters["added_us"] = medians.added * 1e6;
+  check(state, wherry::get(total)(0) + tracked_total.get()(0) ==
                    2.0 * batch * inputs * static_cast<double>(state.max_iterations + 1));
 }
 
@@ -83,12 +70,16 @@ const Suite suite([] {
     if (space == wherry::Space::openmp) return;  // waking its threads drowns the difference
     const std::string on = std::string("/") + wherry::space_name(space);
     add("launch_3" + on, 301, [=](auto& state) {
-      launch_cost<Exec, false>(state, space, std::make_index_sequence<2>{});
+      launch_cost<Exec, Form::functor>(state, space, std::make_index_sequence<2>{});
     });
-    add("launch_3_lambda" + on, 301,
-        [=](auto& state) { launch_cost<Exec, true>(state, space, std::make_index_sequence<2>{}); });
+    add("launch_3_lambda" + on, 301, [=](auto& state) {
+      launch_cost<Exec, Form::lambda>(state, space, std::make_index_sequence<2>{});
+    });
+    add("launch_3_arrays" + on, 301, [=](auto& state) {
+      launch_cost<Exec, Form::arrays>(state, space, std::make_index_sequence<2>{});
+    });
     add("launch_12" + on, 301, [=](auto& state) {
-      launch_cost<Exec, false>(state, space, std::make_index_sequence<11>{});
+      launch_cost<Exec, Form::functor>(state, space, std::make_index_sequence<11>{});
     });
   });
 });

@@ -48,6 +48,22 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   wherry::map_into("pair", std::tie(v), Pair{}, constant);
 #elif defined(OUTPUT_WITHOUT_TIE)
   wherry::map_into("pair", v, Pair{}, constant);
+#elif defined(INDEX_COUNT)
+  In<int*>{v}(0, 0);
+#elif defined(INDEX_TYPE)
+  wherry::host_read(v)(0.5);
+#elif defined(GUARD_ON_CONST)
+  const auto guard = wherry::host_write(constant);
+#elif defined(TEMPORARY_RESIDENT)
+  const wherry::Resident keep(v, std::vector<int>(3));
+#elif defined(EXTENT_COUNT)
+  wherry::Array<int**>("a", 2, 3).resize(4);
+#elif defined(SUBVIEW_ARGUMENTS)
+  wherry::subview(wherry::Array<int**>("a", 2, 3), 1);
+#elif defined(SHALLOW_LAYOUT)
+  const wherry::Array<int**, Kokkos::LayoutLeft> a = wherry::Array<int**>("a", 2, 3);
+#elif defined(PREFETCH_NOWHERE)
+  wherry::Array<int*>("a", 2).prefetch("cuda");
 #elif defined(TEAM_MEMBER)
   wherry::parallel_for(wherry::Space::serial, "teams", wherry::Teams{1}, DefaultTeam{});
 #elif defined(CONFLICTING_INSTANCE)

@@ -24,4 +24,26 @@ wherry_add_scenario(calls_override_environment override
   "ran on emulated, got 2" WHERRY_SPACE=gpu WHERRY_MISMATCH=error)
 wherry_add_scenario(uninitialised uninitialised "\"increment\".* between Kokkos::initialize and Kokkos::finalize")
 
+wherry_add_scenario(resident_destructor_aborts breach
+  "written directly .*a Resident could not be released, so the program ends")
+set_tests_properties(process.resident_destructor_aborts PROPERTIES FAIL_REGULAR_EXPRESSION "went on")
+
+wherry_add_scenario(memory_limit_fits launch "got 2" WHERRY_SPACE=emulated "WHERRY_DEVICE_MEMORY= 0.004 KB ")
+wherry_add_scenario(memory_limit_binds launch
+  "needs 4 bytes .* of the 3 bytes that WHERRY_DEVICE_MEMORY" WHERRY_SPACE=emulated WHERRY_DEVICE_MEMORY=3)
+foreach(value lots -1 0 1e9 "2 GiBs" 1.5)
+  string(MAKE_C_IDENTIFIER "${value}" name)
+  wherry_add_scenario(bad_memory_limit.${name} launch
+    "WHERRY_DEVICE_MEMORY is \"${value}\", but must be a positive size" "WHERRY_DEVICE_MEMORY=${value}")
+endforeach()
+
+wherry_add_scenario(text_report launch
+  "1 upload \\(4 bytes\\) for workunit \"increment\"" WHERRY_SPACE=emulated "WHERRY_REPORT= 1")
+wherry_add_scenario(unknown_report launch
+  "WHERRY_REPORT is \"yes\", but must be 0, 1 or a path that ends in .json" WHERRY_REPORT=yes)
+wherry_add_scenario(unwritable_report launch
+  "names \"no/such/folder.json\", which cannot be written" WHERRY_REPORT=no/such/folder.json)
+add_test(NAME process.json_report COMMAND "${CMAKE_COMMAND}"
+  "-DPROGRAM=$<TARGET_FILE:scenarios>" -P "${CMAKE_CURRENT_SOURCE_DIR}/json_report.cmake")
+
 add_test(NAME process.arrays_outlive_kokkos COMMAND scenarios outlive)

@@ -1,6 +1,8 @@
 // Cases that need a process of their own: the environment, and the start and end of Kokkos.
 
+#include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <vector>
 #include <wherry/wherry.hpp>
@@ -28,6 +30,19 @@ void launch_on_the_default_space() {
               v[0], static_cast<int>(wherry::transfers().to_device_bytes));
 }
 
+wherry::Space device() {
+  return wherry::detail::is_built_in(wherry::Space::cuda) ? wherry::Space::cuda
+                                                          : wherry::Space::emulated;
+}
+
+void write_behind_a_resident() {
+  std::signal(SIGABRT, [](int /*signal*/) { std::_Exit(3); });  // CTest fails any test that aborts
+  std::vector<int> v{1};
+  const wherry::Resident keep(v);
+  wherry::parallel_for(wherry::Space::emulated, "increment", 1, Increment{v});
+  v[0] = 5;
+}
+
 wherry::Array<int*> outlives_main;
 
 /// Returns the exit status.
@@ -39,7 +54,12 @@ int outlive_kokkos() {
     wherry::parallel_for(space, "increment", 1000, Increment{local});
     wherry::parallel_for(space, "increment", 1000, Increment{outlives_main});
   }
+  std::vector<int> kept{1};
+  const wherry::Resident keep(kept);
+  wherry::parallel_for(device(), "increment", 1, Increment{kept});
+  const auto guard = outlives_main.host_write();
   Kokkos::finalize();
+  if (kept[0] != 2) return 1;
   wherry::release_cached_memory();
   wherry::fence();
   try {
@@ -59,6 +79,10 @@ int main(int argc, char** argv) try {
     return 0;
   }
   const Kokkos::ScopeGuard kokkos(argc, argv);
+  if (scenario == "breach") {
+    write_behind_a_resident();
+    std::printf("went on\n");
+  }
   if (scenario == "override") {
     wherry::set_default_space(wherry::Space::emulated);
     wherry::set_mismatch(wherry::Mismatch::copy);

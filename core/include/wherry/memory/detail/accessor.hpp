@@ -51,7 +51,7 @@ class Accessor {
   Accessor(From&& from) {  // NOLINT(bugprone-forwarding-reference-overload)
     using Traits = TraitsOf<From>;
     static_assert(!Traits::is_container || std::is_lvalue_reference_v<From>,
-                  "wherry: an accessor borrows a std::vector, so it cannot take a temporary one");
+                  "wherry: a std::vector is borrowed, so it cannot be a temporary one");
     constexpr bool is_const =
         Traits::is_container && std::is_const_v<std::remove_reference_t<From>>;
     check_source<typename Traits::element, Traits::rank, Traits::is_read_only || is_const>();
@@ -137,7 +137,7 @@ class Accessor {
     static_assert(from_rank == dimensions,
                   "wherry: an accessor and its source must have the same number of dimensions");
     static_assert(access == Access::in || !read_only,
-                  "wherry: InOut and Overwrite cannot take const data, so use In");
+                  "wherry: const data cannot be written, so use In or host_read");
   }
 
   void adopt(SourceRef source) {
