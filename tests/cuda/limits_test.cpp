@@ -81,21 +81,27 @@ TEST_F(DeviceLimits, DeviceDataOnAHostSpaceIsAMismatchWithItsOwnCure) {
 }
 
 // Named so that it runs with the other huge tests, and not under a tool that reports failed calls.
-TEST(HugeDevice, IdleBuffersGiveWayAndRunningOutIsAnErrorThatLosesNothing) {
+TEST(HugeDevice, AFullDeviceEvictsAndThenRefusesButLosesNothing) {
+  constexpr Index n = Index{1} << 28;  // 1 GiB
   wherry::release_cached_memory();
+  twice(Space::cuda, wherry::Array<int*>("idle in the pool", n / 2));
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
   ASSERT_EQ(cudaMemGetInfo(&free_bytes, &total_bytes), cudaSuccess);
-  const auto touched = [&](const char* label, std::size_t percent) {
-    wherry::Array<char*> array(label, free_bytes / 100 * percent);
-    wherry::parallel_for(Space::cuda, "touch", 1, Double<char>{array});
-    return array;
-  };
-  touched("idle in the pool", 20);
-  const auto held = touched("held", 90);
-  EXPECT_TRUE(throws<wherry::OutOfMemory>([&] { touched("too much", 20); },
-                                          {"\"too much\"", "device memory", "Wherry holds"}));
-  std::vector<int> v{1};
-  wherry::parallel_for(Space::cuda, "twice", 1, Double<>{v});
-  EXPECT_EQ(v[0], 2);
+  const DeviceView<char*> applications(Kokkos::view_alloc(Kokkos::WithoutInitializing, "the rest"),
+                                       free_bytes - 8 * n);
+
+  std::vector<wherry::Array<int*>> arrays;
+  for (int i = 0; i < 4; ++i)
+    wherry::subview(arrays.emplace_back("a", n), n - 1).host_write()() = i + 1;
+  for (int round = 0; round < 2; ++round) {
+    for (const auto& a : arrays) twice(Space::cuda, a);
+  }
+  const wherry::Array<int*> large("too much", 2 * n);
+  EXPECT_TRUE(throws<wherry::OutOfMemory>(
+      [&] {
+        wherry::parallel_for(Space::cuda, "copy", n, Copy<>{arrays[0], large});
+      },
+      {"\"too much\"", "device memory", "largest holders are \"a\" (1.1 GB)"}));
+  for (int i = 0; i < 4; ++i) EXPECT_EQ(sum_of(Space::cuda, arrays[i]), 4 * (i + 1));
 }

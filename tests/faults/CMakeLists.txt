@@ -9,7 +9,7 @@ add_test(NAME faults.bounds COMMAND bounds_tests)
 if(NOT WHERRY_CHECK_BOUNDS)
   add_library(unchecked OBJECT unchecked.cpp)
   target_link_libraries(unchecked PRIVATE wherry::wherry)
-  target_compile_options(unchecked PRIVATE -O2)
+  target_compile_options(unchecked PRIVATE $<$<NOT:$<CONFIG:Release>>:-O2>)
   add_test(NAME faults.normal_path_has_no_checks COMMAND "${CMAKE_NM}" -C $<TARGET_OBJECTS:unchecked>)
   set_tests_properties(faults.normal_path_has_no_checks PROPERTIES LABELS no_gpu
     PASS_REGULAR_EXPRESSION "accessor_copied" FAIL_REGULAR_EXPRESSION "checked_element|note_raw_access")

@@ -23,6 +23,7 @@ thread_local bool fails_bookkeeping = false;
 
 }  // namespace
 
+#ifndef __CUDA_ARCH__
 [[gnu::noinline]] void* operator new(std::size_t bytes) {
   void* memory = fails_bookkeeping && must_fail() ? nullptr : std::malloc(bytes == 0 ? 1 : bytes);
   if (memory == nullptr) throw std::bad_alloc();
@@ -32,6 +33,8 @@ thread_local bool fails_bookkeeping = false;
 [[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
   std::free(memory);
 }
+
+#endif
 
 TEST_ON_EACH_DEVICE(FailedAllocation);
 

@@ -99,7 +99,7 @@ bool Binding::open_lease(bool keep_values) {
     return true;
   }
   lease_ = std::make_unique<Lease>(workunit_.label, side_of(queue_.space), Hold::call);
-  lease_->reserve(count_);
+
   for (Slot& slot : *this) {
     const std::int64_t* stated = slot.demand->stated_extents;
     if (stated != nullptr) require_extents(*slot.source, stated);  // an Array may have been resized

@@ -23,19 +23,17 @@ class Buffer {
 
   /// Makes later work on `queue` wait for the marked work that it conflicts with.
   void order(const Queue& queue, Touch touch) {
-    if (queues_work()) block_->last_use.order(backend(block_->side), queue, touch);
+    if (queues_work(block_->side)) block_->last_use.order(backend(block_->side), queue, touch);
   }
 
   /// All work now on `queue` may be using the buffer.
   void mark(const Queue& queue, Touch touch) {
-    if (queues_work()) block_->last_use.mark(backend(block_->side), queue, touch);
+    if (queues_work(block_->side)) block_->last_use.mark(backend(block_->side), queue, touch);
   }
 
   void wait_for_writes() { block_->last_use.wait_for_writes(backend(block_->side)); }
 
  private:
-  bool queues_work() const { return block_->side == Side::device; }
-
   struct GiveBack {
     void operator()(Block* block) const noexcept;
   };

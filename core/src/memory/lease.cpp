@@ -22,7 +22,7 @@ void require_no_resident(DualSource& dual, const Label* user) {
 }
 
 /// Sets the storage and part that using the source has to claim. Returns the source's own part.
-Part locate(Source& source, Claim& claim, const Label* user) {
+const Part& locate(Source& source, Claim& claim, const Label* user, Residence& home) {
   claim.source = &source;
   if (source.is_tracked()) {
     static_cast<const ArraySource&>(source).locate(claim);
@@ -30,8 +30,7 @@ Part locate(Source& source, Claim& claim, const Label* user) {
   }
   if (source.is_dual()) {
     require_no_resident(as_dual(source), user);
-  } else if (Residence home = residence_of(source.shape(), &source, user);
-             home.storage != nullptr) {
+  } else if (home = residence_of(source.shape(), &source, user); home.storage != nullptr) {
     claim.storage = std::move(home.storage);
     claim.part = home.reach;
     return home.part;
@@ -41,9 +40,31 @@ Part locate(Source& source, Claim& claim, const Label* user) {
 
 }  // namespace
 
-void Lease::reserve(int sources) {
-  entries_.reserve(sources);
-  claims_.reserve(sources);
+/// Each thread keeps the room of its last lease, since allocating it would be much of a launch.
+struct Lease::Spare {
+  static inline thread_local bool is_gone = false;  // a static Resident may come later still
+  ~Spare() { is_gone = true; }
+
+  std::vector<Entry> entries;
+  std::vector<Claim> claims;
+};
+
+void Lease::swap_with_spare() noexcept {
+  if (Spare::is_gone) return;
+  thread_local Spare spare;
+  spare.entries.swap(entries_);
+  spare.claims.swap(claims_);
+}
+
+Lease::Lease(const Label& user, Side side, Hold hold) : user_(user), side_(side), hold_(hold) {
+  swap_with_spare();
+}
+
+Lease::~Lease() {
+  close();
+  entries_.clear();
+  claims_.clear();
+  swap_with_spare();
 }
 
 int Lease::add(Source& source, Access access) {
@@ -53,7 +74,8 @@ int Lease::add(Source& source, Access access) {
   }
   Binding::reconcile_with_lenders(user_, source, side_, access != Access::in);
   Claim& claim = claims_.emplace_back();
-  const Part part = locate(source, claim, &user_);
+  Residence home;
+  const Part& part = locate(source, claim, &user_, home);
   claim.writes = access != Access::in;
   claim.hold = hold_;
   claim.side = side_;
@@ -155,7 +177,8 @@ void Lease::close() noexcept {
 
 std::int64_t bytes_to_move(Source& source, Side side) {
   Claim claim;
-  locate(source, claim, nullptr);
+  Residence home;
+  locate(source, claim, nullptr, home);
   if (claim.storage != nullptr) return claim.storage->stale_bytes(claim.part, side);
   const bool is_here =
       source.is_dual() ? as_dual(source).is_current_on(side) : reaches(side, source.shape().memory);

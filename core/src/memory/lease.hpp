@@ -11,12 +11,10 @@ namespace wherry::detail {
 /// notes what the call did. This is where Arrays, data under a Resident and DualViews meet.
 class Lease {
  public:
-  Lease(const Label& user, Side side, Hold hold) : user_(user), side_(side), hold_(hold) {}
-  ~Lease() { close(); }
+  Lease(const Label& user, Side side, Hold hold);
+  ~Lease();
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
-
-  void reserve(int sources);
 
   /// Returns the source's number, which is the same if it was added before with that access.
   int add(Source& source, Access access);
@@ -55,6 +53,8 @@ class Lease {
     Region region;
   };
 
+  struct Spare;
+  void swap_with_spare() noexcept;
   void acquire(int number);
   void sync_related_duals();
   void close() noexcept;

@@ -24,7 +24,8 @@ class WholeArray final : public ArraySource {
 
   void locate(Claim& claim) const override {
     claim.storage = storage_;
-    claim.part = {0, shape()};
+    claim.part.offset = 0;
+    claim.part.shape = shape();
   }
 
   void resize(const std::int64_t* extents, const Label& user) {

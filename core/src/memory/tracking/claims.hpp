@@ -21,6 +21,8 @@ enum class Hold {
 };
 
 struct Claim {
+  Claim() {}  // NOLINT(modernize-use-equals-default): a vector would then clear all of `part`
+
   const Source* source = nullptr;
   std::shared_ptr<Storage> storage;  // null for data that is not tracked
   Part part;                         // then its offset is an address
@@ -36,6 +38,7 @@ struct Claim {
   Boxes boxes;
   int grid_version = -1;
   bool is_writing = false;
+  bool is_alone = false;  // no other side is current, so a write has nothing to make stale
 };
 
 bool share_elements(const Claim& a, const Claim& b);

@@ -64,7 +64,12 @@ std::string Storage::describe_residence() const {
          keeper_;
 }
 
+bool Storage::is_whole(const Part& part) const {
+  return part.offset == 0 && same_pattern(part.shape, shape_);
+}
+
 std::optional<Part> Storage::reach_of(const Part& part) {
+  if (is_whole(part)) return part;
   const std::int64_t end = part.offset + part.shape.span();
   if (part.offset < 0 || end > shape_.span()) return std::nullopt;
   const std::lock_guard lock(mutex_);
@@ -85,15 +90,16 @@ bool Storage::refine_for(const Part& part) {
     for (const Box& box : boxes) patches.push_back({box, patch.state});
   }
   validity_ = Validity(finer.whole(), std::move(patches));
+  all_of_grid_.front() = finer.whole();
   grid_ = finer;
   ++grid_version_;
   return true;
 }
 
 const Boxes& Storage::boxes_of(Claim& claim) {
+  if (is_whole(claim.part)) return all_of_grid_;
   if (claim.grid_version != grid_version_) {
-    const bool is_whole = claim.part.offset == 0 && same_pattern(claim.part.shape, shape_);
-    claim.boxes = is_whole ? Boxes{grid_.whole()} : grid_.boxes_of(claim.part).value();
+    claim.boxes = grid_.boxes_of(claim.part).value();
     claim.grid_version = grid_version_;
   }
   return claim.boxes;
@@ -130,21 +136,32 @@ void Storage::make_replica(std::unique_lock<std::mutex>& lock, const Queue& queu
   if (!replica(side)) replica(side) = std::move(buffer);
 }
 
-std::byte* Storage::acquire(Claim& claim, const Queue& queue, bool needs_values) {
+void Storage::make_ready(std::unique_lock<std::mutex>& lock, Claim& claim, const Queue& queue,
+                         bool needs_values) {
   const Side side = side_of(queue.space);
-  std::unique_lock lock(mutex_);
   make_replica(lock, queue, *claim.user);
   if (side == Side::emulated) start_watching_home(*claim.user);
   check_home(boxes_of(claim), *claim.user);
   if (validity_.patches().size() > most_patches) validity_.forget_writers();
   if (validity_.patches().size() > most_patches) simplify(*claim.user);
   if (needs_values) refresh(validity_.stale(boxes_of(claim), side), queue, *claim.user);
+}
+
+std::byte* Storage::acquire(Claim& claim, const Queue& queue, bool needs_values) {
+  const Side side = side_of(queue.space);
+  std::unique_lock lock(mutex_);
+  const State* state = validity_.uniform();
+  const bool is_ready = keeper_.empty() && state != nullptr && state->is_current_on(side);
+  claim.is_alone = is_ready && state->sides == State::bit(side) && !state->is_zero();
+  if (!is_ready) make_ready(lock, claim, queue, needs_values);
   replica(side).order(queue, claim.writes ? Touch::write : Touch::read);
   return replica(side).data();
 }
 
 void Storage::mark_written(const Boxes& boxes, Side side, const WriterRef& writer,
                            Written written) {
+  const State* now = validity_.uniform();
+  if (now != nullptr && now->sides == State::bit(side) && now->writer == writer) return;
   for (const Box& box : boxes) {
     validity_.update(box, [&](const State& state) {
       const bool counts = written == Written::all || state.is_current_on(side);
@@ -155,13 +172,17 @@ void Storage::mark_written(const Boxes& boxes, Side side, const WriterRef& write
 
 void Storage::record(Claim& claim, const Queue& queue, Written written) {
   const Side side = side_of(queue.space);
+  if (written == Written::about_to ? claim.is_alone
+                                   : written == Written::nothing && !queues_work(side))
+    return;
   const std::lock_guard lock(mutex_);
   if (written != Written::about_to) {
     replica(side).mark(queue, written == Written::nothing ? Touch::read : Touch::write);
   }
   if (written == Written::nothing) return;
-  if (side == home_ && !std::exchange(claim.is_writing, true)) ++writers_at_home_;
-  if (side == home_ && written != Written::about_to) remember_home(boxes_of(claim));
+  if (side == home_ && !keeper_.empty() && !std::exchange(claim.is_writing, true))
+    ++writers_at_home_;
+  if (claim.is_writing && written != Written::about_to) remember_home(boxes_of(claim));
   mark_written(boxes_of(claim), side, writers_.of(*claim.user, queue.space), written);
 }
 

@@ -66,9 +66,12 @@ class Storage : public std::enable_shared_from_this<Storage> {
  private:
   Buffer& replica(Side side) { return replicas_[static_cast<int>(side)]; }
   Region region_at(const Box& box, Side side);
+  bool is_whole(const Part& part) const;
   const Boxes& boxes_of(Claim& claim);
   bool refine_for(const Part& part);
   void make_replica(std::unique_lock<std::mutex>& lock, const Queue& queue, const Label& user);
+  void make_ready(std::unique_lock<std::mutex>& lock, Claim& claim, const Queue& queue,
+                  bool needs_values);
   void mark_written(const Boxes& boxes, Side side, const WriterRef& writer, Written written);
 
   // transfers.cpp
@@ -91,6 +94,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   std::mutex mutex_;
   Grid grid_;
+  Boxes all_of_grid_{grid_.whole()};
   int grid_version_ = 0;
   Validity validity_;
   RecentWriters writers_;

@@ -37,6 +37,9 @@ class Validity {
 
   const Patches& patches() const { return patches_; }
 
+  /// The state that all elements share, or null.
+  const State* uniform() const { return patches_.size() == 1 ? &patches_.front().state : nullptr; }
+
   /// The parts of `boxes` that are not current on that side.
   Patches stale(const Boxes& boxes, Side side) const;
 

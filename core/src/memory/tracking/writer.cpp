@@ -18,15 +18,16 @@ std::string reason_for(const Label& user, Space space) {
 
 const WriterRef& RecentWriters::of(const Label& user, Space space) {
   const Site& site = user.site();
+  const std::string_view file = site.file != nullptr ? site.file : "";
   for (const Entry& entry : entries_) {
     if (entry.line == site.line && entry.space == space && user.has_text(entry.label) &&
-        entry.file_name == site.file_name()) {
+        entry.file == file) {
       return entry.writer;
     }
   }
   constexpr std::size_t most = 16;
   if (entries_.size() == most) entries_.erase(entries_.begin());
-  entries_.push_back({user.text(), std::string(site.file_name()), site.line, space,
+  entries_.push_back({user.text(), std::string(file), site.line, space,
                       std::make_shared<const Writer>(Writer{reason_for(user, space)})});
   return entries_.back().writer;
 }

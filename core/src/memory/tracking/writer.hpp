@@ -23,7 +23,7 @@ class RecentWriters {
  private:
   struct Entry {
     std::string label;
-    std::string file_name;  // a copy, since the caller's library may be unloaded
+    std::string file;  // a copy, since the caller's library may be unloaded
     int line = 0;
     Space space = Space::serial;
     WriterRef writer;

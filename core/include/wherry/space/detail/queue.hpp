@@ -24,6 +24,9 @@ constexpr Side side_of(Space space) {
   return space == Space::emulated ? Side::emulated : Side::host;
 }
 
+/// Whether work on this side may still be running after the call that started it.
+constexpr bool queues_work(Side side) { return side == Side::device; }
+
 /// The memory that buffers of this side are made of.
 constexpr Memory own_memory(Side side) {
   if (side == Side::device) return Memory::device;
