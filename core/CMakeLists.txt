@@ -49,6 +49,7 @@ target_sources(wherry PRIVATE
   src/memory/tracking/claims.cpp
   src/memory/tracking/eviction.cpp
   src/memory/tracking/grid.cpp
+  src/memory/tracking/packed_parts.cpp
   src/memory/tracking/residents.cpp
   src/memory/tracking/storage.cpp
   src/memory/tracking/transfers.cpp

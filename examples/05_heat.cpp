@@ -2,6 +2,7 @@
 // Without a GPU, run it with WHERRY_SPACE=emulated to see the copies.
 
 #include <cmath>
+#include <cstdlib>
 #include <iostream>
 
 #include "heat/after.hpp"
@@ -9,7 +10,11 @@
 
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  constexpr int n = 256;
+  const int n = argc > 1 ? std::atoi(argv[1]) : 1024;
+  if (n < 4) {
+    std::cerr << "usage: 05_heat [points along each side, at least 4]\n";
+    return 2;
+  }
   constexpr int steps = 1000;
   const double expected = heat::before::solve(n, steps);
   const double found = heat::after::solve(n, steps);

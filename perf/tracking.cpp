@@ -1,7 +1,6 @@
 // Tracked arrays against DualViews and mirrors that are synchronised by hand.
 
 #include <cmath>
-#include <optional>
 
 #include "../examples/heat/after.hpp"
 #include "../examples/heat/before.hpp"
@@ -77,7 +76,7 @@ bool is_all(const Face& face, double value) {
   return true;
 }
 
-/// Times the call that makes the face current on the host, once the step has finished.
+/// Times bringing the face to the host and reading all of it, once the step has finished.
 template <class... Cuts>
 void read_a_face(benchmark::State& state, Cuts... cuts) {
   constexpr int n = 512;
@@ -91,17 +90,15 @@ void read_a_face(benchmark::State& state, Cuts... cuts) {
     Kokkos::parallel_for("step", everywhere, AddOne<Dual::t_dev>{dual.view_device()});
     dual.modify_device();
     Kokkos::fence();
-    const double seconds = seconds_for([&] { dual.sync_host(); });
+    const double seconds = seconds_for([&] { dual.sync_host(); });  // the peer reads for free
     check(state, is_all(Kokkos::subview(dual.view_host(), cuts...), ++peer_steps));
     return seconds;
   };
   const auto ours = [&] {
     wherry::parallel_for("step", everywhere, AddOne<wherry::InOut<double***>>{array});
     Kokkos::fence();
-    std::optional<wherry::HostGuard<const double**>> face;
-    const double seconds = seconds_for([&] { face = wherry::subview(array, cuts...).host_read(); });
-    check(state, is_all(*face, ++our_steps));
-    return seconds;
+    return seconds_for(
+        [&] { check(state, is_all(wherry::subview(array, cuts...).host_read(), ++our_steps)); });
   };
   const Medians medians = compare(state, peer, ours);
   state.counters["speedup"] = medians.peer / medians.wherry;
@@ -144,7 +141,7 @@ void twice_the_limit(benchmark::State& state) {
 
 const Suite suite([] {
   using Kokkos::ALL;
-  for (const int n : {256, 2048}) {
+  for (const int n : {256, 1024, 2048}) {
     add("heat_example/" + std::to_string(n), 15, [=](auto& state) { heat_example(state, n); });
     add("heat_steps/" + std::to_string(n), 15, [=](auto& state) { heat_steps(state, n); });
   }

@@ -124,8 +124,9 @@ Index fail_each_allocation(Space space, Call call) {
       call(scene);
       is_done = true;
     } catch (const wherry::OutOfMemory&) {
-    } catch (const std::bad_alloc&) {
+    } catch (const std::exception& error) {
       EXPECT_TRUE(fails_bookkeeping);
+      EXPECT_TRUE(holds(error.what(), {"bad_alloc"}));
     }
     const bool has_failed = std::exchange(fuse, -1) <= 0;
     if (!is_done && scene.values() == before) call(scene);  // else it failed after its kernel

@@ -51,6 +51,25 @@ TEST_P(Subviews, AHaloExchangeMovesOnlyTheFaces) {
   }
 }
 
+TEST_P(Subviews, ALargeScatteredFaceIsReadOnceForEachChange) {
+  constexpr Index face_bytes = Index{4} * 64 * 64;
+  const Cube a("a", 64, 64, 64);
+  const auto face = subview(a, ALL, ALL, 5);
+  number(space(), a);
+  EXPECT_EQ(face.host_read()(63, 2), 6325);
+  add(space(), subview(a, ALL, ALL, 6), 1);
+  EXPECT_EQ(face.get()(2, 63), 835);
+  EXPECT_EQ(moved(), Moved(0, face_bytes * copies_host()));
+
+  add(space(), subview(a, 63, ALL, ALL), 1000);
+  EXPECT_EQ(face.host_read()(63, 2), 7325);
+  subview(a, 63, 2, 5).host_write()() = -1;
+  EXPECT_EQ(face.host_read()(63, 2), -1);
+  add(space(), face, 3);
+  EXPECT_EQ(face.get()(63, 2), 2);
+  EXPECT_EQ(a.get()(63, 2, 5), 2);
+}
+
 TEST_P(Subviews, TwoSidesWorkOnOneArrayWithoutMovingEachOthersParts) {
   const Array<int**> a("a", 4, 6);
   const Space host = wherry::available_spaces().front();

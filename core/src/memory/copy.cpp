@@ -67,7 +67,8 @@ void recorded_copy(const Region& to, const Region& from, const Queue& queue,
                    const Purpose& purpose) {
   if (to.size() == 0) return;
   const Direction direction = direction_of(to.memory, from.memory);
-  if (direction == Direction::download) {  // the kernel's time is not the copy's
+  // The kernel's time is not the copy's, and must not keep the ring from other threads.
+  if (direction == Direction::download) {
     const Side side = side_in_charge(to.memory, from.memory);
     backend(side).wait(queue_for(side, queue));
   }

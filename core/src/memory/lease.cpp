@@ -3,6 +3,7 @@
 #include <wherry/memory/detail/binding.hpp>
 #include <wherry/memory/detail/dual_source.hpp>
 
+#include "memory/geometry.hpp"
 #include "memory/overlap.hpp"
 #include "memory/tracking/array_source.hpp"
 #include "memory/tracking/eviction.hpp"
@@ -83,8 +84,8 @@ int Lease::add(Source& source, Access access) {
   claim.thread = std::this_thread::get_id();
   // What is claimed beyond the source's own elements counts as written too, so it has to be here.
   const bool claims_more = claim.part.shape.bytes() != part.shape.bytes();
-  entries_.push_back(
-      {&source, access, access != Access::overwrite || claims_more, part.offset, part.shape});
+  entries_.push_back({&source, access, access != Access::overwrite || claims_more, part.offset,
+                      part.shape, nullptr});
   return count;
 }
 
@@ -105,7 +106,13 @@ void Lease::sync_related_duals() {
 void Lease::acquire(int number) {
   Entry& entry = entries_[number];
   Claim& claim = claims_[number];
-  if (claim.storage != nullptr) {
+  const bool only_looks = hold_ != Hold::call && side_ == Side::host && !claim.writes;
+  if (only_looks && claim.storage != nullptr && same_pattern(claim.part.shape, entry.region)) {
+    entry.packed = claim.storage->packed_for_host(claim);
+  }
+  if (entry.packed != nullptr) {
+    entry.region = entry.packed->region;
+  } else if (claim.storage != nullptr) {
     entry.region.data = claim.storage->acquire(claim, queue_, entry.needs_values) + entry.offset;
     entry.region.memory = own_memory(side_);
   } else if (entry.source->is_dual()) {

@@ -7,6 +7,8 @@
 
 namespace wherry::detail {
 
+struct PackedPart;
+
 /// One call's use of some sources on one side. It claims them, makes them current there, and
 /// notes what the call did. This is where Arrays, data under a Resident and DualViews meet.
 class Lease {
@@ -51,6 +53,7 @@ class Lease {
     bool needs_values;
     std::int64_t offset;  // in a replica
     Region region;
+    std::shared_ptr<const PackedPart> packed;
   };
 
   struct Spare;

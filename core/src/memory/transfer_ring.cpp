@@ -162,8 +162,6 @@ void upload_through_ring(const Crossing& crossing, const Queue& queue) {
 }
 
 void download_through_ring(const Crossing& crossing, const Queue& queue) {
-  // First, so that a slow kernel does not keep the ring from other threads.
-  backend(side_of(queue.space)).wait(queue);
   run_lanes(crossing, queue, download_lane);
 }
 

@@ -92,7 +92,7 @@ void require_no_kept_parts(const Source& source, const Label& user) {
 /// As a write, so that a guard is in the way and the default instance waits for every other.
 void bring_home(Source& source, const Storage& storage, const Label& user, Hold hold) {
   Lease lease(user, storage.home(), hold);
-  lease.add(source, hold == Hold::call ? Access::inout : Access::in);
+  lease.add(source, Access::inout);
   lease.open(backend(storage.home()).default_queue());
   lease.finish(Written::all);
 }

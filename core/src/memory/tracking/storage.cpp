@@ -180,6 +180,7 @@ void Storage::record(Claim& claim, const Queue& queue, Written written) {
     replica(side).mark(queue, written == Written::nothing ? Touch::read : Touch::write);
   }
   if (written == Written::nothing) return;
+  if (!packed_parts_.empty()) drop_packed_parts(claim.part);
   if (side == home_ && !keeper_.empty() && !std::exchange(claim.is_writing, true))
     ++writers_at_home_;
   if (claim.is_writing && written != Written::about_to) remember_home(boxes_of(claim));
@@ -194,6 +195,7 @@ void Storage::release(Claim& claim) noexcept {
 
 void Storage::accept_result(const Part& part, const Queue& queue, const Label& user) {
   const std::lock_guard lock(mutex_);
+  drop_packed_parts(part);
   const Boxes boxes = grid_.boxes_of(part).value();
   const Queue at_home = side_of(queue.space) == home_ ? queue : backend(home_).default_queue();
   remember_home(boxes);

@@ -12,6 +12,13 @@
 
 namespace wherry::detail {
 
+/// The values of a part, packed in host memory.
+struct PackedPart {
+  Part part;
+  Buffer buffer;
+  Region region{};
+};
+
 /// Tracked data: up to one replica on each side, made at first use, and which parts of each are
 /// current. Every replica has the same strides. A caller holds a claim on what it names.
 class Storage : public std::enable_shared_from_this<Storage> {
@@ -40,6 +47,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   /// Readies the claim's elements for work on `queue`, and returns the start of that replica.
   std::byte* acquire(Claim& claim, const Queue& queue, bool needs_values);
+
+  /// Instead of `acquire` for a read on the host, where that is faster. Mostly null.
+  std::shared_ptr<const PackedPart> packed_for_host(Claim& claim);
 
   /// Notes the work that is now on `queue`. A write makes the other sides stale; `Written::part`
   /// does so only where this side was current.
@@ -81,6 +91,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void simplify(const Label& user);
   void copy_into(Storage& target, const Label& user);
 
+  // packed_parts.cpp
+  void drop_packed_parts(const Part& written);
+
   // breaches.cpp
   void start_watching_home(const Label& user);
   void remember_home(const Box& box);
@@ -99,6 +112,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Validity validity_;
   RecentWriters writers_;
   std::array<Buffer, side_count> replicas_;
+  std::vector<std::shared_ptr<const PackedPart>> packed_parts_;
 
   Buffer home_as_last_seen_;  // only once `emulated` is in play
   int writers_at_home_ = 0;
