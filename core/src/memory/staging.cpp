@@ -123,7 +123,7 @@ const Staging::Purposes& Staging::purposes_of(const Group& group) {
 }
 
 std::byte* Staging::allocate(const std::string& data, std::int64_t bytes) {
-  return buffers_.emplace_back(buffer_for(data, bytes, queue_, workunit_.label), queue_).data();
+  return buffers_.emplace_back(scoped_buffer_for(data, bytes, queue_, workunit_.label)).data();
 }
 
 void Staging::stage_packed(const Group& group) {

@@ -111,7 +111,7 @@ void Checks::start_bounds(const Slot* begin, const Slot* end) {
     bytes += static_cast<std::int64_t>((room / alignof(Fault) + 1) * alignof(Fault));
   }
   faults_on_host_.resize(bytes);
-  faults_.emplace(buffer_for("the bounds checks", bytes, queue_, label_), queue_);
+  faults_.emplace(scoped_buffer_for("the bounds checks", bytes, queue_, label_));
   fill_zero(faults_at(faults_->data(), own_memory(side_of(queue_.space))), queue_);
   for (const auto& [slot, offset] : bounded_) {
     static_cast<const CheckedHandle*>(slot->handle)->fault =

@@ -43,6 +43,18 @@ Outcome evict_one(Side side, const std::string& newcomer, const Label& user) {
 
 }  // namespace
 
+std::unique_lock<std::mutex> turn_to_allocate(Side side) {
+  static std::array<std::mutex, side_count> turns;
+  if (side == Side::host) return {};  // where nothing is evicted
+  return std::unique_lock(turns[static_cast<int>(side)]);
+}
+
+ScopedBuffer scoped_buffer_for(const std::string& data, std::int64_t bytes, const Queue& queue,
+                               const Label& user) {
+  const auto turn = turn_to_allocate(side_of(queue.space));
+  return {buffer_for(data, bytes, queue, user), queue};
+}
+
 Buffer buffer_for(const std::string& data, std::int64_t bytes, const Queue& queue,
                   const Label& user) {
   const Side side = side_of(queue.space);

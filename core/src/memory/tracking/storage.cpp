@@ -127,13 +127,22 @@ void Storage::make_replica(std::unique_lock<std::mutex>& lock, const Queue& queu
                            const Label& user) {
   const Side side = side_of(queue.space);
   if (replica(side)) return;
-  if (side != Side::host) lock.unlock();  // making room locks other arrays
-  Buffer buffer = buffer_for(shown_name(subject_), shape_.span(), queue, user);
-  if (side != Side::host) {
-    note_replica(*this, side);
-    lock.lock();
+  const auto allocated = [&] {
+    return buffer_for(shown_name(subject_), shape_.span(), queue, user);
+  };
+  if (side == Side::host) {
+    replica(side) = allocated();
+    return;
   }
-  if (!replica(side)) replica(side) = std::move(buffer);
+  lock.unlock();  // making room locks other arrays
+  const auto turn = turn_to_allocate(side);
+  if (!replica(side)) {  // nobody makes one out of turn, or evicts what the caller has claimed
+    Buffer buffer = allocated();
+    note_replica(*this, side);
+    const std::lock_guard relocked(mutex_);
+    replica(side) = std::move(buffer);
+  }
+  lock.lock();
 }
 
 void Storage::make_ready(std::unique_lock<std::mutex>& lock, Claim& claim, const Queue& queue,
