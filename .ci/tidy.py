@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-NVCC_ONLY = ("-arch=", "-expt-", "--expt-", "-Wext-lambda", "-Xcudafe", "--diag_suppress", "-ftls-")
+NVCC_ONLY = ("-arch=", "-expt-", "--expt-", "-Wext-lambda", "-Xc", "--diag_suppress", "-ftls-")
 AS_CUDA = [
     *("-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version"),
     *("-include", str(ROOT / ".ci/cuda_for_clang_tidy.hpp")),

@@ -28,6 +28,7 @@ wherry_add_misuse(OUTPUT_WITHOUT_TIE "the outputs must be a std::tie of sources,
 wherry_add_misuse(INDEX_COUNT "takes one index for each of its dimensions")
 wherry_add_misuse(INDEX_TYPE "an index must be an integer")
 wherry_add_misuse(GUARD_ON_CONST "const data cannot be written, so use In or host_read")
+wherry_add_misuse(CONST_ARRAY "const data cannot be written")
 wherry_add_misuse(TEMPORARY_RESIDENT "a std::vector is borrowed, so it cannot be a temporary one")
 wherry_add_misuse(EXTENT_COUNT "give one integer extent for each . in the data type")
 wherry_add_misuse(SUBVIEW_ARGUMENTS "give an index, a pair or Kokkos::ALL for each dimension")

@@ -54,6 +54,8 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   wherry::host_read(v)(0.5);
 #elif defined(GUARD_ON_CONST)
   const auto guard = wherry::host_write(constant);
+#elif defined(CONST_ARRAY)
+  wherry::inout(wherry::Array<const int*>("a", v));
 #elif defined(TEMPORARY_RESIDENT)
   const wherry::Resident keep(v, std::vector<int>(3));
 #elif defined(EXTENT_COUNT)

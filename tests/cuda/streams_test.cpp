@@ -2,6 +2,10 @@
 
 using wherry::Array;
 
+struct Count {
+  KOKKOS_FUNCTION void operator()(Index /*i*/, int& count) const { ++count; }
+};
+
 namespace {
 /// Loads the kernels and warms the pools, either of which may wait for the whole device.
 class TrackedStreams : public Clean {
@@ -76,6 +80,20 @@ TEST_F(TrackedStreams, EvictionAndResizeWaitForASlowKernel) {
                        Double<>{Array<int*>("d", counting(4, 50))});
   EXPECT_EQ(memory_of(a_.get()), (std::vector{1, 1, 1, 1, 0}));
   EXPECT_EQ(b_.get()(3), 1);
+}
+
+TEST_F(TrackedStreams, AResultWaitsForTheReadersOfItsResidentView) {
+  const DeviceView<int*> alpha("alpha", 1);
+  const wherry::Resident keep(alpha);
+  const auto count = [&] {
+    wherry::parallel_reduce(quick_.exec, "count", 4, Count{}, DeviceView<int>(alpha.data()));
+  };
+  count();
+  wherry::host_write(alpha)(0) = 10;
+  wherry::parallel_for(slow_.exec, "slow", 1, SlowKernel{alpha, b_});
+  count();
+  EXPECT_EQ(b_.get()(0), 11);
+  EXPECT_EQ(wherry::get(alpha)(0), 4);
 }
 
 TEST_F(TrackedStreams, AReleasedDeviceViewIsReadyForPlainKokkos) {

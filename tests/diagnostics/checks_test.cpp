@@ -109,9 +109,8 @@ TEST_F(Emulated, ChecksRealViewsToo) {
 struct Peeks {
   In<int**> a;
   Index column;
-  KOKKOS_FUNCTION static int helper(In<int**> copy, Index i, Index j) {
-    return copy(i, j);
-  }  // NOLINT(performance-unnecessary-value-param)
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): a copy made in the kernel is checked too
+  KOKKOS_FUNCTION static int helper(In<int**> copy, Index i, Index j) { return copy(i, j); }
   KOKKOS_FUNCTION void operator()(Index i, int& sum) const { sum += helper(a, i, column); }
 };
 
@@ -164,4 +163,30 @@ TEST_F(Emulated, NamesAnAccessorUsedOutsideALaunch) {
       [&] { wherry::parallel_for(emulated, "pointer", 2, ThroughAPointer{&accessor}); },
       {"\"pointer\"", "\"a\"", "[&]"}));
   EXPECT_EQ(sum_of(emulated, a), 0);
+}
+
+struct Padded {
+  char kind;
+  double x;
+  double y;
+};
+struct SetsMembers {
+  Overwrite<Padded*> points;
+  bool sets_y;
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    points(i).kind = 'p';
+    points(i).x = 1;
+    if (sets_y || i == 0) points(i).y = 2;
+  }
+};
+
+TEST_F(Emulated, TellsAnUnwrittenMemberFromPadding) {
+  std::vector<Padded> points(2);
+  EXPECT_TRUE(throws<AccessError>(
+      [&] {
+        wherry::parallel_for(emulated, "sets", 2, SetsMembers{points, false});
+      },
+      {"element (1)"}));
+  wherry::parallel_for(emulated, "sets", 2, SetsMembers{points, true});
+  EXPECT_EQ(points[1].y, 2);
 }

@@ -51,6 +51,16 @@ TEST_P(Report, NamesPingPongButNotAHaloExchange) {
                                     "host_write", "run both on one space"}));
 }
 
+TEST_P(Report, NamesPingPongThatGoesPieceByPiece) {
+  const Array<int*> u("u", 1000);
+  for (int step = 0; step < 5; ++step) {
+    twice(space(), u);
+    for (int i = 0; i < 1000; i += 20)
+      wherry::subview(u, std::pair{i, i + 20}).host_write()(0) = step;
+  }
+  EXPECT_TRUE(advises("ping-pong"));
+}
+
 TEST_P(Report, NamesRepeatedUploadsOfBorrowedData) {
   const HostView<int*> table("table", 100);
   for (int step = 0; step < 2; ++step) sum_of(space(), table);

@@ -106,3 +106,23 @@ TEST_P(Eviction, LeavesAHostGuardsPartAlone) {
   }
   EXPECT_EQ(sum_of(space(), a), 2 * n + 100);
 }
+
+TEST_P(Eviction, ADeepCopyFallsBackOnTheHost) {
+  wherry::set_device_memory_limit(bytes);
+  const Array<int*> a = ones("a");
+  twice(space(), a);
+  EXPECT_EQ(sum_of(space(), Array<int*>("copy", a)), 2 * n);
+}
+
+TEST_P(Eviction, TakesWhatIsLentOnTheHostOnly) {
+  wherry::set_device_memory_limit(bytes);
+  const Array<int*> lent = ones("lent");
+  const Array<int*> other = ones("other");
+  twice(space(), lent);
+  const auto body = [&](auto, auto view) {
+    view(0) += 5;
+    twice(space(), other);
+  };
+  wherry::with_views(HostExec{}, "lends", body, wherry::inout(lent));
+  EXPECT_EQ(sum_of(space(), lent) + sum_of(space(), other), 4 * n + 5);
+}

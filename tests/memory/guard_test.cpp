@@ -114,3 +114,23 @@ TEST_F(Clean, HostAccessInsideAKernelIsAnError) {
   });
   EXPECT_TRUE(is_refused);
 }
+
+TEST_P(Guards, ADeepCopySeesEachWriteOfALiveOne) {
+  const Array<int*> a("a", counting(100, 1));
+  twice(space(), a);
+  const auto first = wherry::subview(a, 0).host_write();
+  for (const int value : {7, 8}) {
+    first() = value;
+    EXPECT_EQ(Array<int*>("copy", a).get()(0), value);
+  }
+}
+
+TEST_P(Guards, MayBeManyAtOnce) {
+  const Array<int*> a("a", counting(2000));
+  twice(space(), a);
+  std::vector<wherry::HostGuard<int>> guards;
+  guards.reserve(500);
+  for (int i = 0; i < 500; ++i) guards.emplace_back(wherry::subview(a, 4 * i).host_write())() += 1;
+  guards.clear();
+  EXPECT_EQ(sum_of(space(), a), 2000 * 1999 + 500);
+}

@@ -144,3 +144,56 @@ TEST_F(Clean, EmulatedNamesADirectWriteUnderAResident) {
   keep.release();
   EXPECT_EQ(memory_of(view), counting(6, 10));
 }
+
+TEST_P(Residents, AnInnerOneThatOnlyReadsCostsNothing) {
+  const std::vector<int> v{1, 2};
+  const Resident outer(v);
+  const auto guard = wherry::host_read(v);
+  for (int i = 0; i < 3; ++i) {
+    const Resident inner(v);
+    EXPECT_EQ(sum_of(space(), v), 3);
+  }
+  EXPECT_EQ(moved(), Moved(8 * copies_host(), 0));
+}
+
+TEST_P(Residents, AResultCannotLandUnderAGuard) {
+  std::vector<Index> totals{1};
+  const std::vector<int> terms{3, 4};
+  const auto reduce = [&] { wherry::parallel_reduce(space(), "sum", 2, Sum{terms}, totals[0]); };
+  const Resident keep(totals);
+  const auto guard = wherry::host_read(totals);
+  EXPECT_TRUE(throws<AccessError>(reduce, {"\"sum\"", "host_read"}));
+  EXPECT_EQ(guard(0), 1);
+}
+
+TEST_P(Residents, FollowVectorsThatAreSwapped) {
+  std::vector<int> u{1, 2};
+  std::vector<int> v{3};
+  Resident keep(u, v);
+  twice(space(), u);
+  u.swap(v);
+  twice(space(), u);
+  keep.release();
+  EXPECT_EQ(u, (std::vector{6}));
+  EXPECT_EQ(v, (std::vector{2, 4}));
+}
+
+TEST_F(Clean, EmulatedSeesAResetToTheValuesThatTheHostLastHad) {
+  const HostView<double*> sums("sums", 2);
+  Resident keep(sums);
+  const auto launch = [&] {
+    wherry::parallel_for(Space::emulated, "twice", 2, Double<double>{sums});
+  };
+  launch();
+  EXPECT_TRUE(std::isnan(sums(0)));
+  Kokkos::deep_copy(sums, 0);
+  EXPECT_TRUE(throws<AccessError>(launch, {"\"sums\" was written directly"}));
+}
+
+TEST_F(Clean, EmulatedNamesAVectorThatWasResizedUnderAResident) {
+  std::vector<int> v(1 << 20);
+  Resident keep(v);
+  twice(Space::emulated, v);
+  v.push_back(1);
+  EXPECT_TRUE(throws<AccessError>([&] { keep.release(); }, {"(1048576) was resized to (1048577)"}));
+}

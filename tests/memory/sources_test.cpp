@@ -185,3 +185,25 @@ TEST_P(Sources, APartOfADualViewAndItsWholeOverlapWhicheverSideIsCurrent) {
     EXPECT_EQ(memory_of(wherry::get(dual)), (std::vector{2, 1, 1, 1, 1, 1, 1, 2}));
   }
 }
+
+TEST_P(Sources, AGuardAndALaunchWriteTwoPartsOfADualView) {
+  Kokkos::DualView<int*> dual("dual", 8);
+  Kokkos::deep_copy(dual.view_host(), 1);
+  Kokkos::deep_copy(dual.view_device(), 1);
+  {
+    const auto left = wherry::host_write(Kokkos::subview(dual, std::make_pair(0, 2)));
+    twice(space(), Kokkos::subview(dual, std::make_pair(4, 8)));
+    left(0) = 7;
+  }
+  dual.sync_host();
+  EXPECT_EQ(memory_of(dual.view_host()), (std::vector{7, 1, 1, 1, 2, 2, 2, 2}));
+}
+
+TEST_P(Sources, AWholeDualViewIsNoMismatch) {
+  const Kokkos::DualView<int*> dual("dual", 2);
+  wherry::host_write(dual)(1) = 1;
+  wherry::set_mismatch(wherry::Mismatch::error);
+  for (int i = 0; i < 4; ++i) twice(space(), dual);
+  EXPECT_EQ(wherry::get(dual)(1), 16);
+  EXPECT_EQ(report_text().find("Resident"), std::string::npos);
+}

@@ -150,3 +150,20 @@ TEST_P(Subviews, PrefetchMovesTheirPartAhead) {
   EXPECT_EQ(a.get()(7), 16);
   EXPECT_EQ(moved(), Moved(0, 0));
 }
+
+TEST_P(Subviews, ManyScatteredWritesDoNotCostAWholeUpload) {
+  const Array<int*> a("a", std::vector<int>(100'000, 1));
+  a.prefetch(space());
+  moved();
+  for (int i = 0; i < 400; ++i) subview(a, 100 * i).host_write()() = 2;
+  EXPECT_EQ(sum_of(space(), a), 100'400);
+  EXPECT_EQ(moved(), Moved(1600 * copies_host(), 0));
+}
+
+TEST_P(Subviews, OfConstDataAreConst) {
+  const Array<int*> a("a", counting(3, 1));
+  const auto tail = subview(Array<const int*>(a), Span{1, 3});
+  static_assert(std::is_same_v<decltype(tail), const Array<const int*>>);
+  twice(space(), a);
+  EXPECT_EQ(sum_of(space(), tail), 10);
+}

@@ -91,3 +91,31 @@ TEST_P(TrackedThreads, LaunchInsideWithViewsWithoutDeadlock) {
   });
   for (const Array<int*>& a : arrays) EXPECT_EQ(a.get()(0), threads * rounds);
 }
+
+TEST_P(TrackedThreads, EachTakeAResidentOverSharedData) {
+  const std::vector<int> shared(n, 1);
+  on_threads([&](int /*thread*/, int round) {
+    for (int again = 0; again < 10; ++again) {
+      const wherry::Resident keep(shared);
+      EXPECT_EQ(sum_of(either(space(), round), shared), n);
+    }
+  });
+  moved();
+  sum_of(Space::emulated, shared);
+  sum_of(Space::emulated, shared);
+  EXPECT_EQ(moved(), Moved(2 * 4 * n, 0));
+}
+
+TEST_P(TrackedThreads, LoseNoWriteToAResidentThatEnds) {
+  for (int round = 0; round < 20; ++round) {
+    std::vector<int> v(n);
+    wherry::Resident keep(v);
+    std::thread writer([&] {
+      for (int i = 0; i < 50; ++i) add_one(space(), v);
+    });
+    std::this_thread::sleep_for(std::chrono::microseconds(20 * round));
+    keep.release();
+    writer.join();
+    EXPECT_EQ(v, std::vector<int>(n, 50));
+  }
+}

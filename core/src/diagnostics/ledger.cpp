@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 #include <optional>
+#include <utility>
 #include <wherry/diagnostics/transfers.hpp>
 
 #include "diagnostics/text.hpp"
@@ -16,7 +17,9 @@ constexpr std::size_t most_histories = 4096;
 
 struct History {
   Habits habits;
-  std::optional<Direction> last_large_copy;
+  Direction direction = Direction::conversion;
+  std::int64_t bytes_in_direction = 0;  // since the last copy that went the other way
+  std::optional<Direction> last_large_move;
 };
 
 struct Books {
@@ -47,10 +50,13 @@ void add_to(History& history, const Purpose& purpose, Direction direction, std::
     ++habits.conversions;
   } else if (purpose.cause == Cause::eviction) {
     if (direction == Direction::upload) ++habits.evictions;
-  } else if (purpose.cause == Cause::stale && bytes >= purpose.subject.bytes / 8) {
+  } else if (purpose.cause == Cause::stale) {
+    if (std::exchange(history.direction, direction) != direction) history.bytes_in_direction = 0;
+    history.bytes_in_direction += bytes;
     // Small parts that go to and fro are a halo exchange, which has no cure.
-    if (history.last_large_copy.value_or(direction) != direction) ++habits.turns;
-    history.last_large_copy = direction;
+    if (history.bytes_in_direction < purpose.subject.bytes / 8) return;
+    if (history.last_large_move.value_or(direction) != direction) ++habits.turns;
+    history.last_large_move = direction;
   }
 }
 

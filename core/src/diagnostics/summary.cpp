@@ -41,7 +41,7 @@ void advise(const Ledger& ledger, const Name& data, const Habits& habits,
          data,
          "changed sides " + counted(habits.turns + 1, "time") + ": up for " +
              mostly_for(Direction::upload) + ", down for " + mostly_for(Direction::download) + ".",
-         {{"run both on one space", "turn the host's part into a wherry::parallel_for"},
+         {{"run both on one space", "launch the host's part on the device too"},
           {"move only what changes", "wherry::host_write(wherry::subview(a, ...))"},
           {"if the host only reads", "wherry::host_read(a) leaves the device's copy current"}}});
   }
@@ -60,12 +60,13 @@ void advise(const Ledger& ledger, const Name& data, const Habits& habits,
                       track});
   }
   if (habits.conversions >= habitual) {
-    advice.push_back({"repeated conversions",
-                      data,
-                      "was rearranged " + counted(habits.conversions, "time") + ", mostly for " +
-                          mostly_for(Direction::conversion) + ".",
-                      {{"keep it as it is used", "wherry::Array<T**, Layout> a(\"a\", data);"},
-                       {"take it as it lies", "state the layout that it has in the accessor"}}});
+    advice.push_back(
+        {"repeated conversions",
+         data,
+         "was rearranged " + counted(habits.conversions, "time") + ", mostly for " +
+             mostly_for(Direction::conversion) + ".",
+         {{"keep it as it is used", "wherry::Array<T**, Layout> a(\"a\", data);"},
+          {"take it as it lies", "state its own layout, or LayoutStride, in the accessor"}}});
   }
   if (habits.evictions >= habitual) {
     advice.push_back({"repeated evictions",

@@ -19,6 +19,11 @@ Memory actual_memory(const Region& region) {
                                                                               : Memory::host;
 }
 
+/// `emulated` has no half of a DualView, so it stages what a device would sync.
+bool stands_in_for_a_sync(const Slot& slot, Side side) {
+  return side == Side::emulated && slot.source->is_dual();
+}
+
 Access access_of(const Slot& slot, bool keep_values) {
   const Access access = slot.demand->access;
   return keep_values && access == Access::overwrite ? Access::inout : access;
@@ -133,9 +138,14 @@ void Binding::stage(bool keep_values) {
     const Access access = access_of(slot, keep_values);
     uses.push_back({&slot, region, obstacle_for(region, *slot.demand, side),
                     access != Access::overwrite, access != Access::in,
-                    lease_ != nullptr && lease_->is_tracked(slot.number)});
+                    lease_ != nullptr &&
+                        (lease_->is_tracked(slot.number) || stands_in_for_a_sync(slot, side))});
   }
   staging_ = std::make_unique<Staging>(workunit_, queue_, std::move(uses));
+}
+
+void Binding::announce_result(const Region& result, const Queue& queue) const {
+  if (plain_data_needs_a_lease()) expect_result(result, queue, workunit_.label);
 }
 
 void Binding::deliver_result(const Region& to, const Region& from, const Queue& queue) const {

@@ -52,10 +52,11 @@ const Region& DualSource::acquire(const Queue& queue, const Label& user, bool ne
   return half(device);
 }
 
+/// Marking before the write keeps other parts of the DualView on the same half meanwhile.
 void DualSource::record(const Queue& queue, Written written) {
   const bool device = uses_device_half(side_of(queue.space));
-  if (written == Written::nothing || written == Written::about_to || device_.size() == 0) return;
-  if (written == Written::part && needs_sync(device)) return;
+  if (written == Written::nothing || device_.size() == 0) return;
+  if (written != Written::all && needs_sync(device)) return;
   mark_synced();
   mark_modified(device);
 }

@@ -75,18 +75,28 @@ int Lease::add(Source& source, Access access) {
   }
   Binding::reconcile_with_lenders(user_, source, side_, access != Access::in);
   Claim& claim = claims_.emplace_back();
-  Residence home;
-  const Part& part = locate(source, claim, &user_, home);
   claim.writes = access != Access::in;
   claim.hold = hold_;
   claim.side = side_;
   claim.user = &user_;
   claim.thread = std::this_thread::get_id();
-  // What is claimed beyond the source's own elements counts as written too, so it has to be here.
-  const bool claims_more = claim.part.shape.bytes() != part.shape.bytes();
-  entries_.push_back({&source, access, access != Access::overwrite || claims_more, part.offset,
-                      part.shape, nullptr});
+  entries_.emplace_back(source, access);
+  find(count);
   return count;
+}
+
+void Lease::find(int number) {
+  Entry& entry = entries_[number];
+  Claim& claim = claims_[number];
+  claim.storage = nullptr;
+  claim.grid_version = -1;
+  Residence home;
+  const Part& part = locate(*entry.source, claim, &user_, home);
+  entry.offset = part.offset;
+  entry.region = part.shape;
+  // What is claimed beyond the source's own elements counts as written too, so it has to be here.
+  entry.needs_values =
+      entry.access != Access::overwrite || claim.part.shape.bytes() != part.shape.bytes();
 }
 
 /// A DualView's parts use whichever half is current, so the whole must sync before any is acquired.
@@ -106,7 +116,8 @@ void Lease::sync_related_duals() {
 void Lease::acquire(int number) {
   Entry& entry = entries_[number];
   Claim& claim = claims_[number];
-  const bool only_looks = hold_ != Hold::call && side_ == Side::host && !claim.writes;
+  const bool only_looks =
+      (hold_ == Hold::look || hold_ == Hold::guard) && side_ == Side::host && !claim.writes;
   if (only_looks && claim.storage != nullptr && same_pattern(claim.part.shape, entry.region)) {
     entry.packed = claim.storage->packed_for_host(claim);
   }
@@ -115,6 +126,7 @@ void Lease::acquire(int number) {
   } else if (claim.storage != nullptr) {
     entry.region.data = claim.storage->acquire(claim, queue_, entry.needs_values) + entry.offset;
     entry.region.memory = own_memory(side_);
+    claim.is_served_by_host = side_ == Side::host && entry.needs_values;
   } else if (entry.source->is_dual()) {
     entry.region = as_dual(*entry.source).acquire(queue_, user_, entry.needs_values);
   }
@@ -123,6 +135,14 @@ void Lease::acquire(int number) {
 bool Lease::try_to_open(const Queue& queue) {
   if (!try_to_claim(claims_)) return false;
   is_claimed_ = true;
+  const auto is_retired = [](const Claim& claim) {
+    return claim.storage != nullptr && claim.storage->is_retired();
+  };
+  if (std::any_of(claims_.begin(), claims_.end(), is_retired)) {  // by another thread, since `find`
+    close();
+    for (int number = 0; number < static_cast<int>(entries_.size()); ++number) find(number);
+    return false;
+  }
   queue_ = queue;
   try {
     sync_related_duals();
@@ -206,14 +226,27 @@ bool share_elements(const Source& a, const Source& b) {
   return share_elements(of_a, of_b);
 }
 
-void accept_result(const Region& result, const Queue& queue, const Label& user) {
+void expect_result(const Region& result, const Queue& queue, const Label& user) {
   const Residence home = residence_of(result, nullptr, &user);
-  if (home.storage == nullptr) return;
-  if (home.reach.shape.bytes() != result.bytes()) {
+  if (home.storage != nullptr && home.reach.shape.bytes() != result.bytes()) {
     throw AccessError(user.describe() + " has a result that covers only parts of elements, and " +
                       home.storage->describe_residence() + ". Use a variable of its own.");
   }
-  home.storage->accept_result(home.reach, queue, user);
+  std::vector<Claim> claims(1);
+  Claim& claim = claims.front();
+  claim.storage = home.storage;
+  claim.part = home.storage != nullptr ? home.reach
+                                       : Part{reinterpret_cast<std::intptr_t>(result.data), result};
+  claim.writes = true;
+  claim.user = &user;
+  claim.thread = std::this_thread::get_id();
+  if (try_to_claim(claims)) drop_claims(claims);  // only to hear of a guard
+  if (home.storage != nullptr) home.storage->expect_result(queue);
+}
+
+void accept_result(const Region& result, const Queue& queue, const Label& user) {
+  const Residence home = residence_of(result, nullptr, &user);
+  if (home.storage != nullptr) home.storage->accept_result(home.reach, queue, user);
 }
 
 }  // namespace wherry::detail

@@ -48,16 +48,19 @@ class Lease {
 
  private:
   struct Entry {
+    Entry(Source& given, Access wanted) : source(&given), access(wanted) {}
+
     Source* source;
     Access access;
-    bool needs_values;
-    std::int64_t offset;  // in a replica
+    bool needs_values = true;
+    std::int64_t offset = 0;  // in a replica
     Region region;
     std::shared_ptr<const PackedPart> packed;
   };
 
   struct Spare;
   void swap_with_spare() noexcept;
+  void find(int number);
   void acquire(int number);
   void sync_related_duals();
   void close() noexcept;
@@ -83,7 +86,8 @@ bool is_kept_track_of(const Source& source);
 
 bool share_elements(const Source& a, const Source& b);
 
-/// Tells the Resident over this memory, if there is one, that Kokkos has written it directly.
+/// Before and after Kokkos writes this memory directly. The first throws if a guard is in the way.
+void expect_result(const Region& result, const Queue& queue, const Label& user);
 void accept_result(const Region& result, const Queue& queue, const Label& user);
 
 }  // namespace wherry::detail

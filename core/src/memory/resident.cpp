@@ -3,6 +3,7 @@
 
 #include "memory/last_resort.hpp"
 #include "memory/tracking/residents.hpp"
+#include "memory/tracking/storage.hpp"
 #include "space/runtime.hpp"
 
 namespace wherry {
@@ -15,14 +16,24 @@ bool needs_tracking(const detail::Source& source) {
          !is_shared(detail::locate(region.data));
 }
 
+/// A vector that was moved from, or swapped with another tracked one, has done no harm.
+bool is_resized(const detail::Lodger& kept) {
+  if (kept.container == nullptr || kept.storage == nullptr || !kept.storage->is_watched())
+    return false;
+  const detail::SourceRef now = kept.reopen(kept.container);
+  const detail::Region& region = now->shape();
+  if (region.data == nullptr || region.size() == kept.source->shape().size()) return false;
+  return region.data == kept.source->shape().data || !detail::is_under_a_resident(region);
+}
+
 }  // namespace
 
-void Resident::keep(std::initializer_list<detail::SourceRef> sources) {
+void Resident::keep() {
   const auto keeper = detail::Label::of_call("Resident", site_);
   detail::require_host_code(keeper);
-  for (const detail::SourceRef& source : sources) kept_.push_back({source, nullptr});
+
   // One may be a part of another. The whole is taken first, and let go last.
-  std::sort(kept_.begin(), kept_.end(), [](const Kept& a, const Kept& b) {
+  std::sort(kept_.begin(), kept_.end(), [](const detail::Lodger& a, const detail::Lodger& b) {
     return a.source->shape().bytes() < b.source->shape().bytes();
   });
   try {
@@ -30,11 +41,15 @@ void Resident::keep(std::initializer_list<detail::SourceRef> sources) {
       if (needs_tracking(*kept->source)) kept->storage = begin_residence(*kept->source, keeper);
     }
   } catch (...) {
-    for (const Kept& kept : kept_) {
+    for (const detail::Lodger& kept : kept_) {
       if (kept.storage != nullptr) detail::drop_keeper(*kept.source, kept.storage);
     }
     throw;
   }
+}
+
+Resident::Resident(Resident&& other) noexcept : site_(other.site_), kept_(std::move(other.kept_)) {
+  for (detail::Lodger& kept : kept_) kept.container = nullptr;  // which may be moving with it
 }
 
 Resident::~Resident() {
@@ -46,10 +61,24 @@ void Resident::release(detail::Site site) {
   release_for(detail::Label::of_call("Resident::release", site));
 }
 
+/// Throws for the first, having let it go: its memory may have been freed.
+void Resident::forget_resized(const detail::Label& user) {
+  const auto resized = std::find_if(kept_.begin(), kept_.end(), is_resized);
+  if (resized == kept_.end()) return;
+  const detail::Lodger lost = std::move(*resized);
+  kept_.erase(resized);
+  detail::drop_keeper(*lost.source, lost.storage);
+  throw AccessError(user.describe() + " found that " + lost.source->name() + " of the shape " +
+                    lost.source->shape().shape() + " was resized to " +
+                    lost.reopen(lost.container)->shape().shape() + " under the Resident made at " +
+                    site_.text() + ", so what a device wrote is lost. Release it before a resize.");
+}
+
 void Resident::release_for(const detail::Label& user) {
   if (!detail::kokkos_is_running()) kept_.clear();  // Kokkos::finalize has brought it all home
   if (kept_.empty()) return;
   detail::require_host_code(user);
+  forget_resized(user);
   std::exception_ptr failure;
   for (auto kept = kept_.begin(); kept != kept_.end();) {
     try {

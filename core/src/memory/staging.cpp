@@ -112,14 +112,14 @@ const Staging::Purposes& Staging::purposes_of(const Group& group) {
   const Subject subject = subject_of(*use.slot->source);
   const std::string space = space_name(queue_.space);
   const bool is_away = use.obstacle == Obstacle::location;
-  const Cause cause = is_away        ? Cause::borrowed_input
-                      : use.isolated ? Cause::other
-                                     : Cause::converted_input;
-  return purposes_.emplace_back(
-      Purposes{{subject, workunit_.label, cause, reason_for_copy(use, queue_.space)},
-               {subject, workunit_.label, Cause::other,
-                is_away ? "it is borrowed, and was written on " + space
-                        : "its rearranged copy was written"}});
+  const bool is_borrowed = is_away && !use.is_tracked;
+  const Cause cause = is_borrowed               ? Cause::borrowed_input
+                      : is_away || use.isolated ? Cause::other
+                                                : Cause::converted_input;
+  return purposes_.emplace_back(Purposes{
+      {subject, workunit_.label, cause, reason_for_copy(use, queue_.space)},
+      {subject, workunit_.label, Cause::other,
+       is_borrowed ? "it is borrowed, and was written on " + space : "its copy was written"}});
 }
 
 std::byte* Staging::allocate(const std::string& data, std::int64_t bytes) {

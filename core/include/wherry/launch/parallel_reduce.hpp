@@ -59,6 +59,9 @@ class ReducePattern {
     using Exec = typename Policy::execution_space;
     using Tag = typename Policy::work_tag;
     const auto reduce = [&](auto&&... deliveries) {
+      (launch.binding().announce_result(deliveries.region(),
+                                        queue_of(ExecutionTraits<Exec>::space, policy.space())),
+       ...);
       Kokkos::parallel_reduce(launch.label().text(), policy,
                               for_this_kokkos<Tag, HookValueFor<Functor, Tag, Results...>>(functor),
                               deliveries.argument()...);

@@ -39,6 +39,8 @@ class ScanPattern {
     } else {
       using Value = ValueFor<Total>;
       Value total{};
+      launch.binding().announce_result(Delivery<Total, Exec, false>(*total_).region(),
+                                       queue_of(ExecutionTraits<Exec>::space, policy.space()));
       if (has_work) {
         Kokkos::parallel_scan(launch.label().text(), policy, for_this_kokkos<Tag, Value>(functor),
                               total);

@@ -26,7 +26,9 @@ class Array {
                 "wherry::Array: elements must be trivially copyable, since they move as bytes");
 
  public:
-  using value_type = typename Traits::element;
+  using non_const_value_type = typename Traits::element;
+  using value_type = std::conditional_t<detail::is_const_data<Data>, const non_const_value_type,
+                                        non_const_value_type>;
   using array_layout = Layout;
   static constexpr std::integral_constant<std::size_t, Traits::rank> rank{};
 
@@ -60,11 +62,12 @@ class Array {
     source_ = detail::make_array(label, shape_with(extents.data()), order, *values, site);
   }
 
-  /// The same elements under another type, where a View would convert too.
+  /// The same elements as const, with other extents stated, or in `LayoutStride`.
   template <class OtherData, class OtherLayout>
   Array(const Array<OtherData, OtherLayout>& other) {
     static_assert(
-        std::is_same_v<typename Array<OtherData, OtherLayout>::value_type, value_type> &&
+        std::is_convertible_v<typename Array<OtherData, OtherLayout>::value_type(*)[],
+                              value_type(*)[]> &&
             detail::DataTraits<OtherData>::rank == Traits::rank,
         "wherry::Array: a shallow copy must have the same element type and number of dimensions");
     static_assert(
@@ -156,7 +159,7 @@ void resize(const Array<Data, Layout>& array, Extent... open_extents) {
 }
 
 template <class Data, class Layout>
-struct detail::SourceTraits<Array<Data, Layout>> : SourceFacts<Data, Layout, false> {
+struct detail::SourceTraits<Array<Data, Layout>> : SourceFacts<Data, Layout, is_const_data<Data>> {
   static SourceRef open(const Array<Data, Layout>& array) {
     return share_or_empty(array.source_.get(), sizeof(typename DataTraits<Data>::element),
                           DataTraits<Data>::rank);

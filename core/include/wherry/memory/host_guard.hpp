@@ -11,7 +11,7 @@ namespace wherry {
 template <class Data>
 class HostGuard {
   using Value = typename detail::DataTraits<Data>::element;
-  static constexpr bool writes = std::is_same_v<Data, detail::PlainData<Data>>;
+  static constexpr bool writes = !detail::is_const_data<Data>;
 
  public:
   using value_type = std::conditional_t<writes, Value, const Value>;

@@ -10,16 +10,31 @@ namespace detail {
 
 class Storage;
 
-/// Any source, together with the place of the call that it is passed to.
-struct SitedSource {
-  template <class From, std::enable_if_t<!std::is_same_v<std::decay_t<From>, SitedSource>, int> = 0>
-  SitedSource(From&& from, Site at = Site::here())
-      : site(at) {  // NOLINT(bugprone-forwarding-reference-overload)
+/// A source that a Resident is given.
+struct Lodger {
+  SourceRef source;
+  std::shared_ptr<Storage> storage{};  // null if the source needs no tracking
+
+  // For a vector, so that `emulated` can tell whether it was resized.
+  const void* container = nullptr;
+  SourceRef (*reopen)(const void* container) = nullptr;
+};
+
+/// Made implicitly from any source, it also picks up the call site.
+struct SitedLodger : Lodger {
+  template <class From, std::enable_if_t<!std::is_same_v<std::decay_t<From>, SitedLodger>, int> = 0>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload)
+  SitedLodger(From&& from, Site at = Site::here()) : site(at) {
+    if constexpr (RequiredSource<From>::is_container) {
+      container = &from;
+      reopen = [](const void* object) {
+        return TraitsOf<From>::open(*static_cast<const std::decay_t<From>*>(object));
+      };
+    }
     const auto accessor = wherry::in(std::forward<From>(from));
     source = TraitsOf<decltype(accessor)>::open(accessor);
   }
 
-  SourceRef source;
   Site site;
 };
 
@@ -31,11 +46,12 @@ struct SitedSource {
 class Resident {
  public:
   template <class... Rest>
-  explicit Resident(const detail::SitedSource& first, Rest&&... rest) : site_(first.site) {
-    keep({first.source, detail::SitedSource(std::forward<Rest>(rest)).source...});
+  explicit Resident(const detail::SitedLodger& first, Rest&&... rest)
+      : site_(first.site), kept_{first, detail::SitedLodger(std::forward<Rest>(rest))...} {
+    keep();
   }
 
-  Resident(Resident&&) = default;
+  Resident(Resident&& other) noexcept;
   Resident& operator=(Resident&&) = delete;
 
   /// Releases, and prints and aborts if that fails.
@@ -48,20 +64,16 @@ class Resident {
   /// Makes all of the sources current on a `Space` or an execution space instance.
   template <class Where>
   void prefetch(const Where& where, detail::Site site = detail::Site::here()) const {
-    for (const Kept& kept : kept_) detail::prefetch_to(where, *kept.source, site);
+    for (const detail::Lodger& kept : kept_) detail::prefetch_to(where, *kept.source, site);
   }
 
  private:
-  struct Kept {
-    detail::SourceRef source;
-    std::shared_ptr<detail::Storage> storage;  // null if the source needs no tracking
-  };
-
-  void keep(std::initializer_list<detail::SourceRef> sources);
+  void keep();
+  void forget_resized(const detail::Label& user);
   void release_for(const detail::Label& user);
 
   detail::Site site_;
-  std::vector<Kept> kept_;
+  std::vector<detail::Lodger> kept_;
 };
 
 }  // namespace wherry

@@ -60,7 +60,7 @@ auto subview(const Array<Data, Layout>& array, Arguments... arguments) {
     return array;
   } else {
     constexpr std::size_t rank = ((slice_of<Arguments> != Slice::index ? 1 : 0) + ...);
-    using Part = Array<typename PointersTo<typename DataTraits<Data>::element, rank>::type,
+    using Part = Array<typename PointersTo<typename Array<Data, Layout>::value_type, rank>::type,
                        std::conditional_t<stays_packed<order_of<Layout>, slice_of<Arguments>...>(),
                                           Layout, Kokkos::LayoutStride>>;
     const Cut cuts[] = {cut_for(arguments)...};

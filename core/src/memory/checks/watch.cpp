@@ -94,24 +94,36 @@ void* Watch::element(const std::int64_t* index) {
   return region.data + offset_of(region, index) * region.element_size;
 }
 
+/// The pieces of an element that are judged one by one. No piece as large as the alignment can be
+/// all padding, so a member that is left out shows.
+std::int64_t Watch::grain() const {
+  return demand_.alignment >= 4 ? static_cast<std::int64_t>(demand_.alignment)
+                                : demand_.element_size;
+}
+
 /// A small element may equal its poison by chance, so it takes more than that to accuse a kernel.
 std::optional<std::int64_t> Watch::first_unwritten() const {
   const std::int64_t size = shape().element_size;
   const bool trusts_indexing = !indexed_.empty() && sees_every_access_;
   std::optional<std::int64_t> proven;
   std::optional<std::int64_t> suspected;
-  bool has_look_alikes = size < 4;
-  std::int64_t run = 0;
+  const std::int64_t step = grain();
+  bool has_look_alikes = step < 4;
+  std::int64_t run_begins = 0;
+  std::int64_t run = 0;  // in bytes
   for_each_element(shape(), [&](const std::byte* element, std::int64_t number) {
-    if (!poison_->is_in(element, size)) {
-      has_look_alikes = has_look_alikes || Poison::resembles(element, size);
-      run = 0;
-    } else if (trusts_indexing && !indexed_[number]) {
-      proven = number;
-    } else if (++run * size >= static_cast<std::int64_t>(telltale_bytes)) {
-      proven = number + 1 - run;
-    } else if (!suspected) {
-      suspected = number;
+    for (const std::byte* at = element; at != element + size && !proven; at += step) {
+      if (!poison_->is_in(at, step)) {
+        has_look_alikes = has_look_alikes || Poison::resembles(at, step);
+        run = 0;
+      } else if (trusts_indexing && !indexed_[number]) {
+        proven = number;
+      } else {
+        if (run == 0) run_begins = number;
+        run += step;
+        if (run >= static_cast<std::int64_t>(telltale_bytes)) proven = run_begins;
+        if (!suspected) suspected = number;
+      }
     }
     return !proven;
   });
@@ -135,7 +147,8 @@ std::optional<std::string> Watch::complaint() const {
   }
   if (const std::optional<std::int64_t> number = poison_ ? first_unwritten() : std::nullopt) {
     return "left " + element_text(*number * shape().element_size) +
-           " unwritten, so a device would bring back garbage. Write every element, or use InOut, "
+           " unwritten, wholly or in part, or read it before writing it, so a device would bring "
+           "back garbage. Write every element first, or use InOut, "
            "or pass a subview of the part that is written.";
   }
   return std::nullopt;
@@ -144,11 +157,14 @@ std::optional<std::string> Watch::complaint() const {
 void Watch::restore() noexcept {
   if (saved_ == nullptr || !is_in_place_ || !(is_read_only_ || poison_)) return;
   const std::int64_t size = shape().element_size;
+  const std::int64_t step = grain();
   for_each_element(shape(), [&](std::byte* element, std::int64_t number) {
-    const std::byte* before = saved_.get() + number * size;
-    const bool goes_back =
-        poison_ ? poison_->is_in(element, size) : std::memcmp(element, before, size) != 0;
-    if (goes_back) std::memcpy(element, before, size);
+    for (std::int64_t at = 0; at < size; at += step) {
+      const std::byte* before = saved_.get() + number * size + at;
+      const bool goes_back = poison_ ? poison_->is_in(element + at, step)
+                                     : std::memcmp(element + at, before, step) != 0;
+      if (goes_back) std::memcpy(element + at, before, step);
+    }
     return true;
   });
 }

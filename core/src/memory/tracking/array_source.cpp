@@ -108,19 +108,31 @@ class Subview final : public ArraySource {
   Cuts cuts_;
 };
 
-/// Copies on the side to which the least has to move.
-void copy_values(Source& to, Source& from, const Label& user) {
-  Side side = Side::host;
-  for (const Side other : {Side::device, Side::emulated}) {
-    if (bytes_to_move(from, other) < bytes_to_move(from, side)) side = other;
-  }
+void copy_values_on(Side side, Source& to, Source& from, const Label& user) {
   const Queue queue = backend(side).default_queue();
-  Lease lease(user, side, Hold::look);
+  // Another side must not take itself for current while a guard can still write.
+  Lease lease(user, side, side == Side::host ? Hold::look : Hold::call);
   lease.add(from, Access::in);
   lease.add(to, Access::overwrite);
   lease.open(queue);
   copy(lease.region(1), lease.region(0), queue);
   lease.finish(Written::all);
+}
+
+/// Copies on the side to which the least has to move, or else on the host.
+void copy_values(Source& to, Source& from, const Label& user) {
+  Side side = Side::host;
+  for (const Side other : {Side::device, Side::emulated}) {
+    if (bytes_to_move(from, other) < bytes_to_move(from, side)) side = other;
+  }
+  try {
+    if (side != Side::host) return copy_values_on(side, to, from, user);
+  } catch (const OutOfMemory&) {
+    // The host has more room.
+  } catch (const GuardInTheWay&) {
+    // On the host, its writes can be seen.
+  }
+  copy_values_on(Side::host, to, from, user);
 }
 
 }  // namespace

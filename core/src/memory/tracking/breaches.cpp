@@ -2,6 +2,7 @@
 // left it. Only `emulated` starts that copy.
 
 #include "diagnostics/text.hpp"
+#include "memory/checks/poison.hpp"
 #include "memory/geometry.hpp"
 #include "memory/recorded_copy.hpp"
 #include "memory/tracking/eviction.hpp"
@@ -25,6 +26,25 @@ void Storage::remember_home(const Box& box) {
 
 void Storage::remember_home(const Boxes& boxes) {
   for (const Box& box : boxes) remember_home(box);
+}
+
+bool Storage::is_watched() {
+  const std::lock_guard lock(mutex_);
+  return static_cast<bool>(home_as_last_seen_);
+}
+
+/// Zeroing an accumulator that was zero when it went stale would otherwise change nothing here. A
+/// direct read gives NaN, too.
+void Storage::poison_stale_home(const Boxes& boxes) {
+  const Poison poison = Poison::fresh();
+  for (const Patch& patch : validity_.stale(boxes, home_)) {
+    const Region region = region_at(patch.box, home_);
+    const StridedCopy walk = plan_copy(region, region, region);
+    for (std::int64_t run = 0; run < walk.bytes() / walk.run; ++run) {
+      poison.fill(walk.to + walk.offset_of_run(run, walk.to_strides), walk.run);
+    }
+    remember_home(patch.box);
+  }
 }
 
 void Storage::check_home(const Boxes& boxes, const Label& user) {

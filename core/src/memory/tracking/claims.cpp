@@ -31,9 +31,10 @@ bool is_listed(const Claim& claim) { return claim.storage != nullptr || claim.ho
 
 [[noreturn]] void throw_guard_in_the_way(const Claim& claim, const Claim& guard) {
   const Site& site = guard.user->site();
-  throw AccessError(claim.user->describe() + (claim.writes ? " would change " : " would read ") +
-                    claim.source->name() + " while the " + guard.user->text() + " guard taken at " +
-                    site.text() + " is alive. End the guard's scope first, or call its release().");
+  throw GuardInTheWay(claim.user->describe() + (claim.writes ? " would change " : " would read ") +
+                      guard.source->name() + " while the " + guard.user->text() +
+                      " guard taken at " + site.text() +
+                      " is alive. End the guard's scope first, or call its release().");
 }
 
 bool must_wait(const Claim& claim) {
@@ -42,7 +43,7 @@ bool must_wait(const Claim& claim) {
     if (!(claim.writes || rival->writes) || !share_elements(claim, *rival)) continue;
     if (rival->hold != Hold::guard) {
       waits |= rival->thread != claim.thread;
-    } else if (claim.hold != Hold::look || rival->works_on_a_copy) {
+    } else if (claim.hold == Hold::call || claim.hold == Hold::guard || rival->works_on_a_copy) {
       throw_guard_in_the_way(claim, *rival);
     }
   }
@@ -112,7 +113,11 @@ bool claim_for_eviction(Side side, Claim& claim) {
     bool is_ours = false;
     bool is_theirs = false;
     for (const Claim* other : storage->claims) {
-      if (other->hold != Hold::guard) (other->thread == claim.thread ? is_ours : is_theirs) = true;
+      if (other->hold == Hold::guard) continue;
+      if (other->thread != claim.thread)
+        is_theirs = true;
+      else if (!other->is_served_by_host)
+        is_ours = true;
     }
     if (is_ours) continue;
     if (!is_theirs) {

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <memory>
 #include <thread>
+#include <wherry/diagnostics/error.hpp>
 #include <wherry/memory/detail/source.hpp>
 
 #include "memory/tracking/grid.hpp"
@@ -15,9 +16,15 @@ namespace wherry::detail {
 class Storage;
 
 enum class Hold {
-  call,   // a launch or the like: conflicts with guards
-  look,   // a read that is done at once, and sees what a guard has written in place
-  guard,  // lasts as long as the user likes, so nobody waits for it
+  call,        // a launch or the like: conflicts with guards
+  look,        // a read that is done at once, and sees what a guard has written in place
+  homecoming,  // a look that has to end in the replica itself
+  guard,       // lasts as long as the user likes, so nobody waits for it
+};
+
+class GuardInTheWay : public AccessError {
+ public:
+  using AccessError::AccessError;
 };
 
 struct Claim {
@@ -28,6 +35,8 @@ struct Claim {
   Part part;                         // then its offset is an address
   bool writes = false;
   bool works_on_a_copy = false;  // a guard whose writes arrive only when it ends
+
+  bool is_served_by_host = false;  // so an eviction takes nothing from it
 
   Hold hold = Hold::call;
   Side side = Side::host;
@@ -44,7 +53,7 @@ struct Claim {
 bool share_elements(const Claim& a, const Claim& b);
 
 /// Registers all of the claims, or none if another thread's call has to finish first. Throws
-/// `AccessError` where a guard is in the way. The claims must stay where they are.
+/// `GuardInTheWay` where a guard is in the way. The claims must stay where they are.
 bool try_to_claim(std::vector<Claim>& claims);
 void drop_claims(std::vector<Claim>& claims) noexcept;
 

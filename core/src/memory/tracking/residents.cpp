@@ -78,23 +78,56 @@ int& keepers_like(const Source& source, Tenant& tenant) {
   return is_whole ? tenant.keepers : tenant.keepers_of_parts;
 }
 
+/// The whole of the data if `source` is its last keeper. Call with the registry locked.
+SourceRef whole_if_last(const Source& source) {
+  const Tenant& tenant = *tenant_sharing(source.shape());
+  return tenant.keepers + tenant.keepers_of_parts == 1 ? tenant.source : SourceRef();
+}
+
 /// Else the rest would stay tracked, though its Resident says that it no longer is.
 void require_no_kept_parts(const Source& source, const Label& user) {
-  const std::lock_guard lock(registry().mutex);
   Tenant& tenant = *tenant_sharing(source.shape());
-  if (&keepers_like(source, tenant) != &tenant.keepers || tenant.keepers > 1 ||
-      tenant.keepers_of_parts == 0)
-    return;
+  const bool is_last_whole =
+      &keepers_like(source, tenant) == &tenant.keepers && tenant.keepers == 1;
+  if (!is_last_whole || tenant.keepers_of_parts == 0) return;
   throw AccessError(user.describe() + " would let go of " + source.name() +
                     " while another Resident keeps a part of it. Release that one first.");
 }
 
-/// As a write, so that a guard is in the way and the default instance waits for every other.
-void bring_home(Source& source, const Storage& storage, const Label& user, Hold hold) {
-  Lease lease(user, storage.home(), hold);
-  lease.add(source, Access::inout);
+void bring_home(Source& source, const Storage& storage, const Label& user) {
+  Lease lease(user, storage.home(), Hold::homecoming);
+  lease.add(source, Access::in);
   lease.open(backend(storage.home()).default_queue());
-  lease.finish(Written::all);
+  lease.finish(Written::nothing);
+}
+
+/// Returns false if another thread has changed the registry meanwhile.
+bool try_to_join(const Source& source, const std::shared_ptr<Storage>& storage) {
+  const std::lock_guard lock(registry().mutex);
+  Tenant* const tenant = tenant_sharing(source.shape());
+  if (tenant == nullptr || tenant->storage != storage) return false;
+  ++keepers_like(source, *tenant);
+  return true;
+}
+
+/// Null if another thread was first.
+std::shared_ptr<Storage> try_to_found(Source& source, const Label& keeper) {
+  if (overlaps_itself(source.shape())) {
+    throw ShapeError(keeper.describe() + " cannot track " + source.name() +
+                     ", whose own elements overlap.");
+  }
+  Lease no_guards(keeper, Side::host, Hold::call);
+  no_guards.add(source, Access::inout);
+  if (no_guards.is_tracked(0)) return nullptr;
+  no_guards.claim_exclusively();
+
+  source.add_owner();
+  Tenant tenant{nullptr, SourceRef(&source)};
+  tenant.storage = std::make_shared<Storage>(source, keeper);
+  const std::lock_guard lock(registry().mutex);
+  if (tenant_sharing(source.shape()) != nullptr) return nullptr;
+  add_tenant(tenant);
+  return tenant.storage;
 }
 
 /// The last moment at which a device can still be read.
@@ -105,7 +138,7 @@ void end_all_residences() {
   }
   for (const Tenant& tenant : tenants) {
     release_or_abort("a Resident", [&] {
-      bring_home(*tenant.source, *tenant.storage, Label::of_call("Kokkos::finalize"), Hold::look);
+      bring_home(*tenant.source, *tenant.storage, Label::of_call("Kokkos::finalize"));
     });
   }
   registry().by_end.clear();
@@ -113,6 +146,11 @@ void end_all_residences() {
 }
 
 }  // namespace
+
+bool is_under_a_resident(const Region& region) {
+  const std::lock_guard lock(registry().mutex);
+  return tenant_sharing(region) != nullptr;
+}
 
 Residence residence_of(const Region& region, const Source* source, const Label* user) {
   if (!any_resident() || region.size() == 0) return {};
@@ -133,26 +171,12 @@ Residence residence_of(const Region& region, const Source* source, const Label* 
 
 std::shared_ptr<Storage> begin_residence(Source& source, const Label& keeper) {
   at_kokkos_finalize(Ending::residents, end_all_residences);
-  const Region& region = source.shape();
-  if (const Residence outer = residence_of(region, &source, &keeper); outer.storage != nullptr) {
-    const std::lock_guard lock(registry().mutex);
-    ++keepers_like(source, *tenant_sharing(region));
-    return outer.storage;
+  while (true) {
+    std::shared_ptr<Storage> storage = residence_of(source.shape(), &source, &keeper).storage;
+    if (storage == nullptr ? (storage = try_to_found(source, keeper)) != nullptr
+                           : try_to_join(source, storage))
+      return storage;
   }
-  if (overlaps_itself(region)) {
-    throw ShapeError(keeper.describe() + " cannot track " + source.name() +
-                     ", whose own elements overlap.");
-  }
-  Lease no_guards(keeper, Side::host, Hold::call);
-  no_guards.add(source, Access::inout);
-  no_guards.claim_exclusively();
-
-  source.add_owner();
-  Tenant tenant{nullptr, SourceRef(&source)};
-  tenant.storage = std::make_shared<Storage>(source, keeper);
-  const std::lock_guard lock(registry().mutex);
-  add_tenant(tenant);
-  return tenant.storage;
 }
 
 void drop_keeper(const Source& source, const std::shared_ptr<Storage>& storage) {
@@ -163,7 +187,8 @@ void drop_keeper(const Source& source, const std::shared_ptr<Storage>& storage) 
   const auto tenant = std::find_if(tenants.begin(), tenants.end(),
                                    [&](const Tenant& each) { return each.storage == storage; });
   --keepers_like(source, *tenant);
-  if (tenant->keepers > 0) return;
+  if (tenant->keepers + tenant->keepers_of_parts > 0) return;
+  storage->retire();
   leaving = std::move(*tenant);
   tenants.erase(tenant);
   if (tenants.empty()) registry().by_end.erase(near);
@@ -171,8 +196,25 @@ void drop_keeper(const Source& source, const std::shared_ptr<Storage>& storage) 
 }
 
 void end_residence(Source& source, const std::shared_ptr<Storage>& storage, const Label& user) {
+  std::unique_lock lock(registry().mutex);
   require_no_kept_parts(source, user);
-  bring_home(source, *storage, user, Hold::call);
+  if (whole_if_last(source).get() == nullptr) {
+    lock.unlock();
+    bring_home(source, *storage, user);  // the other sides stay current for the other keepers
+    lock.lock();
+  }
+  const SourceRef whole = whole_if_last(source);
+  if (whole.get() == nullptr) {
+    --keepers_like(source, *tenant_sharing(source.shape()));
+    return;
+  }
+  lock.unlock();
+
+  // As a write, so that a guard is in the way and the default instance waits for every other.
+  Lease lease(user, storage->home(), Hold::call);
+  lease.add(*whole, Access::inout);
+  lease.open(backend(storage->home()).default_queue());
+  lease.record(Written::all);
   drop_keeper(source, storage);
 }
 

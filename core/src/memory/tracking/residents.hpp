@@ -9,6 +9,9 @@ namespace wherry::detail {
 inline std::atomic<int> tenant_count{0};
 inline bool any_resident() { return tenant_count.load() > 0; }
 
+/// Whether any of it is.
+bool is_under_a_resident(const Region& region);
+
 struct Residence {
   std::shared_ptr<Storage> storage;  // null if the memory is under no Resident
   Part part;

@@ -151,8 +151,12 @@ void Storage::make_ready(std::unique_lock<std::mutex>& lock, Claim& claim, const
   make_replica(lock, queue, *claim.user);
   if (side == Side::emulated) start_watching_home(*claim.user);
   check_home(boxes_of(claim), *claim.user);
-  if (validity_.patches().size() > most_patches) validity_.forget_writers();
-  if (validity_.patches().size() > most_patches) simplify(*claim.user);
+  patches_in_use_ = std::min(patches_in_use_, validity_.patches().size());
+  const auto has_too_many = [&] {
+    return validity_.patches().size() > std::max(most_patches, 2 * patches_in_use_);
+  };
+  if (has_too_many()) validity_.forget_writers();
+  if (has_too_many()) simplify(*claim.user);
   if (needs_values) refresh(validity_.stale(boxes_of(claim), side), queue, *claim.user);
 }
 
@@ -194,6 +198,8 @@ void Storage::record(Claim& claim, const Queue& queue, Written written) {
     ++writers_at_home_;
   if (claim.is_writing && written != Written::about_to) remember_home(boxes_of(claim));
   mark_written(boxes_of(claim), side, writers_.of(*claim.user, queue.space), written);
+  if (side != home_ && home_as_last_seen_ && written != Written::about_to)
+    poison_stale_home(boxes_of(claim));
 }
 
 void Storage::release(Claim& claim) noexcept {
@@ -202,11 +208,20 @@ void Storage::release(Claim& claim) noexcept {
   --writers_at_home_;
 }
 
+Queue Storage::queue_at_home(const Queue& callers) const {
+  return side_of(callers.space) == home_ ? callers : backend(home_).default_queue();
+}
+
+void Storage::expect_result(const Queue& queue) {
+  const std::lock_guard lock(mutex_);
+  replica(home_).order(queue_at_home(queue), Touch::write);
+}
+
 void Storage::accept_result(const Part& part, const Queue& queue, const Label& user) {
   const std::lock_guard lock(mutex_);
   drop_packed_parts(part);
   const Boxes boxes = grid_.boxes_of(part).value();
-  const Queue at_home = side_of(queue.space) == home_ ? queue : backend(home_).default_queue();
+  const Queue at_home = queue_at_home(queue);
   remember_home(boxes);
   replica(home_).mark(at_home, Touch::write);
   mark_written(boxes, home_, writers_.of(user, at_home.space), Written::all);

@@ -36,6 +36,13 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Part whole() const { return {0, shape_}; }
   Side home() const { return home_; }
 
+  /// Once its last Resident has gone, the user's memory is borrowed again.
+  void retire() { is_retired_ = true; }
+  bool is_retired() const { return is_retired_; }
+
+  /// Whether `emulated` looks for breaches of the Resident.
+  bool is_watched();
+
   /// What has to be claimed to use `part`: itself where boxes can describe it, else the contiguous
   /// range around it. Empty if that is not all within this data.
   std::optional<Part> reach_of(const Part& part);
@@ -58,7 +65,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
   /// Follows `acquire`, after the last `record`.
   void release(Claim& claim) noexcept;
 
-  /// Kokkos has written a result straight into the user's memory.
+  /// Before and after Kokkos writes a result straight into the user's memory.
+  void expect_result(const Queue& queue);
   void accept_result(const Part& part, const Queue& queue, const Label& user);
 
   /// Frees a side's replica, after sending home what is current nowhere else.
@@ -78,6 +86,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Region region_at(const Box& box, Side side);
   bool is_whole(const Part& part) const;
   const Boxes& boxes_of(Claim& claim);
+  Queue queue_at_home(const Queue& callers) const;
   bool refine_for(const Part& part);
   void make_replica(std::unique_lock<std::mutex>& lock, const Queue& queue, const Label& user);
   void make_ready(std::unique_lock<std::mutex>& lock, Claim& claim, const Queue& queue,
@@ -98,6 +107,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void start_watching_home(const Label& user);
   void remember_home(const Box& box);
   void remember_home(const Boxes& boxes);
+  void poison_stale_home(const Boxes& boxes);
   void check_home(const Boxes& boxes, const Label& user);
 
   const Subject subject_;
@@ -105,11 +115,14 @@ class Storage : public std::enable_shared_from_this<Storage> {
   const Side home_ = Side::host;
   const std::string keeper_;  // where the Resident was made; empty for an Array
 
+  std::atomic<bool> is_retired_{false};
+
   std::mutex mutex_;
   Grid grid_;
   Boxes all_of_grid_{grid_.whole()};
   int grid_version_ = 0;
   Validity validity_;
+  std::size_t patches_in_use_ = 0;  // which the last `simplify` could not remove
   RecentWriters writers_;
   std::array<Buffer, side_count> replicas_;
   std::vector<std::shared_ptr<const PackedPart>> packed_parts_;

@@ -78,8 +78,9 @@ void Storage::refresh(const Patches& stale, const Queue& queue, const Label& use
   }
   for (const Side origin : all_sides) {
     for (const Box& box : boxes_from(stale, origin)) {
-      const Writer& writer = instead_of_writer ? *instead_of_writer : main_writer(stale, box);
-      const Cause cause = instead_of_writer ? Cause::other : Cause::stale;
+      const Writer& writer =
+          instead_of_writer != nullptr ? *instead_of_writer : main_writer(stale, box);
+      const Cause cause = instead_of_writer != nullptr ? Cause::other : Cause::stale;
       fetch(box, origin, queue,
             {subject_, user, writer.is_eviction ? Cause::eviction : cause, writer.reason});
       now_current(box);
@@ -108,21 +109,26 @@ void Storage::simplify(const Label& user) {
   const auto missing_on = [&](Side side) {
     return without_boxes(validity_.stale({grid_.whole()}, side), in_use);
   };
-  std::pair<std::int64_t, Side> cheapest{shape_.size() + 1, Side::host};
+  std::vector<std::pair<std::int64_t, Side>> costs;
   for (const Side side : all_sides) {
     if (!replica(side)) continue;
     std::int64_t elements = 0;
     for (const Patch& patch : missing_on(side)) {
       if (!patch.state.is_zero()) elements += patch.box.volume();
     }
-    cheapest = std::min(cheapest, {elements, side});
+    costs.emplace_back(elements, side);
   }
+  std::sort(costs.begin(), costs.end());
 
-  const Side side = cheapest.second;
-  const auto merged = std::make_shared<const Writer>(
-      Writer{"it was current in too many separate parts, so they were brought together"});
-  refresh(missing_on(side), backend(side).default_queue(), user, merged.get());
-  Validity simple(grid_.whole(), State{State::bit(side), merged});
+  State whole{0, std::make_shared<const Writer>(Writer{
+                     "it was current in too many separate parts, so they were brought together"})};
+  for (const auto& [missing, side] : costs) {
+    // A second side that lacks little is worth more than the copies that complete it.
+    if (whole.sides != 0 && missing > shape_.size() / 8) break;
+    refresh(missing_on(side), backend(side).default_queue(), user, whole.writer.get());
+    whole.sides |= State::bit(side);
+  }
+  Validity simple(grid_.whole(), whole);
   for (const Patch& patch : validity_.patches()) {
     for (const Box& box : in_use) {
       if (!patch.box.meets(box)) continue;
@@ -130,6 +136,7 @@ void Storage::simplify(const Label& user) {
     }
   }
   validity_ = std::move(simple);
+  patches_in_use_ = validity_.patches().size();
 }
 
 void Storage::evict(Side side, const std::string& newcomer, const Label& user) {

@@ -133,11 +133,10 @@ template <class Functor, class Tag, class Value>
 constexpr bool lacks_volatile_join() {
   using Argument = Accumulator<Value>;
   using Volatile = Accumulator<volatile Value>;
-  if constexpr (!compat::needs_volatile_join) {
-    return false;
-  } else if constexpr (has_hook<JoinCall, Functor, Tag, Argument, Argument>) {
+  if constexpr (compat::needs_volatile_join &&
+                has_hook<JoinCall, Functor, Tag, Argument, Argument>) {
     return !has_hook<JoinCall, Functor, Tag, Volatile, Volatile>;
-  } else if constexpr (std::is_class_v<Value>) {
+  } else if constexpr (compat::needs_volatile_join && std::is_class_v<Value>) {
     return !is_valid<Addition, Volatile>;
   } else {
     return false;

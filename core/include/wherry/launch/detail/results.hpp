@@ -161,6 +161,7 @@ class ResultView {
   }
 
   Target& target() { return target_; }
+  const Region& region() const { return region_; }
 
   template <class Exec>
   void deliver(Binding& binding, const Exec& exec) const {
@@ -191,10 +192,11 @@ class Delivery {
  public:
   explicit Delivery(Result& result) : result_(result) {}
   Result& argument() { return result_; }
+  Region region() const {
+    return {reinterpret_cast<std::byte*>(&result_), Memory::host, 0, sizeof(Result), {}, {}};
+  }
   void complete(Binding& binding, const Exec& exec) const {
-    binding.keep_result(
-        {reinterpret_cast<std::byte*>(&result_), Memory::host, 0, sizeof(Result), {}, {}},
-        queue_of(ExecutionTraits<Exec>::space, exec));
+    binding.keep_result(region(), queue_of(ExecutionTraits<Exec>::space, exec));
   }
 
  private:
@@ -208,6 +210,7 @@ class Delivery<Result, Exec, several, std::enable_if_t<is_view<std::remove_const
  public:
   explicit Delivery(const View& view) : view_(view) {}
   auto& argument() { return view_.target(); }
+  Region region() const { return view_.region(); }
   void complete(Binding& binding, const Exec& exec) const { view_.deliver(binding, exec); }
 
  private:
@@ -224,6 +227,7 @@ class Delivery<Result, Exec, several, std::enable_if_t<is_reducer<std::remove_co
 
  public:
   explicit Delivery(const Reducer& reducer) : reducer_(reducer), view_(reducer.view()) {}
+  Region region() const { return view_.region(); }
   auto argument() {
     using Value = typename Reducer::value_type;
     if constexpr (is_relayed && several && compat::needs_volatile_join) {

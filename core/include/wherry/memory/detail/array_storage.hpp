@@ -25,7 +25,7 @@ struct Cut {
 };
 
 /// Takes one cut for each dimension.
-SourceRef make_subview(const SourceRef& array, const Cut* cuts);
+SourceRef make_subview(const SourceRef& array, const Cut* given);
 
 void resize_array(Source& array, const std::int64_t* extents);
 

@@ -58,6 +58,13 @@ template <class Data>
 using PlainData =
     typename DataTraits<Data>::template with_element<typename DataTraits<Data>::element>;
 
+template <class T>
+inline constexpr bool is_const_data = std::is_const_v<T>;
+template <class T>
+inline constexpr bool is_const_data<T*> = is_const_data<T>;
+template <class T, std::size_t N>
+inline constexpr bool is_const_data<T[N]> = is_const_data<T>;
+
 /// The extent that the type states for dimension `d`, or 0.
 template <class Data, std::size_t d>
 inline constexpr std::int64_t static_extent =
