@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <exception>
+#include <wherry/diagnostics/error.hpp>
 #include <wherry/space/detail/traits.hpp>
 
 namespace wherry::detail {
@@ -32,6 +33,8 @@ struct ExecutionTraits<Kokkos::Cuda> {
     static_cast<void>(cudaGetLastError());
     try {
       call();
+    } catch (const Error&) {
+      throw;
     } catch (const std::exception& refusal) {
       throw_cuda_launch_failed(label, refusal.what());
     }
