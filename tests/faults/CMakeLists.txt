@@ -1,5 +1,6 @@
 # Programs of their own: one replaces operator new, and the other is a checking build.
 wherry_add_test_program(allocation_tests allocation_test.cpp)
+target_link_libraries(allocation_tests PRIVATE ${CMAKE_DL_LIBS})
 add_test(NAME faults.allocation COMMAND allocation_tests)
 
 wherry_add_test_program(bounds_tests bounds_test.cpp)

@@ -1,6 +1,10 @@
 // Fails each allocation in turn: buffers on every side, and the library's own bookkeeping.
 
+#include <dlfcn.h>
+#include <execinfo.h>
+
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include "space/backend.hpp"
@@ -21,11 +25,24 @@ bool must_fail() {
 
 thread_local bool fails_bookkeeping = false;
 
+bool is_in_kokkos(void* code) {
+  Dl_info info{};
+  return dladdr(code, &info) != 0 && std::strstr(info.dli_fname, "libkokkos") != nullptr;
+}
+
+/// Kokkos allocates in destructors, where a failure would end any program.
+[[maybe_unused]] bool new_must_fail() {
+  if (!fails_bookkeeping) return false;
+  void* callers[8];
+  const int depth = fuse == 0 ? backtrace(callers, 8) : 0;
+  return std::none_of(callers, callers + depth, is_in_kokkos) && must_fail();
+}
+
 }  // namespace
 
 #ifndef __CUDA_ARCH__
 [[gnu::noinline]] void* operator new(std::size_t bytes) {
-  void* memory = fails_bookkeeping && must_fail() ? nullptr : std::malloc(bytes == 0 ? 1 : bytes);
+  void* memory = new_must_fail() ? nullptr : std::malloc(bytes == 0 ? 1 : bytes);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
@@ -152,6 +169,8 @@ TEST_P(FailedAllocation, OfABufferLosesNoData) {
 }
 
 TEST_P(FailedAllocation, OfBookkeepingLosesNoData) {
+  if (!is_in_kokkos(reinterpret_cast<void*>(&Kokkos::is_initialized)))
+    GTEST_SKIP() << "needs a shared Kokkos";
   stays_blown = false;
   fails_bookkeeping = true;
   Index failures = 0;

@@ -12,13 +12,16 @@
 namespace wherry::detail {
 namespace {
 
+Space real_space_of(const Queue& queue) {
+  if (queue.space != Space::emulated) return queue.space;
+  return config::kokkos_has_serial ? Space::serial : Space::openmp;
+}
+
 /// Instances that land on one mutex only take turns where they need not.
 std::recursive_mutex& mutex_of(const Queue& queue) {
   constexpr std::size_t per_space = 61;
   static std::array<std::array<std::recursive_mutex, per_space>, 3> mutexes;
-  const Space plain_host = config::kokkos_has_serial ? Space::serial : Space::openmp;
-  const Space space = queue.space == Space::emulated ? plain_host : queue.space;
-  return mutexes[static_cast<std::size_t>(space)][queue.id % per_space];
+  return mutexes[static_cast<std::size_t>(real_space_of(queue))][queue.id % per_space];
 }
 
 /// User code may launch on a second instance while it holds the first. Letting one thread at a
@@ -39,7 +42,7 @@ void Launch::start(const Queue& queue, Work work) {
     give_way();
   }
   if (work != Work::user_code) {
-    return enter_kernel(label(), queue.space == Space::openmp && !in_thread_team());
+    return enter_kernel(label(), real_space_of(queue) == Space::openmp && !in_thread_team());
   }
   push_profiled_region(label());
   is_in_region_ = true;
