@@ -136,11 +136,11 @@ struct Describe {
   Overwrite<Index*> facts;
   KOKKOS_FUNCTION void operator()(Index /*i*/) const {
     const auto row = Kokkos::subview(strided.view(), 1, Kokkos::ALL);
-    const Index all[] = {Index(stated.extent(0)), stated.extent_int(1),
-                         Index(stated.extent(2)), Index(stated.stride(0)),
-                         Index(stated.size()),    Index(strided.stride(1)),
-                         Index(strided.rank()),   row(2),
-                         stated.view()(1, 2),     stated.data()[4],
+    const Index all[] = {Index(stated.extent(0)),  stated.extent_int(1),
+                         Index(stated.extent(2)),  Index(stated.stride(0)),
+                         Index(stated.size()),     Index(strided.stride(1)),
+                         Index(In<int**>::rank()), row(2),
+                         stated.view()(1, 2),      stated.data()[4],
                          first_of(stated)};
     for (int i = 0; i < 11; ++i) facts(i) = all[i];
   }

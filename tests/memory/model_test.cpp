@@ -127,11 +127,9 @@ class Walk {
   Index refusals = 0;
 
  private:
-  Index below(Index limit) { return static_cast<Index>(random_() % limit); }
+  Index below(std::uint64_t limit) { return static_cast<Index>(random_() % limit); }
   Subject& any_array() { return subjects_[2 + below(subjects_.size() - 2)]; }
-  Space any_space() {
-    return below(2) == 0 ? device_ : spaces_[below(static_cast<Index>(spaces_.size()))];
-  }
+  Space any_space() { return below(2) == 0 ? device_ : spaces_[below(spaces_.size())]; }
 
   Piece any_piece() {
     Subject& subject = subjects_[below(subjects_.size())];
