@@ -24,6 +24,7 @@ target_sources(wherry PRIVATE
   src/memory/buffer.cpp
   src/memory/checks/checks.cpp
   src/memory/checks/kernel_calls.cpp
+  src/memory/checks/unwritten.cpp
   src/memory/checks/watch.cpp
   src/memory/complaints.cpp
   src/memory/copy.cpp

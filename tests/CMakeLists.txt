@@ -28,10 +28,10 @@ wherry_add_test_program(wherry_tests
   soa/map_test.cpp
   space/space_test.cpp)
 
-
 wherry_add_test_program(tracking_tests
   diagnostics/checks_test.cpp
   diagnostics/report_test.cpp
+  diagnostics/unwritten_test.cpp
   memory/array_test.cpp
   memory/eviction_test.cpp
   memory/guard_test.cpp

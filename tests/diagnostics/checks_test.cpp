@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "support/grids.hpp"
 
 using Emulated = Clean;
@@ -25,69 +23,6 @@ TEST_F(Emulated, NamesAWriteThroughInAndTakesItBack) {
   add(emulated, a, 1);
   EXPECT_EQ(a.get()(1, 2), 6);
   EXPECT_EQ(view(1, 2), 5);
-}
-
-template <class T>
-struct Skips {
-  Overwrite<T*> v;
-  Index skipped;
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    if (i != skipped) v(i) = 7;
-  }
-};
-
-namespace {
-template <class T>
-void expect_a_skipped_element_is_named() {
-  std::vector<T> v(100, 1);
-  EXPECT_TRUE(throws<AccessError>(
-      [&] {
-        wherry::parallel_for(emulated, "skips", 100, Skips<T>{v, 42});
-      },
-      {"\"skips\"", "element (42) of a std::vector (Overwrite<", "unwritten"}));
-  EXPECT_EQ(v, std::vector<T>(100, 1));
-}
-}  // namespace
-
-TEST_F(Emulated, NamesAnUnwrittenElementOfAnySize) {
-  expect_a_skipped_element_is_named<std::int8_t>();
-  expect_a_skipped_element_is_named<float>();
-  expect_a_skipped_element_is_named<double>();
-}
-
-TEST_F(Emulated, AnUnwrittenElementOfAnArrayKeepsItsValue) {
-  const Array<double*> a("a", counting(3, 1.0));
-  a.prefetch(emulated);
-  EXPECT_TRUE(throws<AccessError>(
-      [&] {
-        wherry::parallel_for(emulated, "short", 2, Skips<double>{a, -1});
-      },
-      {"element (2) of \"a\""}));
-  EXPECT_EQ(memory_of(a.get()), (std::vector<double>{7, 7, 3}));
-}
-
-struct Noise {
-  Overwrite<std::uint8_t*> indexed;
-  Overwrite<std::uint8_t*> raw;
-  Overwrite<double*> nans;
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    indexed(i) = raw.data()[i] = static_cast<std::uint8_t>(i * 2654435761 >> 9);
-    nans(i) = std::numeric_limits<double>::quiet_NaN();
-  }
-};
-
-TEST_F(Emulated, TakesNoWrittenValueForAnUnwrittenOne) {
-  constexpr Index n = 1 << 18;
-  std::vector<std::uint8_t> indexed(n);
-  std::vector<std::uint8_t> raw(n);
-  std::vector<double> nans(n);
-  wherry::parallel_for(emulated, "noise", n, Noise{indexed, raw, nans});
-  EXPECT_EQ(indexed, raw);
-  EXPECT_TRUE(std::isnan(nans.back()));
-
-  std::vector<int> same{1, 2};
-  wherry::parallel_for(emulated, "in place", 2, Copy<>{same, same});
-  EXPECT_EQ(same, (std::vector{1, 2}));
 }
 
 TEST_F(Emulated, ChecksRealViewsToo) {
@@ -163,30 +98,4 @@ TEST_F(Emulated, NamesAnAccessorUsedOutsideALaunch) {
       [&] { wherry::parallel_for(emulated, "pointer", 2, ThroughAPointer{&accessor}); },
       {"\"pointer\"", "\"a\"", "[&]"}));
   EXPECT_EQ(sum_of(emulated, a), 0);
-}
-
-struct Padded {
-  char kind;
-  double x;
-  double y;
-};
-struct SetsMembers {
-  Overwrite<Padded*> points;
-  bool sets_y;
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    points(i).kind = 'p';
-    points(i).x = 1;
-    if (sets_y || i == 0) points(i).y = 2;
-  }
-};
-
-TEST_F(Emulated, TellsAnUnwrittenMemberFromPadding) {
-  std::vector<Padded> points(2);
-  EXPECT_TRUE(throws<AccessError>(
-      [&] {
-        wherry::parallel_for(emulated, "sets", 2, SetsMembers{points, false});
-      },
-      {"element (1)"}));
-  wherry::parallel_for(emulated, "sets", 2, SetsMembers{points, true});
-  EXPECT_EQ(points[1].y, 2);
 }

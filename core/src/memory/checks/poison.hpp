@@ -24,16 +24,20 @@ class Poison {
     return true;
   }
 
-  /// Whether the bytes that all poison has in common are there.
+  /// Whether each word has the top byte that all poison has.
   static bool resembles(const std::byte* data, std::int64_t bytes) {
     for (const std::byte* at = data; at != data + bytes; ++at) {
-      if (place_of(at) >= 2 && *at != byte_of(common_bits, at)) return false;
+      if (place_of(at) == 3 && *at != byte_of(common_bits, at)) return false;
     }
     return true;
   }
 
+  /// Whether the byte differs from one poison to the next.
+  static bool varies_at(const std::byte* at) { return place_of(at) < 2; }
+
  private:
-  static constexpr std::uint32_t common_bits = 0x7FF8'0000;
+  /// With 0x80, no word starts like a bool, a letter or a small number.
+  static constexpr std::uint32_t common_bits = 0x7FF8'0080;
 
   explicit Poison(std::uint64_t seed) : seed_(seed) {}
 

@@ -4,6 +4,7 @@
 #include <wherry/memory/detail/checking.hpp>
 
 #include "diagnostics/text.hpp"
+#include "memory/checks/unwritten.hpp"
 #include "memory/complaints.hpp"
 
 namespace wherry::detail {
@@ -66,7 +67,7 @@ void Watch::expect_no_writes() {
 
 void Watch::expect_all_writes(const Poison& poison, bool is_only_writer) {
   if (is_in_place_) save();
-  if (is_only_writer && shape().element_size < static_cast<std::int64_t>(telltale_bytes)) {
+  if (is_only_writer && notes_indexing(demand_.element_size, demand_.clear_padding != nullptr)) {
     indexed_ = std::vector<std::atomic<bool>>(shape().size());
   }
   poison_ = poison;
@@ -94,40 +95,13 @@ void* Watch::element(const std::int64_t* index) {
   return region.data + offset_of(region, index) * region.element_size;
 }
 
-/// The pieces of an element that are judged one by one. No piece as large as the alignment can be
-/// all padding, so a member that is left out shows.
-std::int64_t Watch::grain() const {
-  return demand_.alignment >= 4 ? static_cast<std::int64_t>(demand_.alignment)
-                                : demand_.element_size;
-}
-
-/// A small element may equal its poison by chance, so it takes more than that to accuse a kernel.
-std::optional<std::int64_t> Watch::first_unwritten() const {
-  const std::int64_t size = shape().element_size;
+std::optional<std::int64_t> Watch::first_unwritten(const Poison& poison) const {
   const bool trusts_indexing = !indexed_.empty() && sees_every_access_;
-  std::optional<std::int64_t> proven;
-  std::optional<std::int64_t> suspected;
-  const std::int64_t step = grain();
-  bool has_look_alikes = step < 4;
-  std::int64_t run_begins = 0;
-  std::int64_t run = 0;  // in bytes
+  UnwrittenSearch search(poison, demand_);
   for_each_element(shape(), [&](const std::byte* element, std::int64_t number) {
-    for (const std::byte* at = element; at != element + size && !proven; at += step) {
-      if (!poison_->is_in(at, step)) {
-        has_look_alikes = has_look_alikes || Poison::resembles(at, step);
-        run = 0;
-      } else if (trusts_indexing && !indexed_[number]) {
-        proven = number;
-      } else {
-        if (run == 0) run_begins = number;
-        run += step;
-        if (run >= static_cast<std::int64_t>(telltale_bytes)) proven = run_begins;
-        if (!suspected) suspected = number;
-      }
-    }
-    return !proven;
+    return search.look_at(element, number, trusts_indexing && !indexed_[number]);
   });
-  return has_look_alikes || !suspected ? proven : suspected;
+  return search.found();
 }
 
 std::string Watch::name_and_type() const { return describe(original_, demand_, shape().bytes()); }
@@ -145,7 +119,8 @@ std::optional<std::string> Watch::complaint() const {
     return "wrote " + element_text(changed - saved_.get()) +
            ", which would never be copied back from a device. Use InOut.";
   }
-  if (const std::optional<std::int64_t> number = poison_ ? first_unwritten() : std::nullopt) {
+  if (const std::optional<std::int64_t> number =
+          poison_ ? first_unwritten(*poison_) : std::nullopt) {
     return "left " + element_text(*number * shape().element_size) +
            " unwritten, wholly or in part, or read it before writing it, so a device would bring "
            "back garbage. Write every element first, or use InOut, "
@@ -157,7 +132,7 @@ std::optional<std::string> Watch::complaint() const {
 void Watch::restore() noexcept {
   if (saved_ == nullptr || !is_in_place_ || !(is_read_only_ || poison_)) return;
   const std::int64_t size = shape().element_size;
-  const std::int64_t step = grain();
+  const std::int64_t step = grain_of(demand_);
   for_each_element(shape(), [&](std::byte* element, std::int64_t number) {
     for (std::int64_t at = 0; at < size; at += step) {
       const std::byte* before = saved_.get() + number * size + at;

@@ -47,8 +47,7 @@ class Watch final : public Source {
  private:
   void save();
   Region saved() const;
-  std::int64_t grain() const;
-  std::optional<std::int64_t> first_unwritten() const;
+  std::optional<std::int64_t> first_unwritten(const Poison& poison) const;
   std::string name_and_type() const;
 
   const Source& original_;

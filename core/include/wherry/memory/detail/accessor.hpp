@@ -3,6 +3,7 @@
 #include <type_traits>
 #include <wherry/memory/detail/checking.hpp>
 #include <wherry/memory/detail/dual_view.hpp>
+#include <wherry/memory/detail/padding.hpp>
 #include <wherry/memory/detail/shape.hpp>
 #include <wherry/memory/detail/source_traits.hpp>
 
@@ -154,7 +155,8 @@ class Accessor {
                                   (std::is_same_v<Properties, Elementwise> || ...),
                                   checks_bounds,
                                   OwnShape::states_extents ? OwnShape::stated : nullptr,
-                                  &signature_with<PlainData<Data>>};
+                                  &signature_with<PlainData<Data>>,
+                                  padding_clearer<Value, access == Access::overwrite>()};
     return value;
   }
 
@@ -184,7 +186,8 @@ class Accessor {
 
   template <class... Index>
   [[gnu::always_inline]] bool needs_a_check(Index... index) const {
-    constexpr bool counts_touches = access == Access::overwrite && sizeof(Value) < telltale_bytes;
+    constexpr bool counts_touches =
+        access == Access::overwrite && notes_indexing(sizeof(Value), may_have_padding<Value>);
     return handle_.data == nullptr ||
            (handle_.source != nullptr && (counts_touches || !shape_.contains(index...)));
   }

@@ -22,9 +22,14 @@ template <class T>
 [[gnu::cold]] void* checked_element(Source* source, const std::int64_t* index,
                                     const Demand& demand);
 
-/// So many bytes that still hold their poison were surely never written. For smaller elements of
-/// an `Overwrite`, a watch also notes which ones are indexed.
-inline constexpr std::size_t telltale_bytes = 8;
+/// So many bytes that still hold their poison were surely never written.
+inline constexpr std::int64_t telltale_bytes = 8;
+
+/// Whether a watch notes which elements of an `Overwrite` are indexed, since one may have too few
+/// bytes to tell.
+constexpr bool notes_indexing(std::int64_t element_size, bool may_be_padded) {
+  return element_size < telltale_bytes || may_be_padded;
+}
 
 /// Says that the kernel can now reach the elements without `checked_element`.
 [[gnu::cold]] void note_raw_access(Source& source);

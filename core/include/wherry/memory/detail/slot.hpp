@@ -23,6 +23,7 @@ struct Demand {
   bool checks_bounds;                  // its handle is a CheckedHandle
   const std::int64_t* stated_extents;  // 0 where the type leaves one open; null if it leaves all
   const char* (*data_type_signature)();
+  void (*clear_padding)(void* element);  // only for an Overwrite whose elements may have any
 };
 
 template <class Data>
