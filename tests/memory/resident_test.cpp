@@ -197,3 +197,18 @@ TEST_F(Clean, EmulatedNamesAVectorThatWasResizedUnderAResident) {
   v.push_back(1);
   EXPECT_TRUE(throws<AccessError>([&] { keep.release(); }, {"(1048576) was resized to (1048577)"}));
 }
+
+TEST_F(Clean, EmulatedNamesEveryResizedVectorAndKeepsTheRest) {
+  std::vector<int> first(3);
+  std::vector<int> second(5);
+  std::vector<int> untouched{1, 2};
+  {
+    Resident keep(first, second, untouched);
+    for (std::vector<int>* v : {&first, &second, &untouched}) twice(Space::emulated, *v);
+    first.resize(1000);
+    second.resize(2000);
+    EXPECT_TRUE(throws<AccessError>([&] { keep.release(); },
+                                    {"(3) was resized to (1000)", "(5) was resized to (2000)"}));
+  }
+  EXPECT_EQ(untouched, (std::vector{2, 4}));
+}

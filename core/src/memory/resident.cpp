@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <functional>
 #include <wherry/memory/resident.hpp>
 
+#include "diagnostics/text.hpp"
 #include "memory/last_resort.hpp"
 #include "memory/tracking/residents.hpp"
 #include "memory/tracking/storage.hpp"
@@ -61,17 +63,21 @@ void Resident::release(detail::Site site) {
   release_for(detail::Label::of_call("Resident::release", site));
 }
 
-/// Throws for the first, having let it go: its memory may have been freed.
+/// Throws for all of them at once, having let them go: their memory may have been freed.
 void Resident::forget_resized(const detail::Label& user) {
-  const auto resized = std::find_if(kept_.begin(), kept_.end(), is_resized);
-  if (resized == kept_.end()) return;
-  const detail::Lodger lost = std::move(*resized);
-  kept_.erase(resized);
-  detail::drop_keeper(*lost.source, lost.storage);
-  throw AccessError(user.describe() + " found that " + lost.source->name() + " of the shape " +
-                    lost.source->shape().shape() + " was resized to " +
-                    lost.reopen(lost.container)->shape().shape() + " under the Resident made at " +
-                    site_.text() + ", so what a device wrote is lost. Release it before a resize.");
+  const auto first = std::stable_partition(kept_.begin(), kept_.end(), std::not_fn(is_resized));
+  if (first == kept_.end()) return;
+  std::vector<std::string> findings;
+  for (auto lost = first; lost != kept_.end(); ++lost) {
+    findings.push_back(lost->source->name() + " of the shape " + lost->source->shape().shape() +
+                       " was resized to " + lost->reopen(lost->container)->shape().shape());
+  }
+  for (auto lost = first; lost != kept_.end(); ++lost)
+    detail::drop_keeper(*lost->source, lost->storage);
+  kept_.erase(first, kept_.end());
+  throw AccessError(user.describe() + " found that " + detail::listed(findings, "and") +
+                    " under the Resident made at " + site_.text() +
+                    ", so what a device wrote is lost. Release it before a resize.");
 }
 
 void Resident::release_for(const detail::Label& user) {
