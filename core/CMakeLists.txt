@@ -28,6 +28,7 @@ target_sources(wherry PRIVATE
   src/memory/checks/watch.cpp
   src/memory/complaints.cpp
   src/memory/copy.cpp
+  src/memory/direct_results.cpp
   src/memory/discovery.cpp
   src/memory/dual_source.cpp
   src/memory/geometry.cpp
@@ -57,6 +58,7 @@ target_sources(wherry PRIVATE
   src/memory/tracking/validity.cpp
   src/memory/tracking/writer.cpp
   src/memory/transfer_ring.cpp
+  src/memory/whereabouts.cpp
   src/soa/common_length.cpp
   src/space/backend.cpp
   src/space/kernel_scope.cpp

@@ -2,11 +2,13 @@
 #include <wherry/memory/detail/binding.hpp>
 
 #include "memory/checks/checks.hpp"
+#include "memory/direct_results.hpp"
 #include "memory/geometry.hpp"
 #include "memory/lease.hpp"
 #include "memory/recorded_copy.hpp"
 #include "memory/staging.hpp"
 #include "memory/tracking/eviction.hpp"
+#include "memory/whereabouts.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -15,10 +15,6 @@ Side side_in_charge(Memory a, Memory b) {
   return a == Memory::emulated || b == Memory::emulated ? Side::emulated : Side::host;
 }
 
-Queue queue_for(Side side, const Queue& callers) {
-  return side == side_of(callers.space) ? callers : backend(side).default_queue();
-}
-
 /// Only the elements cross the link, packed in the host's order. The device, with its faster
 /// memory, does any further rearranging.
 void cross_link(const Region& host, const Region& device, bool upload, const Queue& queue) {

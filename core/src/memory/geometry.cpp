@@ -92,16 +92,13 @@ Index index_at(const Region& region, std::int64_t byte_offset) {
 }
 
 const std::byte* first_difference(const Region& a, const Region& b) {
-  const StridedCopy walk = plan_copy(a, b, a);
-  const std::int64_t runs = a.size() == 0 ? 0 : walk.bytes() / walk.run;
-  for (std::int64_t run = 0; run < runs; ++run) {
-    const std::byte* ours = walk.to + walk.offset_of_run(run, walk.to_strides);
-    const std::byte* theirs = walk.from + walk.offset_of_run(run, walk.from_strides);
-    if (std::memcmp(ours, theirs, walk.run) != 0) {
-      return std::mismatch(ours, ours + walk.run, theirs).first;
-    }
-  }
-  return nullptr;
+  const std::byte* first = nullptr;
+  for_each_run(a, b, [&](const std::byte* ours, const std::byte* theirs, std::int64_t bytes) {
+    if (std::memcmp(ours, theirs, bytes) != 0)
+      first = std::mismatch(ours, ours + bytes, theirs).first;
+    return first == nullptr;
+  });
+  return first;
 }
 
 StridedCopy plan_copy(const Region& to, const Region& from, const Region& guide) {

@@ -29,4 +29,18 @@ const std::byte* first_difference(const Region& a, const Region& b);
 /// A copy between two regions of one shape, walking memory in the order of `guide`.
 StridedCopy plan_copy(const Region& to, const Region& from, const Region& guide);
 
+/// Calls `visit(in_a, in_b, bytes)` for each run that is contiguous in two regions of one shape,
+/// in the order of `a`'s memory, until it returns false.
+template <class Visit>
+void for_each_run(const Region& a, const Region& b, const Visit& visit) {
+  if (a.size() == 0) return;
+  const StridedCopy walk = plan_copy(a, b, a);
+  const std::int64_t runs = walk.bytes() / walk.run;
+  for (std::int64_t run = 0; run < runs; ++run) {
+    if (!visit(walk.to + walk.offset_of_run(run, walk.to_strides),
+               walk.from + walk.offset_of_run(run, walk.from_strides), walk.run))
+      return;
+  }
+}
+
 }  // namespace wherry::detail

@@ -1,45 +1,15 @@
 #include "memory/lease.hpp"
 
 #include <wherry/memory/detail/binding.hpp>
-#include <wherry/memory/detail/dual_source.hpp>
 
+#include "memory/direct_results.hpp"
 #include "memory/geometry.hpp"
 #include "memory/overlap.hpp"
-#include "memory/tracking/array_source.hpp"
 #include "memory/tracking/eviction.hpp"
 #include "memory/tracking/storage.hpp"
+#include "memory/whereabouts.hpp"
 
 namespace wherry::detail {
-namespace {
-
-DualSource& as_dual(Source& source) { return static_cast<DualSource&>(source); }
-
-void require_no_resident(DualSource& dual, const Label* user) {
-  for (const bool device : {false, true}) {
-    if (residence_of(dual.half(device), &dual, user).storage == nullptr) continue;
-    throw AccessError("one View of the DualView " + dual.name() +
-                      " is under a Resident, so its flags cannot be right. Track it one way only.");
-  }
-}
-
-/// Sets the storage and part that using the source has to claim. Returns the source's own part.
-const Part& locate(Source& source, Claim& claim, const Label* user, Residence& home) {
-  claim.source = &source;
-  if (source.is_tracked()) {
-    static_cast<const ArraySource&>(source).locate(claim);
-    return claim.part;
-  }
-  if (source.is_dual()) {
-    require_no_resident(as_dual(source), user);
-  } else if (home = residence_of(source.shape(), &source, user); home.storage != nullptr) {
-    claim.storage = std::move(home.storage);
-    claim.part = home.reach;
-    return home.part;
-  }
-  return claim.part = {reinterpret_cast<std::intptr_t>(source.shape().data), source.shape()};
-}
-
-}  // namespace
 
 /// Each thread keeps the room of its last lease, since allocating it would be much of a launch.
 struct Lease::Spare {
@@ -200,53 +170,6 @@ void Lease::close() noexcept {
     if (claim.storage != nullptr) claim.storage->release(claim);
   }
   drop_claims(claims_);
-}
-
-std::int64_t bytes_to_move(Source& source, Side side) {
-  Claim claim;
-  Residence home;
-  locate(source, claim, nullptr, home);
-  if (claim.storage != nullptr) return claim.storage->stale_bytes(claim.part, side);
-  const bool is_here =
-      source.is_dual() ? as_dual(source).is_current_on(side) : reaches(side, source.shape().memory);
-  return is_here ? 0 : source.shape().bytes();
-}
-
-bool is_kept_track_of(const Source& source) {
-  return source.is_tracked() || residence_of(source.shape(), &source, nullptr).storage != nullptr;
-}
-
-bool share_elements(const Source& a, const Source& b) {
-  if (a.is_tracked() != b.is_tracked()) return false;
-  if (!a.is_tracked()) return overlap(a.shape(), b.shape());
-  Claim of_a;
-  Claim of_b;
-  static_cast<const ArraySource&>(a).locate(of_a);
-  static_cast<const ArraySource&>(b).locate(of_b);
-  return share_elements(of_a, of_b);
-}
-
-void expect_result(const Region& result, const Queue& queue, const Label& user) {
-  const Residence home = residence_of(result, nullptr, &user);
-  if (home.storage != nullptr && home.reach.shape.bytes() != result.bytes()) {
-    throw AccessError(user.describe() + " has a result that covers only parts of elements, and " +
-                      home.storage->describe_residence() + ". Use a variable of its own.");
-  }
-  std::vector<Claim> claims(1);
-  Claim& claim = claims.front();
-  claim.storage = home.storage;
-  claim.part = home.storage != nullptr ? home.reach
-                                       : Part{reinterpret_cast<std::intptr_t>(result.data), result};
-  claim.writes = true;
-  claim.user = &user;
-  claim.thread = std::this_thread::get_id();
-  if (try_to_claim(claims)) drop_claims(claims);  // only to hear of a guard
-  if (home.storage != nullptr) home.storage->expect_result(queue);
-}
-
-void accept_result(const Region& result, const Queue& queue, const Label& user) {
-  const Residence home = residence_of(result, nullptr, &user);
-  if (home.storage != nullptr) home.storage->accept_result(home.reach, queue, user);
 }
 
 }  // namespace wherry::detail

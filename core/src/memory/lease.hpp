@@ -78,16 +78,4 @@ class Lease {
 /// Mostly false: no borrowed data is under a Resident or a guard.
 inline bool plain_data_needs_a_lease() { return any_resident() || any_guard_on_borrowed_data(); }
 
-/// How much of the source a reader on that side would have copied.
-std::int64_t bytes_to_move(Source& source, Side side);
-
-/// Whether what is written away from its home stays there.
-bool is_kept_track_of(const Source& source);
-
-bool share_elements(const Source& a, const Source& b);
-
-/// Before and after Kokkos writes this memory directly. The first throws if a guard is in the way.
-void expect_result(const Region& result, const Queue& queue, const Label& user);
-void accept_result(const Region& result, const Queue& queue, const Label& user);
-
 }  // namespace wherry::detail

@@ -5,6 +5,7 @@
 
 #include "memory/checks/checks.hpp"
 #include "memory/lease.hpp"
+#include "memory/whereabouts.hpp"
 
 namespace wherry::detail {
 namespace {

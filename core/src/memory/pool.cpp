@@ -13,8 +13,6 @@
 namespace wherry::detail {
 namespace {
 
-constexpr std::array sides{Side::host, Side::device, Side::emulated};
-
 constexpr std::int64_t not_chosen = -1;
 std::atomic<std::int64_t> chosen_limit{not_chosen};
 
@@ -26,7 +24,7 @@ std::int64_t size_class(std::int64_t bytes) {
 }
 
 void close_pools() {
-  for (const Side side : sides) pool(side).close();
+  for (const Side side : all_sides) pool(side).close();
 }
 
 }  // namespace
@@ -145,7 +143,8 @@ Pool& pool(Side side) {
   // Never destroyed: a static Array gives its blocks back after other statics are gone.
   static auto* const pools = [] {
     at_kokkos_finalize(Ending::pools, close_pools);
-    return new std::array<Pool, side_count>{Pool(sides[0]), Pool(sides[1]), Pool(sides[2])};
+    return new std::array<Pool, side_count>{Pool(all_sides[0]), Pool(all_sides[1]),
+                                            Pool(all_sides[2])};
   }();
   return (*pools)[static_cast<int>(side)];
 }
@@ -173,6 +172,6 @@ void wherry::set_device_memory_limit(std::int64_t bytes) {
 
 void wherry::release_cached_memory() {
   if (!detail::kokkos_is_running()) return;
-  for (const detail::Side side : detail::sides) detail::pool(side).free_idle_blocks();
+  for (const detail::Side side : detail::all_sides) detail::pool(side).free_idle_blocks();
   detail::free_transfer_rings();
 }

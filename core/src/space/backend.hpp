@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <wherry/space/detail/queue.hpp>
@@ -52,7 +53,14 @@ class Backend {
   virtual void destroy(Event /*event*/) noexcept {}
 };
 
+inline constexpr std::array<Side, side_count> all_sides{Side::host, Side::device, Side::emulated};
+
 Backend& backend(Side side);
+
+/// The caller's queue if it is on that side, and else the side's default one.
+inline Queue queue_for(Side side, const Queue& callers) {
+  return side == side_of(callers.space) ? callers : backend(side).default_queue();
+}
 
 /// Every buffer comes from here. Returns null when there is not enough memory.
 std::byte* allocate(Side side, Memory memory, std::int64_t bytes);

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "memory/geometry.hpp"
+
 namespace wherry::detail {
 
 /// Bytes that a kernel is most unlikely to write. They depend on their address and on the launch,
@@ -13,8 +15,12 @@ class Poison {
   /// Differs from the one before.
   static Poison fresh();
 
-  void fill(std::byte* data, std::int64_t bytes) const {
-    for (std::byte* at = data; at != data + bytes; ++at) *at = byte_at(at);
+  void fill(const Region& region) const {
+    for_each_run(region, region,
+                 [&](std::byte* run, const std::byte* /*same*/, std::int64_t bytes) {
+                   for (std::byte* at = run; at != run + bytes; ++at) *at = byte_at(at);
+                   return true;
+                 });
   }
 
   bool is_in(const std::byte* data, std::int64_t bytes) const {

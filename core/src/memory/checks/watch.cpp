@@ -13,15 +13,14 @@ namespace {
 /// Calls `visit(element, number)` in the order of memory, until it returns false.
 template <class Visit>
 void for_each_element(const Region& region, const Visit& visit) {
-  const StridedCopy walk = plan_copy(region, region, region);
-  const std::int64_t runs = region.size() == 0 ? 0 : walk.bytes() / walk.run;
   std::int64_t number = 0;
-  for (std::int64_t run = 0; run < runs; ++run) {
-    std::byte* const first = walk.to + walk.offset_of_run(run, walk.to_strides);
-    for (std::byte* element = first; element != first + walk.run; element += region.element_size) {
-      if (!visit(element, number++)) return;
-    }
-  }
+  for_each_run(
+      region, region, [&](std::byte* first, const std::byte* /*same*/, std::int64_t bytes) {
+        for (std::byte* element = first; element != first + bytes; element += region.element_size) {
+          if (!visit(element, number++)) return false;
+        }
+        return true;
+      });
 }
 
 std::int64_t offset_of(const Region& region, const std::int64_t* index) {
@@ -74,11 +73,7 @@ void Watch::expect_all_writes(const Poison& poison, bool is_only_writer) {
 }
 
 void Watch::arm() noexcept {
-  if (!poison_) return;
-  for_each_element(shape(), [&](std::byte* element, std::int64_t /*number*/) {
-    poison_->fill(element, shape().element_size);
-    return true;
-  });
+  if (poison_) poison_->fill(shape());
 }
 
 void Watch::excuse() {

@@ -8,6 +8,7 @@
 #include "memory/overlap.hpp"
 #include "memory/recorded_copy.hpp"
 #include "memory/tracking/storage.hpp"
+#include "memory/whereabouts.hpp"
 
 namespace wherry::detail {
 namespace {

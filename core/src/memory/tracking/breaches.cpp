@@ -38,13 +38,21 @@ bool Storage::is_watched() {
 void Storage::poison_stale_home(const Boxes& boxes) {
   const Poison poison = Poison::fresh();
   for (const Patch& patch : validity_.stale(boxes, home_)) {
-    const Region region = region_at(patch.box, home_);
-    const StridedCopy walk = plan_copy(region, region, region);
-    for (std::int64_t run = 0; run < walk.bytes() / walk.run; ++run) {
-      poison.fill(walk.to + walk.offset_of_run(run, walk.to_strides), walk.run);
-    }
+    poison.fill(region_at(patch.box, home_));
     remember_home(patch.box);
   }
+}
+
+void Storage::watch_write(Claim& claim, Side side, Written written) {
+  if (side == home_ && !std::exchange(claim.is_writing, true)) ++writers_at_home_;
+  if (written == Written::about_to || !home_as_last_seen_) return;
+  side == home_ ? remember_home(boxes_of(claim)) : poison_stale_home(boxes_of(claim));
+}
+
+void Storage::release(Claim& claim) noexcept {
+  if (!std::exchange(claim.is_writing, false)) return;
+  const std::lock_guard lock(mutex_);
+  --writers_at_home_;
 }
 
 void Storage::check_home(const Boxes& boxes, const Label& user) {

@@ -70,6 +70,14 @@ void add(const Claim& claim) {
 
 }  // namespace
 
+std::vector<Claim> lone_write_claim(const Label& user) {
+  std::vector<Claim> claims(1);
+  claims.front().writes = true;
+  claims.front().user = &user;
+  claims.front().thread = std::this_thread::get_id();
+  return claims;
+}
+
 bool share_elements(const Claim& a, const Claim& b) {
   return a.storage == b.storage && overlap(a.part, b.part);
 }

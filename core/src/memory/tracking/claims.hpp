@@ -50,6 +50,9 @@ struct Claim {
   bool is_alone = false;  // no other side is current, so a write has nothing to make stale
 };
 
+/// One claim of the calling thread's, for writing. The caller says what it is for.
+std::vector<Claim> lone_write_claim(const Label& user);
+
 bool share_elements(const Claim& a, const Claim& b);
 
 /// Registers all of the claims, or none if another thread's call has to finish first. Throws

@@ -27,11 +27,8 @@ std::string shortage(const std::string& data, std::int64_t bytes, Side side, con
 enum class Outcome { evicted, crowded, nothing_left };
 
 Outcome evict_one(Side side, const std::string& newcomer, const Label& user) {
-  std::vector<Claim> claims(1);
+  std::vector<Claim> claims = lone_write_claim(user);
   Claim& claim = claims.front();
-  claim.writes = true;
-  claim.user = &user;
-  claim.thread = std::this_thread::get_id();
   if (claim_for_eviction(side, claim)) return Outcome::crowded;
   if (claim.storage == nullptr) {
     return ScopedBuffer::others_hold_any(side) ? Outcome::crowded : Outcome::nothing_left;

@@ -111,11 +111,8 @@ Region Storage::region_at(const Box& box, Side side) {
 
 std::int64_t Storage::stale_bytes(const Part& part, Side side) {
   const std::lock_guard lock(mutex_);
-  std::int64_t elements = 0;
-  for (const Patch& patch : validity_.stale(grid_.boxes_of(part).value(), side)) {
-    if (!patch.state.is_zero()) elements += patch.box.volume();
-  }
-  return elements * shape_.element_size;
+  return elements_to_copy(validity_.stale(grid_.boxes_of(part).value(), side)) *
+         shape_.element_size;
 }
 
 std::size_t Storage::patch_count() {
@@ -185,43 +182,28 @@ void Storage::mark_written(const Boxes& boxes, Side side, const WriterRef& write
 
 void Storage::record(Claim& claim, const Queue& queue, Written written) {
   const Side side = side_of(queue.space);
-  if (written == Written::about_to ? claim.is_alone
-                                   : written == Written::nothing && !queues_work(side))
-    return;
+  if (written == Written::about_to && claim.is_alone) return;
+  if (written == Written::nothing && !queues_work(side)) return;
   const std::lock_guard lock(mutex_);
   if (written != Written::about_to) {
     replica(side).mark(queue, written == Written::nothing ? Touch::read : Touch::write);
   }
   if (written == Written::nothing) return;
   if (!packed_parts_.empty()) drop_packed_parts(claim.part);
-  if (side == home_ && !keeper_.empty() && !std::exchange(claim.is_writing, true))
-    ++writers_at_home_;
-  if (claim.is_writing && written != Written::about_to) remember_home(boxes_of(claim));
   mark_written(boxes_of(claim), side, writers_.of(*claim.user, queue.space), written);
-  if (side != home_ && home_as_last_seen_ && written != Written::about_to)
-    poison_stale_home(boxes_of(claim));
-}
-
-void Storage::release(Claim& claim) noexcept {
-  if (!std::exchange(claim.is_writing, false)) return;
-  const std::lock_guard lock(mutex_);
-  --writers_at_home_;
-}
-
-Queue Storage::queue_at_home(const Queue& callers) const {
-  return side_of(callers.space) == home_ ? callers : backend(home_).default_queue();
+  if (!keeper_.empty()) watch_write(claim, side, written);
 }
 
 void Storage::expect_result(const Queue& queue) {
   const std::lock_guard lock(mutex_);
-  replica(home_).order(queue_at_home(queue), Touch::write);
+  replica(home_).order(queue_for(home_, queue), Touch::write);
 }
 
 void Storage::accept_result(const Part& part, const Queue& queue, const Label& user) {
   const std::lock_guard lock(mutex_);
   drop_packed_parts(part);
   const Boxes boxes = grid_.boxes_of(part).value();
-  const Queue at_home = queue_at_home(queue);
+  const Queue at_home = queue_for(home_, queue);
   remember_home(boxes);
   replica(home_).mark(at_home, Touch::write);
   mark_written(boxes, home_, writers_.of(user, at_home.space), Written::all);

@@ -86,7 +86,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Region region_at(const Box& box, Side side);
   bool is_whole(const Part& part) const;
   const Boxes& boxes_of(Claim& claim);
-  Queue queue_at_home(const Queue& callers) const;
+
   bool refine_for(const Part& part);
   void make_replica(std::unique_lock<std::mutex>& lock, const Queue& queue, const Label& user);
   void make_ready(std::unique_lock<std::mutex>& lock, Claim& claim, const Queue& queue,
@@ -108,6 +108,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void remember_home(const Box& box);
   void remember_home(const Boxes& boxes);
   void poison_stale_home(const Boxes& boxes);
+  void watch_write(Claim& claim, Side side, Written written);
   void check_home(const Boxes& boxes, const Label& user);
 
   const Subject subject_;

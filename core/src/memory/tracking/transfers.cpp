@@ -7,8 +7,6 @@
 namespace wherry::detail {
 namespace {
 
-constexpr std::array all_sides{Side::host, Side::device, Side::emulated};
-
 /// Empty for zeros, which need no origin.
 std::optional<Side> origin_of(const State& state) {
   if (state.is_zero()) return std::nullopt;
@@ -111,12 +109,7 @@ void Storage::simplify(const Label& user) {
   };
   std::vector<std::pair<std::int64_t, Side>> costs;
   for (const Side side : all_sides) {
-    if (!replica(side)) continue;
-    std::int64_t elements = 0;
-    for (const Patch& patch : missing_on(side)) {
-      if (!patch.state.is_zero()) elements += patch.box.volume();
-    }
-    costs.emplace_back(elements, side);
+    if (replica(side)) costs.emplace_back(elements_to_copy(missing_on(side)), side);
   }
   std::sort(costs.begin(), costs.end());
 
@@ -168,10 +161,10 @@ std::shared_ptr<Storage> Storage::resized(const Source& like, const Region& shap
   for (const Side crowded : {Side::emulated, Side::device, Side::host}) {
     try {
       auto target = std::make_shared<Storage>(like, shape);
-      std::vector<Claim> claims(1);
+      std::vector<Claim> claims = lone_write_claim(user);
       claims[0].storage = target;
       claims[0].part = target->whole();
-      claims[0].thread = std::this_thread::get_id();
+
       try_to_claim(claims);  // nobody else knows it yet
       const Claimed claimed(claims);
       copy_into(*target, user);

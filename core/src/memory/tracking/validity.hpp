@@ -27,6 +27,15 @@ struct Patch {
 };
 using Patches = std::vector<Patch>;
 
+/// Leaves out zeros, which need no copy.
+inline std::int64_t elements_to_copy(const Patches& patches) {
+  std::int64_t elements = 0;
+  for (const Patch& patch : patches) {
+    if (!patch.state.is_zero()) elements += patch.box.volume();
+  }
+  return elements;
+}
+
 /// The state of every element of an array, as disjoint boxes. It is exact: no box is rounded up.
 class Validity {
  public:
