@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy on every C++ source, each with the flags of the first build that compiles it."""
+"""Runs clang-tidy on each source named on stdin, with the flags of the first build that has it."""
 
 import json
 import os
@@ -40,10 +40,7 @@ def main() -> int:
     # No build compiles the consumer, which needs only what an example does.
     like_an_example = flags[ROOT / "examples/demo.cpp"]
 
-    listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "*.cpp"]
-    sources = [
-        ROOT / name for name in subprocess.check_output(listing, cwd=ROOT, text=True).split()
-    ]
+    sources = [ROOT / name for name in sys.stdin.read().splitlines()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda at: is_clean(at, flags.get(at, like_an_example)), sources))
     return 0 if all(results) else 1
