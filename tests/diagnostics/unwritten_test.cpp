@@ -1,6 +1,9 @@
 // What `emulated` makes of an Overwrite: gaps are named, and written values never pass for gaps.
 
+#include <cstring>
 #include <limits>
+#include <optional>
+#include <variant>
 
 #include "support/grids.hpp"
 
@@ -104,6 +107,30 @@ TEST_F(Emulated, TakesNoBytesOfOneChannelForUnwritten) {
   }
 }
 
+TEST_F(Emulated, TakesNoConstantForUnwrittenAtAnyStride) {
+  for (const Index width : {3904, 3948}) {  // where a multiplicative hash hardly changes
+    const Array<std::uint8_t**> image("image", 512, width);
+    const auto column = wherry::subview(image, Kokkos::ALL, 1);
+    for (int launch = 0; launch < 50; ++launch) {
+      wherry::parallel_for(emulated, "fills", 512, FillsChannel{column, 255});
+    }
+    EXPECT_EQ(column.get()(511), 255);
+  }
+}
+
+struct FillsRows {
+  Overwrite<std::uint8_t**> image;
+  KOKKOS_FUNCTION void operator()(Index i) const { memset(&image(i, 0), 200, image.extent(1)); }
+};
+
+TEST_F(Emulated, TakesNoRowWrittenThroughAPointerForUnwritten) {
+  const Array<std::uint8_t**> image("image", 128, 128);
+  wherry::parallel_for(emulated, "rows", 128, FillsRows{image});
+  EXPECT_EQ(image.get()(127, 127), 200);
+  EXPECT_TRUE(throws<AccessError>(
+      [&] { wherry::parallel_for(emulated, "rows", 127, FillsRows{image}); }, {"unwritten"}));
+}
+
 TEST_F(Emulated, TakesNoIntegerAmongRandomOnesForUnwritten) {
   std::vector<std::uint32_t> hashes(1024);
   overwrite_each(hashes, [](std::uint32_t& hash, Index i) {
@@ -116,6 +143,7 @@ TEST_F(Emulated, TakesNoIntegerAmongRandomOnesForUnwritten) {
 struct Padded {
   char kind;
   double x;
+  int id;
   int count;
 };
 
@@ -126,7 +154,7 @@ struct SetsMembers {
     if (i == skipped) return;
     points(i).kind = static_cast<char>(i % 251);
     points(i).x = 1;
-    points(i).count = 2;
+    points(i).id = points(i).count = 2;
   }
 };
 
@@ -146,36 +174,71 @@ struct MostlyPadding {
   } nothing;
   double x;
   unsigned flag : 1;
+  int : 32;
   double y;
-  union {
-    bool is_set;
-    double value;
-  };
 };
 
-TEST_F(Emulated, TakesNoEmptyMemberBitFieldOrSmallAlternativeForUnwritten) {
+TEST_F(Emulated, TakesNoEmptyMemberOrBitFieldForUnwritten) {
   std::vector<MostlyPadding> all(many);
   overwrite_each(all, [](MostlyPadding& each, Index) {
     each.x = each.y = 1;
     each.flag = 1;
-    each.is_set = true;
   });
-  EXPECT_TRUE(all.back().is_set);
+  EXPECT_EQ(all.back().y, 1);
+}
+
+struct Tagged {
+  bool is_set;
+  union {
+    char letter;
+    double values[2];
+  };
+};
+
+TEST_F(Emulated, TakesNoUnusedAlternativeForUnwritten) {
+  std::vector<Tagged> tagged(many);
+  overwrite_each(tagged, [](Tagged& each, Index) { each.is_set = false; });
+  EXPECT_FALSE(tagged.back().is_set);
+
+  std::vector<std::optional<double>> optionals(many, 1.0);
+  overwrite_each(optionals, [](auto& each, Index) { each = std::optional<double>(); });
+  EXPECT_FALSE(optionals.back());
+
+  std::vector<std::variant<char, Padded>> variants(many);
+  overwrite_each(variants, [](auto& each, Index) { each = std::variant<char, Padded>('v'); });
+  EXPECT_EQ(std::get<char>(variants.back()), 'v');
+}
+
+TEST_F(Emulated, NamesAGapAmongElementsWhoseMembersAreUnknown) {
+  std::vector<Tagged> tagged(200);
+  const auto skips_64 = [](Tagged& each, Index i) {
+    if (i < 100 || i >= 164) each.is_set = false;
+  };
+  EXPECT_TRUE(throws<AccessError>([&] { overwrite_each(tagged, skips_64); }, {"element (131)"}));
+}
+
+TEST_F(Emulated, NamesAnUnwrittenImaginaryPart) {
+  std::vector<std::complex<double>> numbers(3);
+  const auto sets_real = [](auto& number, Index) { number.real(1); };
+  EXPECT_TRUE(throws<AccessError>([&] { overwrite_each(numbers, sets_real); }, {"element (0)"}));
 }
 
 TEST_F(Emulated, NamesAnUnwrittenMember) {
-  if (!WHERRY_KNOWS_PADDING) GTEST_SKIP() << "This compiler cannot tell members from padding.";
-  std::vector<Padded> points(many);
+  if (!WHERRY_SEES_MEMBERS) GTEST_SKIP() << "This compiler cannot tell members from padding.";
+  std::vector<Padded> points(200);
   const auto is_named = [&](char member, Index elements_in_a_row) {
     const auto write = [&](Padded& point, Index i) {
-      const char left_out = i >= 99 && i < 99 + elements_in_a_row ? member : ' ';
+      const char left_out = i >= 100 && i < 100 + elements_in_a_row ? member : ' ';
+      point.id = 3;
       if (left_out != 'k') point.kind = 'p';
       if (left_out != 'x') point.x = 1;
       if (left_out != 'c') point.count = 2;
     };
-    return throws<AccessError>([&] { overwrite_each(points, write); }, {"element (99)"});
+    // Any element of the gap will do. A chance match before it shifts the choice by one.
+    const auto launch = [&] { overwrite_each(points, write); };
+    return throws<AccessError>(launch, {elements_in_a_row == 1 ? "element (100)" : "element (10"});
   };
   EXPECT_TRUE(is_named('x', 1));
-  EXPECT_TRUE(is_named('c', 2));
+  EXPECT_TRUE(is_named('c', 8));
   EXPECT_TRUE(is_named('k', 8));
 }

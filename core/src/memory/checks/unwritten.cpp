@@ -4,84 +4,89 @@
 #include <wherry/memory/detail/checking.hpp>
 
 namespace wherry::detail {
+
 namespace {
+constexpr std::int64_t telltale_bits = 8 * telltale_bytes;
+}
 
-constexpr std::int64_t word_bytes = 4;
+/// Names the element halfway to proof, since the very first byte may be a chance match.
+void UnwrittenSearch::Streak::extend(const Streak& by) {
+  if (bits < telltale_bits / 2) element = by.element;
+  bits += by.bits;
+  varying_bits += by.varying_bits;
+}
 
-std::vector<bool> value_bytes_of(const Demand& demand) {
-  std::vector<bool> holds_value(demand.element_size, true);
-  if (demand.clear_padding == nullptr) return holds_value;
+/// The bytes that all poison has are not enough: real NaNs have them too.
+bool UnwrittenSearch::Streak::is_proof() const {
+  return bits >= telltale_bits && varying_bits >= telltale_bits / 2;
+}
+
+std::vector<UnwrittenSearch::Piece> UnwrittenSearch::pieces_of(const Demand& demand) {
+  const std::int64_t size = demand.element_size;
+  if (demand.clear_padding == nullptr) return {{0, size, false}};
+
   constexpr std::byte ones{0xFF};
-  std::size_t room = demand.element_size + demand.alignment;
+  std::size_t room = size + demand.alignment;
   std::vector<std::byte> memory(room, ones);
   void* element = memory.data();
-  demand.clear_padding(std::align(demand.alignment, demand.element_size, element, room));
-  for (std::int64_t at = 0; at < demand.element_size; ++at) {
-    holds_value[at] = static_cast<const std::byte*>(element)[at] == ones;
+  demand.clear_padding(std::align(demand.alignment, size, element, room));
+  std::vector<Piece> pieces;
+  for (std::int64_t at = 0; at < size; ++at) {
+    if (static_cast<const std::byte*>(element)[at] == ones) pieces.push_back({at, 1, false});
   }
-  return holds_value;
-}
-
-}  // namespace
-
-std::int64_t grain_of(const Demand& demand) {
-  const auto alignment = static_cast<std::int64_t>(demand.alignment);
-  return alignment >= word_bytes ? alignment : demand.element_size;
-}
-
-void UnwrittenSearch::Streak::extend(const Streak& by) {
-  if (bytes == 0) first_element = by.first_element;
-  bytes += by.bytes;
-  varying_bytes += by.varying_bytes;
-}
-
-/// A stride can land on none but the bytes that all poison has, and a kernel may well write those.
-bool UnwrittenSearch::Streak::is_proof() const {
-  return bytes >= telltale_bytes && varying_bytes >= telltale_bytes / 2;
+  if (pieces.empty()) pieces.push_back({0, size, true});
+  return pieces;
 }
 
 UnwrittenSearch::UnwrittenSearch(const Poison& poison, const Demand& demand)
     : poison_(poison),
-      grain_(grain_of(demand)),
-      holds_value_(value_bytes_of(demand)),
-      down_each_piece_(demand.element_size / grain_),
-      has_look_alikes_(static_cast<std::int64_t>(demand.alignment) < word_bytes) {}
+      element_size_(demand.element_size),
+      is_one_word_(demand.clear_padding == nullptr && element_size_ == Poison::word_bytes),
+      pieces_(pieces_of(demand)) {}
 
-UnwrittenSearch::Streak UnwrittenSearch::evidence_in(const std::byte* element, std::int64_t number,
-                                                     std::int64_t offset) const {
-  Streak evidence{number};
-  for (std::int64_t at = offset; at < offset + grain_; ++at) {
-    if (!holds_value_[at]) continue;
-    ++evidence.bytes;
-    if (Poison::varies_at(element + at)) ++evidence.varying_bytes;
+UnwrittenSearch::Streak UnwrittenSearch::evidence_in(const Piece& piece, const std::byte* element,
+                                                     std::int64_t number) const {
+  if (piece.is_opaque) return {number, 1, 1};
+  Streak evidence{number, 8 * piece.bytes};
+  for (std::int64_t at = piece.offset; at < piece.offset + piece.bytes; ++at) {
+    if (poison_.varies_at(element + at)) evidence.varying_bits += 8;
   }
   return evidence;
 }
 
+void UnwrittenSearch::look_for_lone_suspect(const std::byte* element, std::int64_t number,
+                                            bool was_never_indexed) {
+  if (!was_never_indexed && !is_one_word_) return;
+  if (poison_.is_in(element, element_size_)) {
+    if (was_never_indexed && !untouched_) untouched_ = number;
+    if (is_one_word_ && !lone_word_) lone_word_ = number;
+  } else {
+    writes_without_indexing_ |= was_never_indexed;
+    has_look_alikes_ |= is_one_word_ && Poison::resembles(element);
+  }
+}
+
 bool UnwrittenSearch::look_at(const std::byte* element, std::int64_t number,
                               bool was_never_indexed) {
-  std::int64_t offset = 0;
-  for (Streak& down_this_piece : down_each_piece_) {
-    if (!poison_.is_in(element + offset, grain_)) {
-      has_look_alikes_ = has_look_alikes_ || Poison::resembles(element + offset, grain_);
-      along_memory_ = down_this_piece = {};
-    } else if (was_never_indexed) {
-      proven_ = number;
-    } else {
-      const Streak evidence = evidence_in(element, number, offset);
-      if (!lone_word_ && evidence.bytes >= word_bytes) lone_word_ = number;
-      for (Streak* streak : {&along_memory_, &down_this_piece}) {
-        streak->extend(evidence);
-        if (streak->is_proof()) proven_ = streak->first_element;
-      }
+  look_for_lone_suspect(element, number, was_never_indexed);
+  for (Piece& piece : pieces_) {
+    if (!poison_.is_in(element + piece.offset, piece.bytes)) {
+      along_memory_ = piece.across_elements = {};
+      continue;
     }
-    if (proven_) return false;
-    offset += grain_;
+    const Streak evidence = evidence_in(piece, element, number);
+    for (Streak* streak : {&along_memory_, &piece.across_elements}) {
+      streak->extend(evidence);
+      if (!streak->is_proof()) continue;
+      proven_ = streak->element;
+      return false;
+    }
   }
   return true;
 }
 
 std::optional<std::int64_t> UnwrittenSearch::found() const {
+  if (untouched_ && !writes_without_indexing_) return untouched_;
   return lone_word_ && !has_look_alikes_ ? lone_word_ : proven_;
 }
 

@@ -29,6 +29,10 @@ std::int64_t offset_of(const Region& region, const std::int64_t* index) {
   return offset;
 }
 
+bool is_aligned_to_words(const Demand& demand) {
+  return demand.alignment % Poison::word_bytes == 0;
+}
+
 void copy_on_this_thread(const Region& to, const Region& from) {
   const StridedCopy plan = plan_copy(to, from, to);
   copy_part_on_host(plan, 0, plan.bytes());
@@ -69,7 +73,7 @@ void Watch::expect_all_writes(const Poison& poison, bool is_only_writer) {
   if (is_only_writer && notes_indexing(demand_.element_size, demand_.clear_padding != nullptr)) {
     indexed_ = std::vector<std::atomic<bool>>(shape().size());
   }
-  poison_ = poison;
+  poison_ = is_aligned_to_words(demand_) ? poison : poison.without_nans();
 }
 
 void Watch::arm() noexcept {
@@ -127,7 +131,7 @@ std::optional<std::string> Watch::complaint() const {
 void Watch::restore() noexcept {
   if (saved_ == nullptr || !is_in_place_ || !(is_read_only_ || poison_)) return;
   const std::int64_t size = shape().element_size;
-  const std::int64_t step = grain_of(demand_);
+  const std::int64_t step = is_aligned_to_words(demand_) ? Poison::word_bytes : size;
   for_each_element(shape(), [&](std::byte* element, std::int64_t number) {
     for (std::int64_t at = 0; at < size; at += step) {
       const std::byte* before = saved_.get() + number * size + at;

@@ -187,7 +187,7 @@ class Accessor {
   template <class... Index>
   [[gnu::always_inline]] bool needs_a_check(Index... index) const {
     constexpr bool counts_touches =
-        access == Access::overwrite && notes_indexing(sizeof(Value), may_have_padding<Value>);
+        access == Access::overwrite && notes_indexing(sizeof(Value), !std::is_scalar_v<Value>);
     return handle_.data == nullptr ||
            (handle_.source != nullptr && (counts_touches || !shape_.contains(index...)));
   }

@@ -27,8 +27,8 @@ inline constexpr std::int64_t telltale_bytes = 8;
 
 /// Whether a watch notes which elements of an `Overwrite` are indexed, since one may have too few
 /// bytes to tell.
-constexpr bool notes_indexing(std::int64_t element_size, bool may_be_padded) {
-  return element_size < telltale_bytes || may_be_padded;
+constexpr bool notes_indexing(std::int64_t element_size, bool has_members) {
+  return element_size < telltale_bytes || has_members;
 }
 
 /// Says that the kernel can now reach the elements without `checked_element`.
