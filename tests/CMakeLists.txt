@@ -49,6 +49,7 @@ endif()
 # Few processes, not one for each test: starting a CUDA context for each would take minutes.
 add_test(NAME core COMMAND wherry_tests --gtest_filter=-Huge*)
 add_test(NAME core.huge COMMAND wherry_tests --gtest_filter=Huge*)
+set_tests_properties(core.huge PROPERTIES RUN_SERIAL ON)  # it fills the GPU on purpose
 add_test(NAME tracking COMMAND tracking_tests)
 add_test(NAME threads COMMAND thread_tests)
 
