@@ -1,3 +1,5 @@
+#include <functional>
+#include <future>
 #include <thread>
 
 #include "support/kernels.hpp"
@@ -119,3 +121,92 @@ TEST_P(TrackedThreads, LoseNoWriteToAResidentThatEnds) {
     EXPECT_EQ(v, std::vector<int>(n, 50));
   }
 }
+
+TEST_F(Clean, EmulatedStartsWatchingBesideAnotherThreadsWrite) {
+  std::vector<int> v(std::size_t{2} * n);
+  wherry::Resident keep(v);
+  auto guard = wherry::host_write(wherry::inout(&v[n], n));
+  std::thread writer([&] {
+    for (int i = 0; i < n; ++i) guard(i) = 1;
+  });
+  add_one(Space::emulated, wherry::inout(v.data(), n));
+  writer.join();
+  guard.release();
+  add_one(Space::emulated, v);
+  EXPECT_EQ(sum_of(Space::emulated, v), 4 * n);
+
+  v[n] = 7;
+  EXPECT_TRUE(throws<wherry::AccessError>([&] { keep.release(); }, {"element (64)"}));
+}
+
+#ifdef KOKKOS_ENABLE_SERIAL
+namespace {
+
+/// Counts, and halfway lets `other_work` run on a second thread for as long as it gets on.
+struct InterruptedCount {
+  const std::function<void()>* other_work;
+  std::future<void>* other;
+
+  void operator()(Index i, Index& count) const {
+    ++count;
+    if (i != n / 2) return;
+    *other = std::async(std::launch::async, *other_work);
+    other->wait_for(std::chrono::milliseconds(50));
+  }
+};
+
+struct FailingCount {
+  void operator()(Index i, Index& count) const {
+    if (i == n / 2) throw std::domain_error("halfway");
+    ++count;
+  }
+};
+
+/// Kokkos's Serial space adds up in the result itself.
+void count_beside(const std::function<void()>& other_work, Index& result) {
+  std::future<void> other;
+  wherry::parallel_reduce("count", Kokkos::RangePolicy<Kokkos::Serial>(0, n),
+                          InterruptedCount{&other_work, &other}, result);
+  other.get();
+}
+
+}  // namespace
+
+TEST_F(Clean, AnotherThreadsEvictionLeavesAResultAlone) {
+  std::vector<Index> totals{100, 100};
+  wherry::set_device_memory_limit(Index{4} * n);
+  wherry::Resident keep(totals);
+  wherry::parallel_for(Space::emulated, "twice", 2, Double<Index>{totals});
+  count_beside([] { Array<int*>("large", n).prefetch(Space::emulated); }, totals[1]);
+  keep.release();
+  EXPECT_EQ(totals, (std::vector<Index>{200, n}));
+}
+
+TEST_F(Clean, AnotherThreadsReleaseLeavesAResultAlone) {
+  std::vector<Index> totals{100, 100};
+  wherry::Resident keep(totals);
+  wherry::parallel_for(Space::emulated, "twice", 2, Double<Index>{totals});
+  count_beside([&] { keep.release(); }, totals[1]);
+  EXPECT_EQ(totals, (std::vector<Index>{200, n}));
+}
+
+TEST_F(Clean, EmulatedStartsWatchingBesideAnotherThreadsResult) {
+  std::vector<Index> totals{100, 100};
+  wherry::Resident keep(totals);
+  count_beside([&] { wherry::Resident(wherry::in(totals.data(), 1)).prefetch(Space::emulated); },
+               totals[1]);
+  keep.release();
+  EXPECT_EQ(totals, (std::vector<Index>{100, n}));
+}
+
+TEST_F(Clean, AFailedReductionDoesNotPassForADirectWrite) {
+  std::vector<Index> totals{100, 100};
+  wherry::Resident keep(totals);
+  wherry::parallel_for(Space::emulated, "twice", 2, Double<Index>{totals});
+  EXPECT_THROW(wherry::parallel_reduce("count", Kokkos::RangePolicy<Kokkos::Serial>(0, n),
+                                       FailingCount{}, totals[1]),
+               std::domain_error);
+  keep.release();
+  EXPECT_EQ(totals, (std::vector<Index>{200, 200}));
+}
+#endif

@@ -105,7 +105,7 @@ bool Binding::open_lease(bool keep_values) {
   if (std::all_of(begin(), end(), is_plain) && !plain_data_needs_a_lease() && !any_is_lending()) {
     return true;
   }
-  lease_ = std::make_unique<Lease>(workunit_.label, side_of(queue_.space), Hold::call);
+  lease_ = std::make_unique<Lease>(workunit_.label, side_of(queue_.space), Hold::launch);
 
   for (Slot& slot : *this) {
     const std::int64_t* stated = slot.demand->stated_extents;
@@ -146,8 +146,10 @@ void Binding::stage(bool keep_values) {
   staging_ = std::make_unique<Staging>(workunit_, queue_, std::move(uses));
 }
 
-void Binding::announce_result(const Region& result, const Queue& queue) const {
-  if (plain_data_needs_a_lease()) expect_result(result, queue, workunit_.label);
+void Binding::announce_result(const Region& result, const Queue& queue) {
+  if (!plain_data_needs_a_lease()) return;
+  if (results_ == nullptr) results_ = std::make_unique<DirectResults>(workunit_.label);
+  results_->expect(result, queue);
 }
 
 void Binding::deliver_result(const Region& to, const Region& from, const Queue& queue) const {
@@ -158,11 +160,12 @@ void Binding::deliver_result(const Region& to, const Region& from, const Queue& 
                  "it was made on the host, and its View is in CudaSpace"});
 }
 
-void Binding::keep_result(const Region& result, const Queue& queue) {
+void Binding::keep_result(const Region& result) {
   if (checks_ != nullptr) checks_->excuse(result);
   if (staging_ != nullptr) staging_->keep(result);
-  if (!plain_data_needs_a_lease()) return;
-  lease_ != nullptr ? lease_->add_result(result) : accept_result(result, queue, workunit_.label);
+  if (results_ == nullptr) return;
+  results_->note_written(result);
+  if (lease_ == nullptr) results_->accept();
 }
 
 /// A conversion may be reading an Array on the queue already.
@@ -185,6 +188,7 @@ void Binding::settle(bool succeeded) {
   if (staging_ != nullptr) attempt([&] { staging_->copy_back(succeeded); });
   if (touches_shared_memory_) attempt([&] { backend(side_of(queue_.space)).wait(queue_); });
   if (lease_ != nullptr) attempt([&] { lease_->finish(succeeded ? Written::all : Written::part); });
+  if (results_ != nullptr) attempt([&] { results_->accept(); });  // on top of the kernel's writes
   drop_arrangements();
   if (failure) std::rethrow_exception(failure);
 }

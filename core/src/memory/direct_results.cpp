@@ -5,25 +5,41 @@
 
 namespace wherry::detail {
 
-void expect_result(const Region& result, const Queue& queue, const Label& user) {
-  const Residence home = residence_of(result, nullptr, &user);
+DirectResults::~DirectResults() {
+  for (Entry& entry : entries_) {
+    Claim& claim = entry.claims.front();
+    if (claim.storage != nullptr) claim.storage->release(claim);
+    drop_claims(entry.claims);
+  }
+}
+
+void DirectResults::expect(const Region& result, const Queue& queue) {
+  const Residence home = residence_of(result, nullptr, &user_);
   if (home.storage != nullptr && home.reach.shape.bytes() != result.bytes()) {
-    throw AccessError(user.describe() + " has a result that covers only parts of elements, and " +
+    throw AccessError(user_.describe() + " has a result that covers only parts of elements, and " +
                       home.storage->describe_residence() + ". Use a variable of its own.");
   }
-  std::vector<Claim> claims = lone_write_claim(user);
-  Claim& claim = claims.front();
+  Entry& entry = entries_.emplace_back(Entry{result.data, queue, lone_write_claim(user_)});
+  Claim& claim = entry.claims.front();
+  claim.hold = Hold::result;
   claim.storage = home.storage;
   claim.part = home.storage != nullptr ? home.reach
                                        : Part{reinterpret_cast<std::intptr_t>(result.data), result};
 
-  if (try_to_claim(claims)) drop_claims(claims);  // only to hear of a guard
-  if (home.storage != nullptr) home.storage->expect_result(queue);
+  while (!try_to_claim(entry.claims)) give_way();
+  if (claim.storage != nullptr) claim.storage->expect_result(claim, queue);
 }
 
-void accept_result(const Region& result, const Queue& queue, const Label& user) {
-  const Residence home = residence_of(result, nullptr, &user);
-  if (home.storage != nullptr) home.storage->accept_result(home.reach, queue, user);
+void DirectResults::note_written(const Region& result) {
+  for (Entry& entry : entries_) entry.is_written |= entry.data == result.data;
+}
+
+void DirectResults::accept() {
+  for (Entry& entry : entries_) {
+    Claim& claim = entry.claims.front();
+    if (entry.is_written && claim.storage != nullptr)
+      claim.storage->accept_result(claim, entry.queue);
+  }
 }
 
 }  // namespace wherry::detail

@@ -2,7 +2,6 @@
 
 #include <wherry/memory/detail/binding.hpp>
 
-#include "memory/direct_results.hpp"
 #include "memory/geometry.hpp"
 #include "memory/overlap.hpp"
 #include "memory/tracking/eviction.hpp"
@@ -160,7 +159,6 @@ void Lease::record(Written by_writers) {
 void Lease::finish(Written by_writers) {
   if (!is_claimed_) return;
   record(by_writers);
-  for (const Region& result : results_) accept_result(result, queue_, user_);
   close();
 }
 

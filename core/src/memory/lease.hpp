@@ -40,9 +40,6 @@ class Lease {
   void record(Written by_writers);
   void record(int number, Written by_writer);
 
-  /// Memory that Kokkos has written directly, on top of whatever the call itself wrote.
-  void add_result(const Region& result) { results_.push_back(result); }
-
   /// Records, and ends the lease.
   void finish(Written by_writers);
 
@@ -71,7 +68,6 @@ class Lease {
   Queue queue_{};
   std::vector<Entry> entries_;
   std::vector<Claim> claims_;  // one for each entry
-  std::vector<Region> results_;
   bool is_claimed_ = false;
 };
 

@@ -61,6 +61,18 @@ Boxes without(const Box& box, const Box& hole) {
   return pieces;
 }
 
+Boxes without(Boxes boxes, const Boxes& holes) {
+  for (const Box& hole : holes) {
+    Boxes rest;
+    for (const Box& box : boxes) {
+      const Boxes pieces = without(box, hole);
+      rest.insert(rest.end(), pieces.begin(), pieces.end());
+    }
+    boxes = std::move(rest);
+  }
+  return boxes;
+}
+
 std::optional<Box> joined(const Box& a, const Box& b) {
   bool has_seam = false;
   for (int d = 0; d < max_rank; ++d) {

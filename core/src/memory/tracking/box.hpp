@@ -28,6 +28,9 @@ Box intersection(const Box& a, const Box& b);
 /// Disjoint boxes that make up `box` without `hole`, cut along the last dimension first.
 Boxes without(const Box& box, const Box& hole);
 
+/// The same for several of each. The holes may overlap.
+Boxes without(Boxes boxes, const Boxes& holes);
+
 /// The union of two disjoint boxes, if that is a box.
 std::optional<Box> joined(const Box& a, const Box& b);
 

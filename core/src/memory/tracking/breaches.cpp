@@ -12,10 +12,11 @@ namespace wherry::detail {
 
 void Storage::start_watching_home(const Label& user) {
   if (keeper_.empty() || home_ != Side::host || home_as_last_seen_) return;
+  // What is being written at this moment is remembered when its writer is done.
+  const Boxes at_rest = without(all_of_grid_, boxes_of(parts_being_written(*this)));
   home_as_last_seen_ = buffer_for("the checks of " + shown_name(subject_), shape_.span(),
                                   backend(home_).default_queue(), user);
-  // What is being written at this moment is remembered when its writer is done.
-  remember_home(grid_.whole());
+  remember_home(at_rest);
 }
 
 void Storage::remember_home(const Box& box) {
@@ -45,14 +46,21 @@ void Storage::poison_stale_home(const Boxes& boxes) {
 
 void Storage::watch_write(Claim& claim, Side side, Written written) {
   if (side == home_ && !std::exchange(claim.is_writing, true)) ++writers_at_home_;
-  if (written == Written::about_to || !home_as_last_seen_) return;
-  side == home_ ? remember_home(boxes_of(claim)) : poison_stale_home(boxes_of(claim));
+  claim.has_unseen_writes = side == home_;
+  if (written == Written::about_to) return;
+  if (home_as_last_seen_) {
+    side == home_ ? remember_home(boxes_of(claim)) : poison_stale_home(boxes_of(claim));
+  }
+  claim.has_unseen_writes = false;
 }
 
 void Storage::release(Claim& claim) noexcept {
-  if (!std::exchange(claim.is_writing, false)) return;
+  if (!claim.is_writing) return;
   const std::lock_guard lock(mutex_);
+  claim.is_writing = false;
   --writers_at_home_;
+  // A call that failed must not pass for a direct write. The next use on `emulated` starts anew.
+  if (std::exchange(claim.has_unseen_writes, false)) home_as_last_seen_ = Buffer();
 }
 
 void Storage::check_home(const Boxes& boxes, const Label& user) {

@@ -16,7 +16,9 @@ namespace wherry::detail {
 class Storage;
 
 enum class Hold {
-  call,        // a launch or the like: conflicts with guards
+  call,        // a prefetch or the like: conflicts with guards
+  launch,      // a call that may go on to wait for other claims
+  result,      // taken late in a launch, so it must not wait for another launch
   look,        // a read that is done at once, and sees what a guard has written in place
   homecoming,  // a look that has to end in the replica itself
   guard,       // lasts as long as the user likes, so nobody waits for it
@@ -46,8 +48,9 @@ struct Claim {
   // The storage's own notes.
   Boxes boxes;
   int grid_version = -1;
-  bool is_writing = false;
-  bool is_alone = false;  // no other side is current, so a write has nothing to make stale
+  bool is_writing = false;         // to the home replica
+  bool has_unseen_writes = false;  // which the watch over the home has yet to hear of
+  bool is_alone = false;           // no other side is current, so a write has nothing to make stale
 };
 
 /// One claim of the calling thread's, for writing. The caller says what it is for.
@@ -85,6 +88,9 @@ inline bool any_guard_on_borrowed_data() { return borrowed_guard_count.load() > 
 
 /// The parts of the storage that are in use.
 std::vector<Part> claimed_parts(const Storage& storage);
+
+/// The parts of its home that are being written. The caller holds the storage's lock.
+std::vector<Part> parts_being_written(const Storage& storage);
 
 /// Claims all of the least recently used storage that has a replica on that side and is in no
 /// call. Without one, `claim.storage` stays null, and the result says whether another thread's call

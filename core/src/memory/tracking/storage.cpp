@@ -105,6 +105,15 @@ const Boxes& Storage::boxes_of(Claim& claim) {
   return claim.boxes;
 }
 
+Boxes Storage::boxes_of(const std::vector<Part>& parts) const {
+  Boxes all;
+  for (const Part& part : parts) {
+    const Boxes boxes = grid_.boxes_of(part).value();
+    all.insert(all.end(), boxes.begin(), boxes.end());
+  }
+  return all;
+}
+
 Region Storage::region_at(const Box& box, Side side) {
   return grid_.part_at(box).in(replica(side).data(), own_memory(side));
 }
@@ -194,19 +203,19 @@ void Storage::record(Claim& claim, const Queue& queue, Written written) {
   if (!keeper_.empty()) watch_write(claim, side, written);
 }
 
-void Storage::expect_result(const Queue& queue) {
+void Storage::expect_result(Claim& claim, const Queue& queue) {
   const std::lock_guard lock(mutex_);
   replica(home_).order(queue_for(home_, queue), Touch::write);
+  watch_write(claim, home_, Written::about_to);
 }
 
-void Storage::accept_result(const Part& part, const Queue& queue, const Label& user) {
+void Storage::accept_result(Claim& claim, const Queue& queue) {
   const std::lock_guard lock(mutex_);
-  drop_packed_parts(part);
-  const Boxes boxes = grid_.boxes_of(part).value();
+  drop_packed_parts(claim.part);
   const Queue at_home = queue_for(home_, queue);
-  remember_home(boxes);
+  watch_write(claim, home_, Written::all);
   replica(home_).mark(at_home, Touch::write);
-  mark_written(boxes, home_, writers_.of(user, at_home.space), Written::all);
+  mark_written(boxes_of(claim), home_, writers_.of(*claim.user, at_home.space), Written::all);
 }
 
 }  // namespace wherry::detail

@@ -62,12 +62,12 @@ class Storage : public std::enable_shared_from_this<Storage> {
   /// does so only where this side was current.
   void record(Claim& claim, const Queue& queue, Written written);
 
-  /// Follows `acquire`, after the last `record`.
+  /// Follows `acquire` or `expect_result`, after the last `record`.
   void release(Claim& claim) noexcept;
 
   /// Before and after Kokkos writes a result straight into the user's memory.
-  void expect_result(const Queue& queue);
-  void accept_result(const Part& part, const Queue& queue, const Label& user);
+  void expect_result(Claim& claim, const Queue& queue);
+  void accept_result(Claim& claim, const Queue& queue);
 
   /// Frees a side's replica, after sending home what is current nowhere else.
   void evict(Side side, const std::string& newcomer, const Label& user);
@@ -86,6 +86,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Region region_at(const Box& box, Side side);
   bool is_whole(const Part& part) const;
   const Boxes& boxes_of(Claim& claim);
+  Boxes boxes_of(const std::vector<Part>& parts) const;
 
   bool refine_for(const Part& part);
   void make_replica(std::unique_lock<std::mutex>& lock, const Queue& queue, const Label& user);

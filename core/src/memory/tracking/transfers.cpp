@@ -31,15 +31,12 @@ const Writer& main_writer(const Patches& patches, const Box& box) {
           })->state.writer;
 }
 
-Patches without_boxes(Patches patches, const Boxes& holes) {
-  for (const Box& hole : holes) {
-    Patches rest;
-    for (const Patch& patch : patches) {
-      for (const Box& box : without(patch.box, hole)) rest.push_back({box, patch.state});
-    }
-    patches = std::move(rest);
+Patches without_boxes(const Patches& patches, const Boxes& holes) {
+  Patches rest;
+  for (const Patch& patch : patches) {
+    for (const Box& box : without(Boxes{patch.box}, holes)) rest.push_back({box, patch.state});
   }
-  return patches;
+  return rest;
 }
 
 /// The elements of `part` that an array of the shape `to` has too: in `from`, and in `to`.
@@ -99,11 +96,7 @@ void Storage::fetch(const Box& box, Side from, const Queue& queue, const Purpose
 /// Too many boxes: copies until one side is wholly current, and lets the others go stale. What is
 /// in use keeps its state, since its user relies on that.
 void Storage::simplify(const Label& user) {
-  Boxes in_use;
-  for (const Part& part : claimed_parts(*this)) {
-    const Boxes boxes = grid_.boxes_of(part).value();
-    in_use.insert(in_use.end(), boxes.begin(), boxes.end());
-  }
+  const Boxes in_use = boxes_of(claimed_parts(*this));
   const auto missing_on = [&](Side side) {
     return without_boxes(validity_.stale({grid_.whole()}, side), in_use);
   };

@@ -166,9 +166,11 @@ class ResultView {
   template <class Exec>
   void deliver(Binding& binding, const Exec& exec) const {
     if (region_.memory != Memory::device || !in_place) exec.fence();
-    const Queue queue = queue_of(ExecutionTraits<Exec>::space, exec);
-    if constexpr (!in_place) binding.deliver_result(region_, region_of(target_), queue);
-    binding.keep_result(region_, queue);
+    if constexpr (!in_place) {
+      binding.deliver_result(region_, region_of(target_),
+                             queue_of(ExecutionTraits<Exec>::space, exec));
+    }
+    binding.keep_result(region_);
   }
 
  private:
@@ -195,9 +197,7 @@ class Delivery {
   Region region() const {
     return {reinterpret_cast<std::byte*>(&result_), Memory::host, 0, sizeof(Result), {}, {}};
   }
-  void complete(Binding& binding, const Exec& exec) const {
-    binding.keep_result(region(), queue_of(ExecutionTraits<Exec>::space, exec));
-  }
+  void complete(Binding& binding, const Exec& /*exec*/) const { binding.keep_result(region()); }
 
  private:
   Result& result_;

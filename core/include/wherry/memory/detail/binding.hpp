@@ -8,6 +8,7 @@
 namespace wherry::detail {
 
 class Checks;
+class DirectResults;
 class Lease;
 class Staging;
 
@@ -46,13 +47,13 @@ class Binding {
   bool bind(const Queue& queue, bool keep_values);
 
   /// Call before the kernel that has its result in this memory.
-  void announce_result(const Region& result, const Queue& queue) const;
+  void announce_result(const Region& result, const Queue& queue);
 
   /// Copies the result of a reduction from the host to where the caller wants it.
   void deliver_result(const Region& to, const Region& from, const Queue& queue) const;
 
   /// Says that the launch has written a result to this memory, which no copy back may undo.
-  void keep_result(const Region& result, const Queue& queue);
+  void keep_result(const Region& result);
 
   /// The bound data is in the hands of user code on this thread, up to `finish`.
   void begin_lending();
@@ -114,6 +115,7 @@ class Binding {
   std::unique_ptr<Lease> lease_;
   std::unique_ptr<Staging> staging_;
   std::unique_ptr<Checks> checks_;
+  std::unique_ptr<DirectResults> results_;
 };
 
 }  // namespace wherry::detail
