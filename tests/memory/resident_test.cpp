@@ -119,6 +119,36 @@ TEST_P(Residents, SeeAResultThatLandsInTheirMemory) {
   EXPECT_EQ(totals, (std::vector<Index>{4, 14}));
 }
 
+struct CountAndDoubleTheFirst {
+  InOut<Index*> v;
+  KOKKOS_FUNCTION void operator()(Index i, Index& count) const {
+    if (i == 0) v(0) *= 2;
+    ++count;
+  }
+};
+
+TEST_P(Residents, KeepAResultThatLiesInDataOfTheSameLaunch) {
+  std::vector<Index> totals{1, 1};
+  Resident keep(totals);
+  wherry::parallel_reduce(space(), "count", 5, CountAndDoubleTheFirst{totals}, totals[1]);
+  keep.release();
+  EXPECT_EQ(totals, (std::vector<Index>{2, 5}));
+}
+
+TEST_F(Clean, AResultCannotLandInDataThatWithViewsHasCopied) {
+  std::vector<Index> totals{1, 1};
+  const std::vector<int> terms{3, 4};
+  const auto lend = [&] {
+    const auto reduce = [&](auto, auto) {
+      wherry::parallel_reduce(Space::emulated, "sum", 2, Sum{terms}, totals[1]);
+    };
+    wherry::with_views(Space::emulated, "lend", reduce, wherry::inout(totals));
+  };
+  EXPECT_TRUE(throws<wherry::Error>(lend, {"\"sum\"", "a result", "with_views"}));
+  const Resident keep(totals);
+  EXPECT_TRUE(throws<wherry::Error>(lend, {"\"sum\"", "a result", "with_views"}));
+}
+
 TEST_P(Residents, PrefetchAndIgnoreWhatNeedsNoTracking) {
   const std::vector<int> constant{1, 2};
   const std::vector<int> empty;

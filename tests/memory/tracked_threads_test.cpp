@@ -1,3 +1,4 @@
+#include <atomic>
 #include <functional>
 #include <future>
 #include <thread>
@@ -94,6 +95,23 @@ TEST_P(TrackedThreads, LaunchInsideWithViewsWithoutDeadlock) {
   for (const Array<int*>& a : arrays) EXPECT_EQ(a.get()(0), threads * rounds);
 }
 
+TEST_F(Clean, ReadersThatWaitForMemoryLetAWriterIn) {
+  wherry::set_device_memory_limit(Index{6} * n);
+  const Array<int*> wanted("wanted", n);
+  const Array<int*> lent("lent", n);
+  std::vector<std::thread> readers(32);
+  const auto write_among_readers = [&](auto, auto) {
+    for (std::thread& reader : readers) {
+      reader = std::thread([&] { wanted.prefetch(Space::emulated); });
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    add_one(wherry::available_spaces().front(), wanted);
+  };
+  wherry::with_views(Space::emulated, "lend", write_among_readers, wherry::inout(lent));
+  for (std::thread& reader : readers) reader.join();
+  EXPECT_EQ(sum_of(Space::emulated, wanted), n);
+}
+
 TEST_P(TrackedThreads, EachTakeAResidentOverSharedData) {
   const std::vector<int> shared(n, 1);
   on_threads([&](int /*thread*/, int round) {
@@ -119,6 +137,47 @@ TEST_P(TrackedThreads, LoseNoWriteToAResidentThatEnds) {
     keep.release();
     writer.join();
     EXPECT_EQ(v, std::vector<int>(n, 50));
+  }
+}
+
+TEST_P(TrackedThreads, KeepAResultThatLiesAmongOtherElementsInUse) {
+  const Kokkos::View<Index**, Kokkos::LayoutRight, Kokkos::HostSpace> matrix("matrix", 4, 4);
+  const Kokkos::View<Index*, Kokkos::LayoutStride, Kokkos::HostSpace> diagonal(
+      matrix.data(), Kokkos::LayoutStride(4, 5));
+  const Array<int*> ones("ones", std::vector<int>(rounds, 1));
+  const wherry::Resident keep(matrix);
+  on_threads([&](int thread, int round) {
+    if (thread == 0) return wherry::parallel_for(space(), "twice", 4, Double<Index>{diagonal});
+    Index* const result = &matrix(0, thread);
+    wherry::parallel_reduce(either(space(), round), "sum", round + 1, Sum{ones}, *result);
+    EXPECT_EQ(wherry::get(wherry::in(result, 1))(0), round + 1);
+  });
+}
+
+TEST_F(Clean, EmulatedStartsWatchingAtAnyMomentOfAnotherThreadsWrite) {
+  const std::vector<int> terms{3, 4};
+  for (int round = 0; round < 4 * rounds; ++round) {
+    std::vector<Index> totals{round, 0};
+    wherry::Resident keep(totals);
+    std::atomic<int> writes{0};
+    std::atomic<bool> is_watched{false};
+    std::thread writer([&] {
+      do {
+        if (round % 2 == 0) {
+          wherry::parallel_reduce(wherry::available_spaces().front(), "sum", 2, Sum{terms},
+                                  totals[1]);
+        } else {
+          wherry::host_write(wherry::inout(&totals[1], 1))(0) = 7;
+        }
+        ++writes;
+      } while (!is_watched);
+    });
+    while (writes == 0) std::this_thread::yield();
+    wherry::Resident(wherry::in(totals.data(), 1)).prefetch(Space::emulated);
+    is_watched = true;
+    writer.join();
+    keep.release();
+    EXPECT_EQ(totals, (std::vector<Index>{round, 7}));
   }
 }
 
@@ -206,7 +265,20 @@ TEST_F(Clean, AFailedReductionDoesNotPassForADirectWrite) {
   EXPECT_THROW(wherry::parallel_reduce("count", Kokkos::RangePolicy<Kokkos::Serial>(0, n),
                                        FailingCount{}, totals[1]),
                std::domain_error);
-  keep.release();
-  EXPECT_EQ(totals, (std::vector<Index>{200, 200}));
+  EXPECT_EQ(wherry::get(totals)(1), 200);
+  totals[0] = 7;
+  EXPECT_TRUE(throws<wherry::AccessError>([&] { keep.release(); }, {"element (0)"}));
+}
+
+TEST_F(Clean, AFailedReductionLeavesTheSidesInAgreement) {
+  std::vector<Index> total{100};
+  const wherry::Resident keep(total);
+  keep.prefetch(Space::emulated);
+  EXPECT_THROW(wherry::parallel_reduce("count", Kokkos::RangePolicy<Kokkos::Serial>(0, n),
+                                       FailingCount{}, total[0]),
+               std::domain_error);
+  const Array<Index*> copy("copy", 1);
+  wherry::parallel_for(Space::emulated, "copy", 1, Copy<Index>{total, copy});
+  EXPECT_EQ(copy.get()(0), wherry::get(total)(0));
 }
 #endif

@@ -3,6 +3,7 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/launch/detail/launch.hpp>
 
+#include "memory/direct_results.hpp"
 #include "memory/tracking/claims.hpp"
 #include "space/backend.hpp"
 #include "space/host_threads.hpp"
@@ -36,10 +37,10 @@ Launch::Launch(const Label& label, const char* function) : workunit_{label, func
 
 void Launch::start(const Queue& queue, Work work) {
   backend(side_of(queue.space)).enter(queue);
-  while (!try_to_start(queue, work)) {
+  for (int tries = 1; !try_to_start(queue, work); ++tries) {
     instance_lock_.unlock();
     if (user_code_lock_) user_code_lock_.unlock();
-    give_way();
+    give_way(tries);
   }
   if (work != Work::user_code) {
     return enter_kernel(label(), real_space_of(queue) == Space::openmp && !in_thread_team());
@@ -54,8 +55,12 @@ void Launch::start(const Queue& queue, Work work) {
 bool Launch::try_to_start(const Queue& queue, Work work) {
   if (work == Work::user_code) user_code_lock_ = std::unique_lock(user_code_mutex);
   instance_lock_ = std::unique_lock(mutex_of(queue));
-  if (work == Work::nothing) return true;
-  return is_bound_ = binding_.bind(queue, work == Work::hooks_only);
+  DirectResults* const results = binding_.results();
+  if (results != nullptr && !results->try_to_claim(queue)) return false;
+  const bool is_ready =
+      work == Work::nothing || (is_bound_ = binding_.bind(queue, work == Work::hooks_only));
+  if (results != nullptr) is_ready ? results->expect() : results->drop();
+  return is_ready;
 }
 
 void Launch::stop(bool succeeded) {

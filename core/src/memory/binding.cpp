@@ -105,7 +105,7 @@ bool Binding::open_lease(bool keep_values) {
   if (std::all_of(begin(), end(), is_plain) && !plain_data_needs_a_lease() && !any_is_lending()) {
     return true;
   }
-  lease_ = std::make_unique<Lease>(workunit_.label, side_of(queue_.space), Hold::launch);
+  lease_ = std::make_unique<Lease>(workunit_.label, side_of(queue_.space), Hold::call);
 
   for (Slot& slot : *this) {
     const std::int64_t* stated = slot.demand->stated_extents;
@@ -146,10 +146,10 @@ void Binding::stage(bool keep_values) {
   staging_ = std::make_unique<Staging>(workunit_, queue_, std::move(uses));
 }
 
-void Binding::announce_result(const Region& result, const Queue& queue) {
-  if (!plain_data_needs_a_lease()) return;
+void Binding::announce_result(const Region& result) {
+  if (!plain_data_needs_a_lease() && !any_is_lending()) return;
   if (results_ == nullptr) results_ = std::make_unique<DirectResults>(workunit_.label);
-  results_->expect(result, queue);
+  results_->add(result);
 }
 
 void Binding::deliver_result(const Region& to, const Region& from, const Queue& queue) const {

@@ -10,16 +10,23 @@
 namespace wherry::detail {
 
 /// The results of a reduction or scan, which Kokkos writes straight into the user's memory. Those
-/// under a Resident stay claimed, so that no other thread copies older values over them.
+/// under a Resident are claimed, so that no other thread copies older values over them.
 class DirectResults {
  public:
   explicit DirectResults(const Label& user) : user_(user) {}
-  ~DirectResults();
+  ~DirectResults() { drop(); }
   DirectResults(const DirectResults&) = delete;
   DirectResults& operator=(const DirectResults&) = delete;
 
-  /// Before the write. Throws if a guard is in the way.
-  void expect(const Region& result, const Queue& queue);
+  void add(const Region& result) { entries_.push_back({result}); }
+
+  /// Returns false, holding nothing, if another thread's call has to finish first. Throws if a
+  /// guard or an enclosing `with_views` is in the way.
+  bool try_to_claim(const Queue& queue);
+  void drop() noexcept;
+
+  /// Once the launch has all of its data, and before the kernel.
+  void expect();
 
   void note_written(const Region& result);
 
@@ -28,14 +35,16 @@ class DirectResults {
 
  private:
   struct Entry {
-    const std::byte* data;
-    Queue queue;
-    std::vector<Claim> claims;  // just one
+    Region region;
     bool is_written = false;
   };
 
+  Claim claim_for(const Region& result) const;
+
   const Label& user_;
+  Queue queue_{};
   std::vector<Entry> entries_;
+  std::vector<Claim> claims_;  // one for each entry
 };
 
 }  // namespace wherry::detail

@@ -127,7 +127,7 @@ bool Lease::try_to_open(const Queue& queue) {
 }
 
 void Lease::open(const Queue& queue) {
-  while (!try_to_open(queue)) give_way();
+  for (int tries = 1; !try_to_open(queue); ++tries) give_way(tries);
 }
 
 void Lease::claim_exclusively() {
@@ -136,7 +136,7 @@ void Lease::claim_exclusively() {
     throw AccessError(user_.describe() + " cannot take " + entry.source->name() +
                       " inside a with_views that uses it.");
   }
-  while (!try_to_claim(claims_)) give_way();
+  for (int tries = 1; !try_to_claim(claims_); ++tries) give_way(tries);
   is_claimed_ = true;
 }
 

@@ -36,6 +36,11 @@ class ReducePattern {
 
   explicit ReducePattern(Results&... results) : results_(results...) {}
 
+  void announce_results(Binding& binding) const {
+    std::apply([&](Results&... results) { (binding.announce_result(result_region(results)), ...); },
+               results_);
+  }
+
   template <class Policy, class Functor>
   [[gnu::noinline]] void operator()(Launch& launch, bool has_work, const Policy& policy,
                                     const Functor& functor) const {
@@ -59,9 +64,6 @@ class ReducePattern {
     using Exec = typename Policy::execution_space;
     using Tag = typename Policy::work_tag;
     const auto reduce = [&](auto&&... deliveries) {
-      (launch.binding().announce_result(deliveries.region(),
-                                        queue_of(ExecutionTraits<Exec>::space, policy.space())),
-       ...);
       Kokkos::parallel_reduce(launch.label().text(), policy,
                               for_this_kokkos<Tag, HookValueFor<Functor, Tag, Results...>>(functor),
                               deliveries.argument()...);

@@ -22,6 +22,10 @@ class ScanPattern {
 
   explicit ScanPattern(Total* total) : total_(total) {}
 
+  void announce_results([[maybe_unused]] Binding& binding) const {
+    if constexpr (!std::is_void_v<Total>) binding.announce_result(result_region(*total_));
+  }
+
   template <class Policy, class Functor>
   [[gnu::noinline]] void operator()(Launch& launch, bool has_work, const Policy& policy,
                                     const Functor& functor) const {
@@ -39,8 +43,6 @@ class ScanPattern {
     } else {
       using Value = ValueFor<Total>;
       Value total{};
-      launch.binding().announce_result(Delivery<Total, Exec, false>(*total_).region(),
-                                       queue_of(ExecutionTraits<Exec>::space, policy.space()));
       if (has_work) {
         Kokkos::parallel_scan(launch.label().text(), policy, for_this_kokkos<Tag, Value>(functor),
                               total);

@@ -38,7 +38,8 @@ bool Storage::is_watched() {
 /// direct read gives NaN, too.
 void Storage::poison_stale_home(const Boxes& boxes) {
   const Poison poison = Poison::fresh();
-  for (const Patch& patch : validity_.stale(boxes, home_)) {
+  const Boxes results = boxes_of(parts_being_written(*this));
+  for (const Patch& patch : validity_.stale(without(boxes, results), home_)) {
     poison.fill(region_at(patch.box, home_));
     remember_home(patch.box);
   }
@@ -47,10 +48,8 @@ void Storage::poison_stale_home(const Boxes& boxes) {
 void Storage::watch_write(Claim& claim, Side side, Written written) {
   if (side == home_ && !std::exchange(claim.is_writing, true)) ++writers_at_home_;
   claim.has_unseen_writes = side == home_;
-  if (written == Written::about_to) return;
-  if (home_as_last_seen_) {
-    side == home_ ? remember_home(boxes_of(claim)) : poison_stale_home(boxes_of(claim));
-  }
+  if (written == Written::about_to || !home_as_last_seen_) return;
+  side == home_ ? remember_home(boxes_of(claim)) : poison_stale_home(boxes_of(claim));
   claim.has_unseen_writes = false;
 }
 
@@ -59,8 +58,12 @@ void Storage::release(Claim& claim) noexcept {
   const std::lock_guard lock(mutex_);
   claim.is_writing = false;
   --writers_at_home_;
-  // A call that failed must not pass for a direct write. The next use on `emulated` starts anew.
-  if (std::exchange(claim.has_unseen_writes, false)) home_as_last_seen_ = Buffer();
+  if (!std::exchange(claim.has_unseen_writes, false) || !home_as_last_seen_) return;
+  try {  // the call failed, or the watch began after its last `record`
+    remember_home(boxes_of(claim));
+  } catch (...) {
+    home_as_last_seen_ = Buffer();  // better to start anew than to accuse falsely
+  }
 }
 
 void Storage::check_home(const Boxes& boxes, const Label& user) {

@@ -37,18 +37,13 @@ bool is_listed(const Claim& claim) { return claim.storage != nullptr || claim.ho
                       " is alive. End the guard's scope first, or call its release().");
 }
 
-bool may_wait_while_held(Hold hold) { return hold == Hold::launch || hold == Hold::result; }
-
-bool only_looks(Hold hold) { return hold == Hold::look || hold == Hold::homecoming; }
-
 bool must_wait(const Claim& claim) {
   bool waits = false;
   for (const Claim* rival : rivals_of(claim)) {
     if (!(claim.writes || rival->writes) || !share_elements(claim, *rival)) continue;
     if (rival->hold != Hold::guard) {
-      const bool could_deadlock = claim.hold == Hold::result && may_wait_while_held(rival->hold);
-      waits |= rival->thread != claim.thread && !could_deadlock;
-    } else if (!only_looks(claim.hold) || rival->works_on_a_copy) {
+      waits |= rival->thread != claim.thread;
+    } else if (claim.hold == Hold::call || claim.hold == Hold::guard || rival->works_on_a_copy) {
       throw_guard_in_the_way(claim, *rival);
     }
   }
@@ -109,7 +104,7 @@ void note_copy(Claim& claim) {
   claim.works_on_a_copy = true;
 }
 
-void give_way() { std::this_thread::sleep_for(std::chrono::microseconds(20)); }
+void give_way(int tries) { std::this_thread::sleep_for(std::chrono::microseconds(20) * tries); }
 
 std::vector<Part> claimed_parts(const Storage& storage) {
   const std::lock_guard lock(mutex);

@@ -16,9 +16,7 @@ namespace wherry::detail {
 class Storage;
 
 enum class Hold {
-  call,        // a prefetch or the like: conflicts with guards
-  launch,      // a call that may go on to wait for other claims
-  result,      // taken late in a launch, so it must not wait for another launch
+  call,        // a launch or the like: conflicts with guards
   look,        // a read that is done at once, and sees what a guard has written in place
   homecoming,  // a look that has to end in the replica itself
   guard,       // lasts as long as the user likes, so nobody waits for it
@@ -78,8 +76,9 @@ class Claimed {
 /// Says that a guard's claim is for a copy.
 void note_copy(Claim& claim);
 
-/// Call between two tries, holding nothing that another thread may need.
-void give_way();
+/// Call between two tries, holding nothing that another thread may need. The pause grows with the
+/// count of `tries`, or many waiting readers could keep a writer out for ever.
+void give_way(int tries);
 
 inline std::atomic<int> borrowed_guard_count{0};
 

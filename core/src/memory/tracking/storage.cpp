@@ -205,8 +205,10 @@ void Storage::record(Claim& claim, const Queue& queue, Written written) {
 
 void Storage::expect_result(Claim& claim, const Queue& queue) {
   const std::lock_guard lock(mutex_);
-  replica(home_).order(queue_for(home_, queue), Touch::write);
+  const Queue at_home = queue_for(home_, queue);
+  replica(home_).order(at_home, Touch::write);
   watch_write(claim, home_, Written::about_to);
+  mark_written(boxes_of(claim), home_, writers_.of(*claim.user, at_home.space), Written::about_to);
 }
 
 void Storage::accept_result(Claim& claim, const Queue& queue) {

@@ -134,6 +134,17 @@ class Relay {
   View view_;
 };
 
+template <class Result>
+Region result_region(Result& result) {
+  if constexpr (is_view<std::remove_const_t<Result>>) {
+    return region_of(result);
+  } else if constexpr (is_reducer<std::remove_const_t<Result>>) {
+    return region_of(result.view());
+  } else {
+    return {reinterpret_cast<std::byte*>(&result), Memory::host, 0, sizeof(Result), {}, {}};
+  }
+}
+
 /// The View behind a result. Unless `in_place`, Kokkos writes a host stand-in, copied afterwards.
 template <class View, bool in_place>
 class ResultView {
@@ -161,7 +172,6 @@ class ResultView {
   }
 
   Target& target() { return target_; }
-  const Region& region() const { return region_; }
 
   template <class Exec>
   void deliver(Binding& binding, const Exec& exec) const {
@@ -194,10 +204,9 @@ class Delivery {
  public:
   explicit Delivery(Result& result) : result_(result) {}
   Result& argument() { return result_; }
-  Region region() const {
-    return {reinterpret_cast<std::byte*>(&result_), Memory::host, 0, sizeof(Result), {}, {}};
+  void complete(Binding& binding, const Exec& /*exec*/) const {
+    binding.keep_result(result_region(result_));
   }
-  void complete(Binding& binding, const Exec& /*exec*/) const { binding.keep_result(region()); }
 
  private:
   Result& result_;
@@ -210,7 +219,6 @@ class Delivery<Result, Exec, several, std::enable_if_t<is_view<std::remove_const
  public:
   explicit Delivery(const View& view) : view_(view) {}
   auto& argument() { return view_.target(); }
-  Region region() const { return view_.region(); }
   void complete(Binding& binding, const Exec& exec) const { view_.deliver(binding, exec); }
 
  private:
@@ -227,7 +235,6 @@ class Delivery<Result, Exec, several, std::enable_if_t<is_reducer<std::remove_co
 
  public:
   explicit Delivery(const Reducer& reducer) : reducer_(reducer), view_(reducer.view()) {}
-  Region region() const { return view_.region(); }
   auto argument() {
     using Value = typename Reducer::value_type;
     if constexpr (is_relayed && several && compat::needs_volatile_join) {

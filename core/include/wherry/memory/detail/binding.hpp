@@ -46,8 +46,11 @@ class Binding {
   /// Returns false, holding nothing, if another thread's call has to finish first.
   bool bind(const Queue& queue, bool keep_values);
 
-  /// Call before the kernel that has its result in this memory.
-  void announce_result(const Region& result, const Queue& queue);
+  /// Call before the launch starts that has its result in this memory.
+  void announce_result(const Region& result);
+
+  /// Those results that need care, or null.
+  DirectResults* results() const { return results_.get(); }
 
   /// Copies the result of a reduction from the host to where the caller wants it.
   void deliver_result(const Region& to, const Region& from, const Queue& queue) const;
