@@ -242,3 +242,11 @@ TEST_F(Emulated, NamesAnUnwrittenMember) {
   EXPECT_TRUE(is_named('c', 8));
   EXPECT_TRUE(is_named('k', 8));
 }
+
+struct Nothing {};
+
+TEST_F(Emulated, AnEmptyStructHasNothingToLeaveUnwritten) {
+  std::vector<Nothing> nothings(200);
+  const auto assigns = [](Nothing& each, Index) { each = Nothing{}; };
+  EXPECT_NO_THROW(overwrite_each(nothings, assigns));
+}

@@ -242,3 +242,13 @@ TEST_F(Clean, EmulatedNamesEveryResizedVectorAndKeepsTheRest) {
   }
   EXPECT_EQ(untouched, (std::vector{2, 4}));
 }
+
+TEST_F(Clean, EmulatedNamesAResizedVectorOnceThoughItIsKeptTwice) {
+  std::vector<int> v(3);
+  Resident keep(v, v);
+  twice(Space::emulated, v);
+  v.resize(1000);
+  EXPECT_TRUE(throws<AccessError>(
+      [&] { keep.release(); },
+      {"found that a std::vector of the shape (3) was resized to (1000) under the Resident"}));
+}

@@ -69,6 +69,8 @@ void Resident::forget_resized(const detail::Label& user) {
   if (first == kept_.end()) return;
   std::vector<std::string> findings;
   for (auto lost = first; lost != kept_.end(); ++lost) {
+    const auto is_the_same = [&](const auto& other) { return other.container == lost->container; };
+    if (std::any_of(first, lost, is_the_same)) continue;
     findings.push_back(lost->source->name() + " of the shape " + lost->source->shape().shape() +
                        " was resized to " + lost->reopen(lost->container)->shape().shape());
   }
