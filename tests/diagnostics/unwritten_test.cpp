@@ -244,9 +244,15 @@ TEST_F(Emulated, NamesAnUnwrittenMember) {
 }
 
 struct Nothing {};
+struct HoldsNothing {
+  Nothing first;
+  Nothing more[2];
+};
 
 TEST_F(Emulated, AnEmptyStructHasNothingToLeaveUnwritten) {
+  const auto assigns = [](auto& each, Index) { each = {}; };
   std::vector<Nothing> nothings(200);
-  const auto assigns = [](Nothing& each, Index) { each = Nothing{}; };
   EXPECT_NO_THROW(overwrite_each(nothings, assigns));
+  std::vector<HoldsNothing> holders(200);
+  EXPECT_NO_THROW(overwrite_each(holders, assigns));
 }

@@ -29,12 +29,12 @@ std::vector<UnwrittenSearch::Piece> UnwrittenSearch::pieces_of(const Demand& dem
   std::size_t room = size + demand.alignment;
   std::vector<std::byte> memory(room, ones);
   void* element = memory.data();
-  demand.clear_padding(std::align(demand.alignment, size, element, room));
+  std::align(demand.alignment, size, element, room);
+  if (!demand.clear_padding(element)) return {{0, size, true}};
   std::vector<Piece> pieces;
   for (std::int64_t at = 0; at < size; ++at) {
     if (static_cast<const std::byte*>(element)[at] == ones) pieces.push_back({at, 1, false});
   }
-  if (pieces.empty()) pieces.push_back({0, size, true});
   return pieces;
 }
 
@@ -86,6 +86,7 @@ bool UnwrittenSearch::look_at(const std::byte* element, std::int64_t number,
 }
 
 std::optional<std::int64_t> UnwrittenSearch::found() const {
+  if (pieces_.empty()) return std::nullopt;  // assigning such an element writes no byte
   if (untouched_ && !writes_without_indexing_) return untouched_;
   return lone_word_ && !has_look_alikes_ ? lone_word_ : proven_;
 }

@@ -95,7 +95,6 @@ void* Watch::element(const std::int64_t* index) {
 }
 
 std::optional<std::int64_t> Watch::first_unwritten(const Poison& poison) const {
-  if (demand_.is_empty_class) return std::nullopt;
   const bool trusts_indexing = !indexed_.empty() && sees_every_access_;
   UnwrittenSearch search(poison, demand_);
   for_each_element(shape(), [&](const std::byte* element, std::int64_t number) {

@@ -156,8 +156,7 @@ class Accessor {
                                   checks_bounds,
                                   OwnShape::states_extents ? OwnShape::stated : nullptr,
                                   &signature_with<PlainData<Data>>,
-                                  padding_clearer<Value, access == Access::overwrite>(),
-                                  std::is_empty_v<Value>};
+                                  padding_clearer<Value, access == Access::overwrite>()};
     return value;
   }
 

@@ -35,22 +35,23 @@ template <class T>
 inline constexpr bool surely_holds_no_union<T, std::enable_if_t<make_from_bytes<T>()>> = true;
 #endif
 
-/// Zeroes the padding of a `T`, or all of it where there is no telling.
+/// Zeroes the padding of a `T`. Returns false where there is no telling which bytes that is.
 template <class T>
-void clear_padding(void* element) {
+bool clear_padding(void* element) {
 #if WHERRY_SEES_MEMBERS
   constexpr std::size_t quick_to_compile = 4096;
   if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= quick_to_compile) {
     if constexpr (surely_holds_no_union<T>) {
       __builtin_clear_padding(static_cast<T*>(element));
-      return;
+      return true;
     }
   }
 #endif
-  if constexpr (!is_complex_without_padding<T>) std::memset(element, 0, sizeof(T));
+  if constexpr (std::is_empty_v<T>) std::memset(element, 0, sizeof(T));
+  return std::is_empty_v<T> || is_complex_without_padding<T>;
 }
 
-using ClearPadding = void (*)(void* element);
+using ClearPadding = bool (*)(void* element);
 
 /// Null for a scalar, and unless `wanted`, so that other accessors compile nothing for it.
 template <class T, bool wanted>

@@ -23,8 +23,7 @@ struct Demand {
   bool checks_bounds;                  // its handle is a CheckedHandle
   const std::int64_t* stated_extents;  // 0 where the type leaves one open; null if it leaves all
   const char* (*data_type_signature)();
-  void (*clear_padding)(void* element);  // only for an Overwrite of a class type
-  bool is_empty_class;                   // so assigning an element writes no byte
+  bool (*clear_padding)(void* element);  // only for an Overwrite of a class type
 };
 
 template <class Data>
