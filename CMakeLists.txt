@@ -19,6 +19,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(GNUInstallDirs)
 include(cmake/Kokkos.cmake)
+include(cmake/Ptx.cmake)
 include(cmake/Warnings.cmake)
 
 add_subdirectory(core)

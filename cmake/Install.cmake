@@ -22,4 +22,5 @@ configure_package_config_file("${CMAKE_CURRENT_LIST_DIR}/wherryConfig.cmake.in"
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/wherryConfigVersion.cmake"
   COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/wherryConfig.cmake"
-  "${PROJECT_BINARY_DIR}/wherryConfigVersion.cmake" DESTINATION "${wherry_package_dir}")
+  "${PROJECT_BINARY_DIR}/wherryConfigVersion.cmake"
+  "${CMAKE_CURRENT_LIST_DIR}/Ptx.cmake" "${CMAKE_CURRENT_LIST_DIR}/BuildPtx.cmake" DESTINATION "${wherry_package_dir}")

@@ -37,7 +37,9 @@ target_sources(wherry PRIVATE
   src/memory/last_use.cpp
   src/memory/lease.cpp
   src/memory/lending.cpp
+  src/memory/operands.cpp
   src/memory/overlap.cpp
+  src/memory/pipeline.cpp
   src/memory/pool.cpp
   src/memory/prefetch.cpp
   src/memory/resident.cpp
@@ -45,6 +47,8 @@ target_sources(wherry PRIVATE
   src/memory/source.cpp
   src/memory/source_blocks.cpp
   src/memory/staging.cpp
+  src/memory/stream.cpp
+  src/memory/stream_slots.cpp
   src/memory/tracking/array_source.cpp
   src/memory/tracking/box.cpp
   src/memory/tracking/breaches.cpp
@@ -59,7 +63,10 @@ target_sources(wherry PRIVATE
   src/memory/tracking/writer.cpp
   src/memory/transfer_ring.cpp
   src/memory/whereabouts.cpp
-  src/soa/common_length.cpp
+  src/soa/broadcast.cpp
+  src/soa/map_call.cpp
+  src/soa/packets.cpp
+  src/soa/tiles.cpp
   src/space/backend.cpp
   src/space/kernel_scope.cpp
   src/space/profiler.cpp

@@ -1,6 +1,7 @@
 set(arguments_05_heat 256)
 foreach(example
-    01_saxpy 02_tuples 03_reductions 04_existing_functor 05_heat 06_kokkos_features 07_halo demo)
+    01_saxpy 02_tuples 03_reductions 04_existing_functor 05_heat 06_kokkos_features 07_halo
+    08_particles demo)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE wherry::wherry)
   wherry_enable_warnings(${example})
@@ -8,6 +9,7 @@ foreach(example
     add_test(NAME example.${example} COMMAND ${example} ${arguments_${example}})
   endif()
 endforeach()
+add_subdirectory(soa_abi)
 
 if(WHERRY_BUILD_TESTS)
   add_test(NAME example.05_heat.report COMMAND 05_heat 256)

@@ -1,12 +1,15 @@
 find_package(benchmark REQUIRED)
 
-add_executable(wherry_perf main.cpp kernels.cpp launch_cost.cpp live_arrays.cpp)
+add_executable(wherry_perf main.cpp host_map.cpp kernels.cpp launch_cost.cpp live_arrays.cpp)
 if(wherry_backend STREQUAL "cuda")
-  target_sources(wherry_perf PRIVATE map.cpp tracking.cpp transfer.cpp)
+  target_sources(wherry_perf PRIVATE map.cpp map_reduce.cpp tracking.cpp transfer.cpp)
 endif()
 target_link_libraries(wherry_perf PRIVATE wherry::wherry benchmark::benchmark)
 # Otherwise two identical loops differ by 10% when one happens to straddle a cache line.
 target_compile_options(wherry_perf PRIVATE -falign-loops=64)
+if(NOT wherry_kokkos_has_openmp)
+  target_compile_options(wherry_perf PRIVATE -fopenmp-simd)
+endif()
 wherry_enable_warnings(wherry_perf)
 
 # compile_time/measure.py times the commands that build these two.

@@ -14,6 +14,10 @@ struct Sine {
   KOKKOS_FUNCTION void operator()(std::int64_t i) const { v(i) = sin(v(i)); }
 };
 
+struct SineOf {
+  KOKKOS_FUNCTION double operator()(double x) const { return sin(x); }
+};
+
 namespace {
 
 std::int64_t pinned_bytes = 0;
@@ -38,7 +42,12 @@ void sine_on_wherry(std::vector<double>& values) {
                        Sine<wherry::InOut<double*>>{values});
 }
 
-void sine(benchmark::State& state, std::int64_t bytes) {
+void sine_by_map(std::vector<double>& values) {
+  wherry::map_into(wherry::Space::cuda, "sin", std::tie(values), SineOf{}, values);
+}
+
+void sine(benchmark::State& state, std::int64_t bytes,
+          void (*on_wherry)(std::vector<double>&) = sine_on_wherry) {
   const std::int64_t n = bytes / 8;
   std::vector<double> expected = angles(n);
   std::vector<double> found = angles(n);
@@ -51,9 +60,27 @@ void sine(benchmark::State& state, std::int64_t bytes) {
   };
   const Medians medians = compare(
       state, [&] { return seconds_until_done(peer); },
-      [&] { return seconds_until_done([&] { sine_on_wherry(found); }); });
+      [&] { return seconds_until_done([&] { on_wherry(found); }); });
   state.counters["speedup"] = medians.peer / medians.wherry;
   check(state, found == expected && found[1000] < 1);
+}
+
+/// The peer is the same map on a tenth of the data, with no limit on device memory.
+void sine_beyond_the_limit(benchmark::State& state, std::int64_t limit) {
+  std::vector<double> small = angles(limit / 8);
+  std::vector<double> large = angles(10 * limit / 8);
+  const auto limited = [&] {
+    wherry::set_device_memory_limit(limit);
+    const double seconds = seconds_for([&] { sine_by_map(large); });
+    wherry::set_device_memory_limit(0);
+    return seconds / 10;
+  };
+  const Medians medians = compare(
+      state, [&] { return seconds_for([&] { sine_by_map(small); }); }, limited);
+  state.counters["of_peer"] = medians.peer / medians.wherry;
+  bool is_right = small[3000] < 1;
+  for (std::size_t i = 0; i < large.size(); ++i) is_right &= large[i] == small[i % 3001];
+  check(state, is_right);
 }
 
 /// Counts pinned memory as Kokkos Tools sees it, from an empty start.
@@ -63,22 +90,32 @@ void pinned_memory(benchmark::State& state, std::int64_t bytes) {
   pinned_bytes = most_pinned_bytes = 0;
   Kokkos::Tools::Experimental::set_allocate_data_callback(note_allocation<1>);
   Kokkos::Tools::Experimental::set_deallocate_data_callback(note_allocation<-1>);
-  while (state.KeepRunning()) state.SetIterationTime(seconds_for([&] { sine_on_wherry(values); }));
+  while (state.KeepRunning()) {
+    state.SetIterationTime(seconds_for([&] {
+      sine_on_wherry(values);
+      sine_by_map(values);
+    }));
+  }
   Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
   Kokkos::Tools::Experimental::set_deallocate_data_callback(nullptr);
   state.counters["pinned_MiB"] = static_cast<double>(most_pinned_bytes) / (1 << 20);
   const std::size_t last = values.size() - 1;
-  check(state,
-        most_pinned_bytes > 0 &&
-            std::abs(values[last] - std::sin(1e-3 * static_cast<double>(last % 3001))) < 1e-14);
+  check(state, most_pinned_bytes > 0 &&
+                   std::abs(values[last] -
+                            std::sin(std::sin(1e-3 * static_cast<double>(last % 3001)))) < 1e-14);
 }
 
 const Suite suite([] {
   constexpr std::int64_t kib = 1024;
   add("sin_pageable/1GiB", 9, [](auto& state) { sine(state, kib * kib * kib); });
   add("sin_pageable/32MiB", 41, [](auto& state) { sine(state, 32 * kib * kib); });
+  add("sin_pageable/4MiB", 101, [](auto& state) { sine(state, 4 * kib * kib); });
   add("sin_pageable/1MiB", 201, [](auto& state) { sine(state, kib * kib); });
   add("sin_pageable/8KiB", 1001, [](auto& state) { sine(state, 8 * kib); });
+  add("sin_streamed/1GiB", 9, [](auto& state) { sine(state, kib * kib * kib, sine_by_map); });
+  add("sin_streamed/32MiB", 41, [](auto& state) { sine(state, 32 * kib * kib, sine_by_map); });
+  add("sin_streamed/4MiB", 101, [](auto& state) { sine(state, 4 * kib * kib, sine_by_map); });
+  add("sin_streamed/10GiB", 9, [](auto& state) { sine_beyond_the_limit(state, kib * kib * kib); });
   add("pinned_memory/4GiB", 1, [](auto& state) { pinned_memory(state, 4 * kib * kib * kib); });
 });
 

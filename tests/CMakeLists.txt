@@ -25,7 +25,6 @@ wherry_add_test_program(wherry_tests
   memory/layout_test.cpp
   memory/sources_test.cpp
   memory/transfer_test.cpp
-  soa/map_test.cpp
   space/space_test.cpp)
 
 wherry_add_test_program(tracking_tests
@@ -39,7 +38,16 @@ wherry_add_test_program(tracking_tests
   memory/resident_test.cpp
   memory/resize_test.cpp
   memory/subview_test.cpp)
-wherry_add_test_program(thread_tests launch/threads_test.cpp memory/tracked_threads_test.cpp)
+wherry_add_test_program(tuple_tests
+  soa/broadcast_test.cpp
+  soa/map_reduce_test.cpp
+  soa/map_test.cpp
+  soa/packets_test.cpp
+  soa/soa_test.cpp)
+wherry_add_test_program(thread_tests
+  launch/threads_test.cpp
+  memory/tracked_threads_test.cpp
+  soa/stream_test.cpp)
 
 if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_tests PRIVATE cuda/limits_test.cpp cuda/ordering_test.cpp)
@@ -51,6 +59,7 @@ add_test(NAME core COMMAND wherry_tests --gtest_filter=-Huge*)
 add_test(NAME core.huge COMMAND wherry_tests --gtest_filter=Huge*)
 set_tests_properties(core.huge PROPERTIES RUN_SERIAL ON)  # it fills the GPU on purpose
 add_test(NAME tracking COMMAND tracking_tests)
+add_test(NAME tuples COMMAND tuple_tests)
 add_test(NAME threads COMMAND thread_tests)
 
 add_subdirectory(compile_fail)
@@ -66,5 +75,13 @@ add_test(NAME consumer.build COMMAND "${CMAKE_COMMAND}"
 add_test(NAME consumer.run COMMAND "${consumer}/build/consumer")
 set_tests_properties(consumer.build PROPERTIES FIXTURES_SETUP consumer LABELS no_gpu)
 set_tests_properties(consumer.run PROPERTIES FIXTURES_REQUIRED consumer)
+
+if(wherry_backend STREQUAL "cuda")
+  set(check_ptx -P "${CMAKE_CURRENT_SOURCE_DIR}/soa/check_ptx.cmake")
+  add_test(NAME ptx COMMAND "${CMAKE_COMMAND}" "-DPTX=$<TARGET_PROPERTY:addsub,WHERRY_PTX>" ${check_ptx})
+  add_test(NAME consumer.ptx COMMAND "${CMAKE_COMMAND}" "-DPTX=${consumer}/build/ptx/add sub.ptx" ${check_ptx})
+  set_tests_properties(ptx consumer.ptx PROPERTIES LABELS no_gpu)
+  set_tests_properties(consumer.ptx PROPERTIES FIXTURES_REQUIRED consumer)
+endif()
 
 add_test(NAME docs COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/docs_match_sources.cmake")

@@ -49,14 +49,17 @@ class CudaBackend final : public Backend {
  public:
   Queue default_queue() override { return {Space::cuda, default_instance().id, nullptr}; }
 
-  Queue copy_queue() override {
-    static const std::uintptr_t id = [] {  // lasts as long as the context
+  Queue copy_queue(CopyQueue which) override {
+    static const auto streams = [] {  // they last as long as the context
       select_device();
-      cudaStream_t stream = nullptr;
-      check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-      return reinterpret_cast<std::uintptr_t>(stream);
+      std::array<cudaStream_t, static_cast<int>(CopyQueue::count)> made{};
+      for (cudaStream_t& stream : made) {
+        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+      }
+      return made;
     }();
-    return {Space::cuda, id, nullptr};
+    return {Space::cuda, reinterpret_cast<std::uintptr_t>(streams[static_cast<int>(which)]),
+            nullptr};
   }
 
   std::int64_t capacity() override {

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <Kokkos_Core.hpp>
-#include <algorithm>
 #include <atomic>
 
 #include "space/host_threads.hpp"
@@ -13,18 +12,22 @@ namespace {
 
 constexpr const char* allocation_label = "wherry::host_buffer";
 
-/// Calls `work(begin, end)` over `bytes`, on several threads when that pays for waking them.
+/// Calls `work(begin, end)` over `bytes`, on several threads when that pays for waking them. They
+/// split it as Kokkos splits a loop, so each first touches the pages that it will compute on.
 template <class Work>
 void share_out(std::int64_t bytes, const Work& work) {
-  constexpr std::int64_t share = 2 << 20;
-  if (bytes < 2 * share) return work(0, bytes);
-  std::atomic<std::int64_t> next{0};
-  const auto workers = static_cast<int>(std::min<std::int64_t>(host_thread_count(), bytes / share));
-  run_on_host_threads(workers, [&](int /*worker*/) {
-    for (auto begin = next.fetch_add(share); begin < bytes; begin = next.fetch_add(share)) {
-      work(begin, std::min(begin + share, bytes));
-    }
-  });
+  if (bytes < 4 << 20) return work(0, bytes);
+  const int shares = host_thread_count();
+  const auto start_of = [&](int share) {
+    return share == shares ? bytes : bytes / shares * share / 64 * 64;
+  };
+  std::atomic<int> done{0};
+  const auto take = [&](int share) {
+    work(start_of(share), start_of(share + 1));
+    ++done;
+  };
+  run_on_host_threads(shares, std::cref(take));
+  work(start_of(done), bytes);  // the shares of threads that did not start
 }
 
 }  // namespace

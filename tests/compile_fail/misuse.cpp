@@ -18,9 +18,16 @@ struct Pair {
 struct Words {
   std::tuple<std::string, int> operator()(int x) const { return {"x", x}; }
 };
+struct Imaginary {
+  KOKKOS_FUNCTION Kokkos::complex<double> operator()(int x) const { return {0, 1.0 * x}; }
+};
 struct DefaultTeam {
   KOKKOS_FUNCTION void operator()(const Kokkos::TeamPolicy<>::member_type& /*team*/) const {}
 };
+
+#ifdef EXPORT_COUNT
+WHERRY_EXPORT_SOA(pair, Pair, (int, int, int), (int))
+#endif
 
 std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
 #if defined(TEMPORARY_VECTOR)
@@ -48,6 +55,20 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   wherry::map_into("pair", std::tie(v), Pair{}, constant);
 #elif defined(OUTPUT_WITHOUT_TIE)
   wherry::map_into("pair", v, Pair{}, constant);
+#elif defined(OUTPUT_TYPE)
+  wherry::map_into("complex", std::tie(v), Imaginary{}, constant);
+#elif defined(WRONG_ARGUMENTS)
+  auto pairs = wherry::map("pair", Pair{}, v, v);
+#elif defined(TOO_FEW_REDUCERS)
+  wherry::map_reduce("pair", std::tuple{Kokkos::Sum<int>(v[0])}, Pair{}, constant);
+#elif defined(NOT_A_REDUCER)
+  wherry::map_reduce("pair", std::tie(v[0], v[1]), Pair{}, constant);
+#elif defined(MIXED_RANKS)
+  const wherry::SoA<int, float**> r;
+#elif defined(WRITE_TO_READ_ROW)
+  wherry::in(wherry::SoA<int, int>())(0) = std::make_tuple(1, 2);
+#elif defined(SHORT_ROW)
+  wherry::inout(wherry::SoA<int, int>())(0) = 1;
 #elif defined(INDEX_COUNT)
   In<int*>{v}(0, 0);
 #elif defined(INDEX_TYPE)

@@ -1,4 +1,4 @@
-# A project outside Wherry's tree. It is the same for every back end.
+# A project outside Wherry's tree. Its program is the same for every back end.
 cmake_minimum_required(VERSION 3.22)
 project(consumer CXX)
 
@@ -6,3 +6,7 @@ find_package(wherry REQUIRED)
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE wherry::wherry)
+
+if(wherry_BACKEND STREQUAL "cuda")
+  wherry_add_ptx(addsub ../../examples/soa_abi/addsub.cpp OUTPUT "ptx/add sub.ptx")
+endif()

@@ -8,6 +8,7 @@
 #include <new>
 
 #include "space/backend.hpp"
+#include "support/functions.hpp"
 #include "support/grids.hpp"
 
 namespace {
@@ -121,6 +122,12 @@ const Call calls[] = {
     [](Scene& s) {
       wherry::set_device_memory_limit(24);  // evicts all the others
       twice(s.space, s.on_host);
+    },
+    [](Scene& s) { wherry::SoA<int, int>(s.on_host, s.on_device).resize(4); },
+    [](Scene& s) { wherry::map_into(s.space, "same", std::tie(s.on_device), Same{}, s.borrowed); },
+    [](Scene& s) {
+      wherry::set_device_memory_limit(30);  // streams
+      wherry::map_into(s.space, "same", std::tie(s.on_host), Same{}, s.kept);
     },
 };
 

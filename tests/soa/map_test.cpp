@@ -1,15 +1,9 @@
 #include <complex>
 
+#include "support/functions.hpp"
 #include "support/kernels.hpp"
 
 TEST_ON_EACH_SPACE(Maps);
-
-template <class T, class Difference = T>
-struct AddSub {
-  KOKKOS_FUNCTION std::tuple<T, Difference> operator()(T x, T y) const {
-    return {static_cast<T>(x + y), static_cast<Difference>(x - y)};
-  }
-};
 
 TEST_P(Maps, FillOneArrayForEachElementAndMoveOnlyWhatIsRead) {
   const std::vector<int> ints{10, 20, 30};
@@ -20,37 +14,6 @@ TEST_P(Maps, FillOneArrayForEachElementAndMoveOnlyWhatIsRead) {
   EXPECT_EQ(moved(), Moved(12 * copies_host(), 12 * copies_host()));
   EXPECT_EQ(memory_of(sum.get()), (std::vector{12, 22, 32}));
   EXPECT_EQ(diff.label(), "addsub[1]");
-}
-
-namespace {
-template <class T>
-void expect_every_length_and_offset(Space space) {
-  const auto x = counted(DeviceView<T*>("x", 1100));
-  const std::vector<T> xs = memory_of(x);
-  for (const int length : {0, 1, 15, 16, 17, 1031}) {
-    for (const int offset : {0, 1}) {
-      const DeviceView<T*> sums("sums", 1100);
-      std::vector<T> differences(length);
-      const auto part = std::make_pair(offset, offset + length);
-      const auto sum_part = Kokkos::subview(sums, part);
-      wherry::map_into(space, "addsub", std::tie(sum_part, differences), AddSub<T>{},
-                       Kokkos::subview(x, part), T{3});
-
-      std::vector<T> expected(1100);
-      for (int i = offset; i < offset + length; ++i) {
-        expected[i] = static_cast<T>(xs[i] + 3);
-        ASSERT_EQ(differences[i - offset], static_cast<T>(xs[i] - 3));
-      }
-      ASSERT_EQ(memory_of(sums), expected) << length << " from " << offset;
-    }
-  }
-}
-}  // namespace
-
-TEST_P(Maps, AreRightForOddLengthsAndMisalignedSlices) {
-  expect_every_length_and_offset<std::uint8_t>(space());
-  expect_every_length_and_offset<int>(space());
-  expect_every_length_and_offset<double>(space());
 }
 
 TEST_P(Maps, ConvertIntoTheCallersStridedColumns) {
@@ -69,10 +32,6 @@ struct Polar {
 struct Powers {
   KOKKOS_FUNCTION Kokkos::Array<int, 3> operator()(int x) const { return {{x, x * x, x * x * x}}; }
 };
-struct Swap {
-  KOKKOS_FUNCTION std::pair<int, int> operator()(int x, int y) const { return {y, x}; }
-};
-
 wherry::Array<double*> look_up(Space space, const std::vector<double>& values,
                                const std::vector<int>& keys) {
   const auto table = wherry::in(values);
@@ -89,6 +48,48 @@ TEST_P(Maps, TakeEveryKindOfResultAndFunctionsWithAccessors) {
   EXPECT_EQ(memory_of(look_up(space(), {0.5, 1.5}, {1, 1, 0}).get()), (std::vector{1.5, 1.5, 0.5}));
 }
 
+struct Mixed {
+  bool is_odd;
+  std::int8_t negated;
+  std::complex<float> z;
+};
+struct Describe {
+  KOKKOS_FUNCTION Mixed operator()(Index i) const {
+    return {i % 2 == 1, static_cast<std::int8_t>(-i), {static_cast<float>(i), 0.5F}};
+  }
+};
+
+TEST_P(Maps, SplitAPlainStructOverIndices) {
+  auto [is_odd, negated, z] = wherry::map(space(), "describe", Describe{}, wherry::indices(3));
+  static_assert(std::is_same_v<decltype(z), wherry::Array<Kokkos::complex<float>*>>);
+  EXPECT_EQ(moved(), Moved(0, 0));
+  EXPECT_EQ(memory_of(is_odd.get()), (std::vector{false, true, false}));
+  EXPECT_EQ(memory_of(negated.get()), (std::vector<std::int8_t>{0, -1, -2}));
+  EXPECT_EQ(z.get()(2), Kokkos::complex<float>(2, 0.5));
+}
+
+TEST_P(Maps, DropAnIgnoredColumnWithNoTraffic) {
+  std::vector<std::complex<double>> z(3);
+  wherry::map_into(space(), "describe", std::tie(std::ignore, std::ignore, z), Describe{},
+                   wherry::indices(3));
+  EXPECT_EQ(z[1], std::complex<double>(1, 0.5));
+  EXPECT_EQ(moved(), Moved(0, 48 * copies_host()));
+}
+
+struct HoldsArray {
+  int values[2];
+};
+struct Derived : Mixed {
+  int more;
+};
+struct Nested {
+  HoldsArray inner;
+  unsigned flag : 1;
+};
+using wherry::detail::member_count;
+static_assert(member_count<Mixed>() == 3 && member_count<Nested>() == 2);
+static_assert(member_count<HoldsArray>() == 0 && member_count<Derived>() == 0);
+
 TEST_P(Maps, ChainThroughArraysAndSoAsWithoutMovingThem) {
   const wherry::SoA<int, int> first = wherry::map(space(), "addsub", AddSub<int>{}, counting(3), 1);
   const wherry::SoA<int, int> second("second", 3);
@@ -97,10 +98,6 @@ TEST_P(Maps, ChainThroughArraysAndSoAsWithoutMovingThem) {
   EXPECT_EQ(moved(), Moved(0, 0));
   EXPECT_EQ(memory_of(std::get<0>(wherry::get(second))), (std::vector{-1, 0, 1}));
 }
-
-struct Same {
-  KOKKOS_FUNCTION int operator()(int x) const { return x; }
-};
 
 TEST_P(Maps, ReadAllInputsBeforeWritingAndCopyNothingExtraInPlace) {
   std::vector<int> x{1, 2};
@@ -136,4 +133,42 @@ TEST_P(Maps, FollowTheDefaultSpace) {
   wherry::map_into("same", std::tie(x), Same{}, wherry::map("same", Same{}, counting(2, 7)));
   EXPECT_EQ(x, (std::vector{7, 8}));
   EXPECT_EQ(moved(), Moved(8 * copies_host(), 8 * copies_host()));
+}
+
+struct ThreadOf {
+  KOKKOS_FUNCTION int operator()(Index /*i*/) const {
+    int thread = 0;
+#ifdef _OPENMP
+    WHERRY_ON_HOST((thread = omp_get_thread_num();))
+#endif
+    return thread;
+  }
+};
+
+TEST(HostMaps, GiveEachThreadOneEqualStretchInOrder) {
+  const Index threads = HostExec{}.concurrency();
+  const Index each = 4096;
+  const auto found = memory_of(
+      wherry::map(HostExec{}, "threads", ThreadOf{}, wherry::indices(threads * each)).get());
+  for (Index i = 0; i < threads * each; ++i) ASSERT_EQ(found[i], i / each) << i;
+}
+
+WHERRY_EXPORT_SOA(describe, Describe, (int, double, Kokkos::complex<double>), (short))
+
+struct CallExported {
+  Overwrite<int*> is_odd;
+  Overwrite<double*> negated;
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    Kokkos::complex<double> z;
+    describe(&is_odd(i), &negated(i), &z, static_cast<short>(i));
+    negated(i) += z.imag();
+  }
+};
+
+TEST_P(Maps, ExportAFunctionForKernelsToo) {
+  std::vector<int> is_odd(2);
+  std::vector<double> negated(2);
+  wherry::parallel_for(space(), "exported", 2, CallExported{is_odd, negated});
+  EXPECT_EQ(is_odd, (std::vector{0, 1}));
+  EXPECT_EQ(negated, (std::vector{0.5, -0.5}));
 }

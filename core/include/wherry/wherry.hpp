@@ -17,6 +17,13 @@
 #include <wherry/memory/pools.hpp>
 #include <wherry/memory/resident.hpp>
 #include <wherry/memory/subview.hpp>
+#include <wherry/soa/export.hpp>
+#include <wherry/soa/indices.hpp>
 #include <wherry/soa/map.hpp>
+#include <wherry/soa/map_reduce.hpp>
+#include <wherry/soa/row.hpp>
 #include <wherry/soa/soa.hpp>
+#include <wherry/soa/soa_accessors.hpp>
+#include <wherry/soa/soa_guard.hpp>
+#include <wherry/soa/structs.hpp>
 #include <wherry/space/space.hpp>

@@ -21,7 +21,7 @@ bool moves_as_one_block(const Use& use) {
 }
 
 bool belong_together(const Use& a, const Use& b) {
-  if (a.isolated || b.isolated) return false;
+  if (a.isolated || b.isolated || a.streams || b.streams) return false;
   if (a.writes || b.writes) return overlap(a.region, b.region);
   // Readers share only to save copies.
   if (!a.needs_copy() || !b.needs_copy()) return false;
@@ -45,6 +45,34 @@ void separate_map_operands(const Workunit& workunit, std::vector<Use>& uses) {
   }
 }
 
+std::vector<Group> groups_to_stream(std::vector<Use>& uses, const Streaming& streaming) {
+  const auto is_candidate = [&](const Use& use) {
+    return use.demand().elementwise && !use.isolated && use.obstacle == Obstacle::location &&
+           use.region.memory == Memory::host && use.region.size() == streaming.points &&
+           !use.slot->source->is_dual();
+  };
+  std::vector<Group> groups;
+  std::int64_t bytes = 0;
+  for (const Use& use : uses) {
+    const auto is_in_the_way = [&](const Use& other) {
+      return (use.writes || other.writes) && !other.isolated && !is_candidate(other) &&
+             overlap(use.region, other.region);
+    };
+    if (!is_candidate(use) || std::any_of(uses.begin(), uses.end(), is_in_the_way)) continue;
+    const auto twins = std::find_if(groups.begin(), groups.end(), [&](const Group& group) {
+      return same_elements(group.front()->region, use.region);
+    });
+    if (twins == groups.end()) bytes += use.region.bytes();
+    (twins == groups.end() ? groups.emplace_back() : *twins).push_back(&use);
+  }
+  constexpr std::int64_t worth_a_pipeline = 4 << 20;
+  if (bytes < worth_a_pipeline && !streaming.is_needed) return {};
+  for (const Group& group : groups) {
+    for (const Use* use : group) uses[use - uses.data()].streams = true;
+  }
+  return groups;
+}
+
 std::vector<Group> groups_to_stage(const std::vector<Use>& uses) {
   std::vector<std::size_t> group_of(uses.size());
   std::iota(group_of.begin(), group_of.end(), 0);
@@ -62,7 +90,7 @@ std::vector<Group> groups_to_stage(const std::vector<Use>& uses) {
   for (std::size_t i = 0; i < uses.size(); ++i) groups[group_of[i]].push_back(&uses[i]);
   const auto stays = [](const Group& group) {
     return std::none_of(group.begin(), group.end(),
-                        [](const Use* use) { return use->needs_copy(); });
+                        [](const Use* use) { return use->needs_copy() && !use->streams; });
   };
   groups.erase(std::remove_if(groups.begin(), groups.end(), stays), groups.end());
   return groups;

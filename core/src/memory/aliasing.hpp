@@ -13,6 +13,14 @@ using Group = std::vector<const Use*>;
 /// and throws if outputs overlap.
 void separate_map_operands(const Workunit& workunit, std::vector<Use>& uses);
 
+struct Streaming {
+  std::int64_t points;  // of a map, or 0
+  bool is_needed;       // since the data does not fit
+};
+
+/// Marks a map's host operands that can cross piece by piece. Each group is one set of elements.
+std::vector<Group> groups_to_stream(std::vector<Use>& uses, const Streaming& streaming);
+
 /// Sorts the uses into groups that have to share memory. Returns those that need a copy.
 std::vector<Group> groups_to_stage(const std::vector<Use>& uses);
 

@@ -83,12 +83,26 @@ bool Binding::bind(const Queue& queue, bool keep_values) {
 }
 
 bool Binding::arrange(bool keep_values) {
+  if (map_points_ > 0 && side_of(queue_.space) != Side::host && fit_ != Fit::too_little) {
+    try {
+      fit_ = fit();
+      if (fit_ != Fit::too_little) return try_to_arrange(keep_values);
+    } catch (const OutOfMemory&) {
+      // Nothing has changed yet, and a stream needs hardly any memory.
+    }
+    stream_all_operands();
+  }
+  return try_to_arrange(keep_values);
+}
+
+bool Binding::try_to_arrange(bool keep_values) {
   try {
     if (!open_lease(keep_values)) return false;
     stage(keep_values);
     if (touches_shared_memory_ && queue_.space != Space::cuda) wait_for_device();
     // Now, so that whatever happens from here on, no other side counts as current.
     if (lease_ != nullptr) lease_->record(Written::about_to);
+    if (home_lease_ != nullptr) home_lease_->record(Written::about_to);
     checks_ = Checks::for_launch(workunit_.label, queue_, begin(), end(), keep_values);
     return true;
   } catch (const Crowded&) {
@@ -98,6 +112,10 @@ bool Binding::arrange(bool keep_values) {
     settle_unstarted();
     throw;
   }
+}
+
+Lease* Binding::lease_of(const Slot& slot) const {
+  return slot.stays_home ? home_lease_.get() : lease_.get();
 }
 
 bool Binding::open_lease(bool keep_values) {
@@ -110,11 +128,18 @@ bool Binding::open_lease(bool keep_values) {
   for (Slot& slot : *this) {
     const std::int64_t* stated = slot.demand->stated_extents;
     if (stated != nullptr) require_extents(*slot.source, stated);  // an Array may have been resized
-    slot.number = lease_->add(*slot.source, access_of(slot, keep_values));
+    if (slot.stays_home && home_lease_ == nullptr) {
+      home_lease_ = std::make_unique<Lease>(workunit_.label, Side::host, Hold::call);
+    }
+    slot.number = lease_of(slot)->add(*slot.source, access_of(slot, keep_values));
   }
   if (!lease_->try_to_open(queue_)) return false;
+  if (home_lease_ != nullptr && !home_lease_->try_to_open(backend(Side::host).default_queue())) {
+    settle_unstarted();
+    return false;
+  }
   for (Slot& slot : *this) {
-    slot.region = &lease_->region(slot.number);
+    slot.region = &lease_of(slot)->region(slot.number);
     point_at(slot, *slot.region);
   }
   return true;
@@ -140,10 +165,11 @@ void Binding::stage(bool keep_values) {
     const Access access = access_of(slot, keep_values);
     uses.push_back({&slot, region, obstacle_for(region, *slot.demand, side),
                     access != Access::overwrite, access != Access::in,
-                    lease_ != nullptr &&
-                        (lease_->is_tracked(slot.number) || stands_in_for_a_sync(slot, side))});
+                    lease_ != nullptr && (lease_of(slot)->is_tracked(slot.number) ||
+                                          stands_in_for_a_sync(slot, side))});
   }
-  staging_ = std::make_unique<Staging>(workunit_, queue_, std::move(uses));
+  staging_ = std::make_unique<Staging>(workunit_, queue_, std::move(uses),
+                                       Streaming{map_points_, fit_ != Fit::all});
 }
 
 void Binding::announce_result(const Region& result) {
@@ -171,6 +197,7 @@ void Binding::keep_result(const Region& result) {
 /// A conversion may be reading an Array on the queue already.
 void Binding::settle_unstarted() {
   if (lease_ != nullptr) lease_->finish(Written::nothing);
+  if (home_lease_ != nullptr) home_lease_->finish(Written::nothing);
   drop_arrangements();
 }
 
@@ -187,7 +214,9 @@ void Binding::settle(bool succeeded) {
   if (checks_ != nullptr) attempt([&] { checks_->conclude(succeeded); });
   if (staging_ != nullptr) attempt([&] { staging_->copy_back(succeeded); });
   if (touches_shared_memory_) attempt([&] { backend(side_of(queue_.space)).wait(queue_); });
-  if (lease_ != nullptr) attempt([&] { lease_->finish(succeeded ? Written::all : Written::part); });
+  for (Lease* lease : {lease_.get(), home_lease_.get()}) {
+    if (lease != nullptr) attempt([&] { lease->finish(succeeded ? Written::all : Written::part); });
+  }
   if (results_ != nullptr) attempt([&] { results_->accept(); });  // on top of the kernel's writes
   drop_arrangements();
   if (failure) std::rethrow_exception(failure);
@@ -196,6 +225,7 @@ void Binding::settle(bool succeeded) {
 void Binding::drop_arrangements() noexcept {
   checks_.reset();
   staging_.reset();
+  home_lease_.reset();
   lease_.reset();
 }
 

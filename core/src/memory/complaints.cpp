@@ -106,6 +106,10 @@ std::string describe(const Source& source, const Demand& demand, std::int64_t by
 std::string reason_for_copy(const Use& use, Space space) {
   if (use.obstacle == Obstacle::none) return "an output of the map overlaps it";
   if (use.obstacle != Obstacle::location) return "it " + problem(use);
+  if (use.slot->stays_home) {
+    return std::string("the map's data does not fit on ") + space_name(space) +
+           ", so it streams from the host";
+  }
   if (use.is_tracked)
     return "emulated copies a DualView for each launch, where a device would go by its flags";
   return "it is borrowed and " + problem(use) + ", out of reach of " + space_name(space);

@@ -16,7 +16,7 @@ void accessor_copied(const Handle& handle, Length* lengths, const Demand& demand
   if (binding == nullptr) return handle.source->add_owner();
   if (binding->count_ == binding->capacity_) binding->grow();
   binding->slots_[binding->count_++] = {&handle, lengths, &demand, handle.source,
-                                        nullptr, 0,       false};
+                                        nullptr, 0,       false,   false};
 }
 
 void accessor_destroyed(const Handle& handle) noexcept {

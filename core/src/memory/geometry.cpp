@@ -78,6 +78,16 @@ bool same_pattern(const Region& a, const Region& b) {
   return true;
 }
 
+Region stretched(const Region& region, const Region& shape) {
+  Region result{region.data, region.memory, shape.rank, region.element_size, {}, {}};
+  for (int d = 0; d < shape.rank; ++d) {
+    const int own = d - (shape.rank - region.rank);
+    result.extents[d] = shape.extents[d];
+    result.strides[d] = own >= 0 && region.extents[own] > 1 ? region.strides[own] : 0;
+  }
+  return result;
+}
+
 Index index_at(const Region& region, std::int64_t byte_offset) {
   Index index{};
   std::int64_t rest = byte_offset / region.element_size;

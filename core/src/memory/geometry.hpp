@@ -18,6 +18,9 @@ inline bool same_elements(const Region& a, const Region& b) {
   return a.data == b.data && same_pattern(a, b);
 }
 
+/// The region as NumPy stretches it to `shape`, to which it must broadcast.
+Region stretched(const Region& region, const Region& shape);
+
 using Index = std::array<std::int64_t, max_rank>;
 
 /// The index of the element that holds a byte, counted from the region's first.

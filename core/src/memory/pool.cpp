@@ -7,6 +7,7 @@
 #include <wherry/memory/pools.hpp>
 
 #include "diagnostics/environment.hpp"
+#include "memory/stream_slots.hpp"
 #include "memory/transfer_ring.hpp"
 #include "space/runtime.hpp"
 
@@ -174,4 +175,5 @@ void wherry::release_cached_memory() {
   if (!detail::kokkos_is_running()) return;
   for (const detail::Side side : detail::all_sides) detail::pool(side).free_idle_blocks();
   detail::free_transfer_rings();
+  detail::free_stream_slots();
 }

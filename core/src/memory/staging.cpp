@@ -70,20 +70,31 @@ const Use& partner_of(const Use& use, const Group& group) {
   return *partner;
 }
 
+void report_any_mismatch(const Workunit& workunit, Space space, const Group& group) {
+  const auto mismatched = std::find_if(group.begin(), group.end(), [](const Use* use) {
+    return use->obstacle != Obstacle::none && !use->is_tracked;
+  });
+  if (mismatched != group.end()) report_mismatch(workunit, space, **mismatched);
+}
+
 }  // namespace
 
-Staging::Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> uses)
+Staging::Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> uses,
+                 const Streaming& streaming)
     : workunit_(workunit), queue_(queue) {
   separate_map_operands(workunit, uses);
+  const std::vector<Group> streamed = groups_to_stream(uses, streaming);
   const std::vector<Group> groups = groups_to_stage(uses);
-  for (const Group& group : groups) {
-    const auto mismatched = std::find_if(group.begin(), group.end(), [](const Use* use) {
-      return use->obstacle != Obstacle::none && !use->is_tracked;
-    });
-    if (mismatched != group.end()) report_mismatch(workunit, queue.space, **mismatched);
-  }
+  for (const Group& group : streamed) report_any_mismatch(workunit, queue.space, group);
+  for (const Group& group : groups) report_any_mismatch(workunit, queue.space, group);
   for (const Group& group : groups) {
     shares_one_packing(group) ? stage_packed(group) : stage_image(group);
+  }
+  if (!streamed.empty()) {
+    std::vector<Stream::Channel> channels;
+    channels.reserve(streamed.size());
+    for (const Group& group : streamed) channels.push_back(channel_for(group));
+    stream_ = std::make_unique<Stream>(workunit.label, queue, std::move(channels));
   }
   for (const Move& move : back_) reserve_for_copy(move.source.memory, move.staged.memory);
   for (const Move& move : inward_) recorded_copy(move.staged, move.source, queue_, *move.purpose);
@@ -116,14 +127,28 @@ const Staging::Purposes& Staging::purposes_of(const Group& group) {
   const Cause cause = is_borrowed               ? Cause::borrowed_input
                       : is_away || use.isolated ? Cause::other
                                                 : Cause::converted_input;
-  return purposes_.emplace_back(Purposes{
-      {subject, workunit_.label, cause, reason_for_copy(use, queue_.space)},
-      {subject, workunit_.label, Cause::other,
-       is_borrowed ? "it is borrowed, and was written on " + space : "its copy was written"}});
+  return purposes_.emplace_back(
+      Purposes{{subject, workunit_.label, cause, reason_for_copy(use, queue_.space)},
+               {subject, workunit_.label, Cause::other,
+                is_borrowed            ? "it is borrowed, and was written on " + space
+                : use.slot->stays_home ? reason_for_copy(use, queue_.space)
+                                       : "its copy was written"}});
 }
 
 std::byte* Staging::allocate(const std::string& data, std::int64_t bytes) {
   return buffers_.emplace_back(scoped_buffer_for(data, bytes, queue_, workunit_.label)).data();
+}
+
+Stream::Channel Staging::channel_for(const Group& group) {
+  const Purposes& purposes = purposes_of(group);
+  Stream::Channel channel{group.front()->region, group.front()->demand().alignment};
+  for (const Use* use : group) {
+    channel.handles.push_back(use->slot->handle);
+    channel.alignment = std::max(channel.alignment, use->demand().alignment);
+    if (use->reads) channel.inward = &purposes.inward;
+    if (use->writes) channel.back = &purposes.back;
+  }
+  return channel;
 }
 
 void Staging::stage_packed(const Group& group) {

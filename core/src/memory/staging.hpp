@@ -6,6 +6,7 @@
 #include "diagnostics/ledger.hpp"
 #include "memory/aliasing.hpp"
 #include "memory/buffer.hpp"
+#include "memory/stream.hpp"
 
 namespace wherry::detail {
 
@@ -14,7 +15,10 @@ namespace wherry::detail {
 class Staging {
  public:
   /// Copies the data in and points the accessors at it. Changes no user data.
-  Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> uses);
+  Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> uses,
+          const Streaming& streaming);
+
+  Stream* stream() const { return stream_.get(); }
 
   /// Memory, such as a scan's total, that must hold the same after `copy_back` as before.
   void keep(const Region& region);
@@ -38,6 +42,7 @@ class Staging {
   std::byte* allocate(const std::string& data, std::int64_t bytes);
   void stage_packed(const Group& group);
   void stage_image(const Group& group);
+  Stream::Channel channel_for(const Group& group);
 
   const Workunit& workunit_;
   Queue queue_;
@@ -47,6 +52,7 @@ class Staging {
   std::vector<Move> back_;
   std::vector<Move> back_after_failure_;
   std::vector<Move> kept_;
+  std::unique_ptr<Stream> stream_;
 };
 
 }  // namespace wherry::detail

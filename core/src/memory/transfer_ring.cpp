@@ -17,7 +17,7 @@ namespace {
 
 constexpr int max_lanes = 32;
 constexpr std::int64_t slot_bytes = 2 << 20;
-static_assert(slot_bytes * 2 * max_lanes <= 256 << 20, "the promised limit of pinned memory");
+static_assert(slot_bytes * 2 * max_lanes <= 128 << 20, "half the promised limit of pinned memory");
 
 struct Chunk {
   std::int64_t begin;

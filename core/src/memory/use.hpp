@@ -41,6 +41,7 @@ struct Use {
   bool writes;
   bool is_tracked;
   bool isolated = false;  // needs a private copy, to be read as it was before the launch
+  bool streams = false;   // crosses piece by piece instead
 
   const Demand& demand() const { return *slot->demand; }
   bool needs_copy() const { return obstacle != Obstacle::none || isolated; }

@@ -12,6 +12,9 @@ namespace wherry::detail {
 /// A back end's handle for a point in a queue's work.
 using Event = void*;
 
+/// For copies whose data is ready, and for each direction of a stream.
+enum class CopyQueue { ready, stream_in, stream_back, count };
+
 /// All that the core asks of one side. The defaults suit a side whose work is done on return.
 /// Any thread may call it.
 class Backend {
@@ -20,8 +23,8 @@ class Backend {
 
   virtual Queue default_queue() = 0;
 
-  /// A queue that waits for no other, for copies whose data is ready.
-  virtual Queue copy_queue() { return default_queue(); }
+  /// A queue that waits for no other, unless it is ordered after an event.
+  virtual Queue copy_queue(CopyQueue /*which*/) { return default_queue(); }
 
   /// The size of this side's memory.
   virtual std::int64_t capacity() = 0;

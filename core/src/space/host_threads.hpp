@@ -9,7 +9,8 @@ namespace wherry::detail {
 
 int host_thread_count();
 
-/// Calls `work(worker)` on at least one and at most `workers` threads. It must not throw.
+/// Calls `work(worker)` on at least one and at most `workers` threads, numbered from 0, which is
+/// the caller. It must not throw.
 void run_on_host_threads(int workers, const std::function<void(int)>& work);
 
 /// Whether the calling thread is one of an OpenMP team.

@@ -36,7 +36,7 @@ class ReducePattern {
 
   explicit ReducePattern(Results&... results) : results_(results...) {}
 
-  void announce_results(Binding& binding) const {
+  void announce(Binding& binding) const {
     std::apply([&](Results&... results) { (binding.announce_result(result_region(results)), ...); },
                results_);
   }

@@ -22,7 +22,7 @@ class ScanPattern {
 
   explicit ScanPattern(Total* total) : total_(total) {}
 
-  void announce_results([[maybe_unused]] Binding& binding) const {
+  void announce([[maybe_unused]] Binding& binding) const {
     if constexpr (!std::is_void_v<Total>) binding.announce_result(result_region(*total_));
   }
 

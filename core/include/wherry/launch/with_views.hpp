@@ -55,6 +55,8 @@ decltype(auto) with_views(const Where& where, const detail::Label& label, Fn&& f
                           const Accessors&... accessors) {
   static_assert((detail::is_accessor<Accessors> && ...),
                 "wherry::with_views: pass each source through in, inout or overwrite");
+  static_assert(!(detail::has_columns<Accessors> || ...),
+                "wherry::with_views: an SoA is no one View, so pass each of its columns");
   if constexpr (detail::is_instance<Where>) {
     return detail::call_with_views(label, detail::ExecutionTraits<Where>::space, where, fn,
                                    accessors...);

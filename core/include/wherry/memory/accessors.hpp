@@ -40,17 +40,17 @@ auto access_source(T* data, First first, Rest... rest) {
 
 // Each takes a source, or a host or device pointer and the extents of its row-major data.
 
-template <class From, class... Extent>
+template <class From, class... Extent, detail::IfOneSource<From> = 0>
 auto in(From&& from, Extent... extents) {
   return detail::access_source<detail::Access::in>(std::forward<From>(from), extents...);
 }
 
-template <class From, class... Extent>
+template <class From, class... Extent, detail::IfOneSource<From> = 0>
 auto inout(From&& from, Extent... extents) {
   return detail::access_source<detail::Access::inout>(std::forward<From>(from), extents...);
 }
 
-template <class From, class... Extent>
+template <class From, class... Extent, detail::IfOneSource<From> = 0>
 auto overwrite(From&& from, Extent... extents) {
   return detail::access_source<detail::Access::overwrite>(std::forward<From>(from), extents...);
 }

@@ -10,6 +10,9 @@
 
 namespace wherry {
 
+template <class... Ts>
+class SoA;
+
 /// An array that Wherry owns. It knows which of its parts are current on which side, and moves
 /// only those that a launch or the host needs elsewhere. Copies are shallow.
 template <class Data, class Layout = Kokkos::LayoutRight>
@@ -99,7 +102,7 @@ class Array {
   void resize(Extent... open_extents) const {
     if (!is_allocated())
       throw ShapeError("a const Array that was never allocated cannot be resized.");
-    detail::resize_array(*source_, extents_from(open_extents...).data());
+    detail::resize_arrays(&source_, 1, extents_from(open_extents...).data());
   }
   template <class... Extent>
   void resize(Extent... open_extents) {
@@ -118,6 +121,8 @@ class Array {
  private:
   template <class, class>
   friend class Array;
+  template <class...>
+  friend class SoA;
   friend struct detail::SourceTraits<Array>;
 
   bool is_allocated() const { return source_.get() != nullptr; }

@@ -73,7 +73,7 @@ HostGuard<typename Accessor::data_type> guard_for(const Accessor& accessor, Site
 
 // Each takes a source, or a host or device pointer and the extents of its row-major data.
 
-template <class From>
+template <class From, detail::IfOneSource<From> = 0>
 [[nodiscard]] auto host_read(From&& from, detail::Site site = detail::Site::here()) {
   return detail::guard_for(wherry::in(std::forward<From>(from)), site);
 }
@@ -84,7 +84,7 @@ template <class T, class... Rest>
 }
 
 /// The guard reads too: it starts with the current values.
-template <class From>
+template <class From, detail::IfOneSource<From> = 0>
 [[nodiscard]] auto host_write(From&& from, detail::Site site = detail::Site::here()) {
   return detail::guard_for(wherry::inout(std::forward<From>(from)), site);
 }

@@ -1,128 +1,137 @@
 #pragma once
 
 #include <tuple>
-#include <wherry/launch/detail/dispatch.hpp>
-#include <wherry/soa/detail/common_length.hpp>
 #include <wherry/soa/detail/map_kernel.hpp>
-#include <wherry/soa/soa.hpp>
+#include <wherry/soa/detail/signature.hpp>
 
 namespace wherry {
 namespace detail {
 
-// The rules for where a launch runs look through the kernel at the user's function.
-template <class F, class Inputs, class Outputs, Memory memory>
-struct HoldsView<MapKernel<F, Inputs, Outputs>, memory> : HoldsView<F, memory> {};
-template <class F, class Inputs, class Outputs>
-struct DeclaredExec<MapKernel<F, Inputs, Outputs>> : DeclaredExec<F> {};
-
-template <class F, class... Operands>
-struct MapResult {
-  static_assert(std::is_invocable_v<const F&, const typename Operands::value_type&...>,
-                "wherry::map: the function must take one element of each input");
-  using type =
-      std::decay_t<std::invoke_result_t<const F&, const typename Operands::value_type&...>>;
-  static_assert(!std::is_void_v<type>, "wherry::map: the function must return its results");
-  using fields = typename Fields<type>::types;
-  static_assert(
-      are_plain_data<fields>,
-      "wherry::map: each result must be trivially copyable, since it is stored in an array");
-};
-
-template <class Where, class F, class... Inputs, class... Outputs>
-void map_columns(const Where& where, const Label& label, const char* function, const F& f,
-                 const std::tuple<Outputs...>& outputs, const Inputs&... inputs) {
-  static_assert(sizeof...(Outputs) == std::tuple_size_v<typename MapResult<F, Inputs...>::fields>,
+template <class Mapped, class Where, class F, std::size_t... in, class... Inputs, class... Outputs>
+void map_operands(const Where& where, const Label& label, const char* function, const F& f,
+                  const std::tuple<Inputs...>& inputs, std::index_sequence<in...> /*numbers*/,
+                  const Outputs&... outputs) {
+  using Parts = Split<typename Mapped::Result, typename Outputs::Kind::value_type...>;
+  static_assert(Parts::counts_agree,
                 "wherry::map_into: there must be one output for each result of the function");
+  static_assert(Parts::types_agree,
+                "wherry::map_into: each result must convert to the element type of its output");
+  if constexpr (Parts::counts_agree && Parts::types_agree) {
+    constexpr int rank = common_rank<Inputs..., Outputs...>;
+    const Operand operands[] = {std::get<in>(inputs).operand..., outputs.operand...};
+    MapCall call(label, operands, sizeof...(Inputs), std::size(operands), rank);
+    using Kinds = List<typename Inputs::Kind...>;
+    using Kernels = MapKernels<typename Mapped::Call, rank, Kinds, List<typename Outputs::Kind...>>;
+    const Kinds kinds{{std::get<in>(inputs).kind}...};
+    dispatch(where, label, Range{0, call.points()}, f,
+             MapPattern<Kernels, Kinds>{{}, function, call, kinds});
+  }
+}
+
+template <class Mapped, class Where, class F, class... Inputs, class... Outputs>
+void map_operands(const Where& where, const Label& label, const char* function, const F& f,
+                  const std::tuple<Inputs...>& inputs, const std::tuple<Outputs...>& outputs) {
   std::apply(
-      [&](const Outputs&... columns) {
-        const SourceRef sources[] = {inputs.source()..., columns.source()...};
-        const std::int64_t length = common_length(label, sources, sizeof...(Inputs),
-                                                  sizeof...(Inputs) + sizeof...(Outputs));
-        const MapKernel<F, List<Inputs...>, List<Outputs...>> kernel(f, length, {{inputs}...},
-                                                                     {{columns}...});
-        dispatch(where, label, Range{0, length}, kernel, MapPattern{{}, function});
+      [&](const Outputs&... each) {
+        map_operands<Mapped>(where, label, function, f, inputs,
+                             std::index_sequence_for<Inputs...>{}, each...);
       },
       outputs);
 }
 
-template <class Outputs>
-std::tuple<> output_columns(const Outputs& /*outputs*/) {
-  static_assert(never<Outputs>,
+template <class Where, class Outputs, class F, class... Inputs>
+void map_to_given(const Where& where, const Label& label, const Outputs& outputs, const F& f,
+                  const Inputs&... inputs) {
+  auto given = std::tuple_cat(input_operands(inputs)...);
+  using Mapped = MappedFunction<F, decltype(given), Inputs...>;
+  static_assert(is_std_tuple<Outputs> || has_columns<Outputs>,
                 "wherry::map_into: the outputs must be a std::tie of sources, or an SoA");
-  return {};
+  if constexpr (Mapped::is_valid && has_columns<Outputs>) {
+    map_operands<Mapped>(where, label, "map_into", f, given, output_operands(outputs));
+  } else if constexpr (Mapped::is_valid && is_std_tuple<Outputs>) {
+    const auto spread = [](auto&... each) { return std::tuple_cat(output_operands(each)...); };
+    map_operands<Mapped>(where, label, "map_into", f, given, std::apply(spread, outputs));
+  }
 }
 
-template <class... Outputs>
-auto output_columns(const std::tuple<Outputs...>& outputs) {
-  return std::apply(
-      [](auto&... each) { return std::make_tuple(column_of<Access::overwrite>(each)...); },
-      outputs);
-}
-
-template <class Table, std::size_t... I>
-auto output_columns(const Table& soa, std::index_sequence<I...> /*columns*/) {
-  return output_columns(std::make_tuple(soa.template column<I>()...));
-}
-
-template <class... Ts>
-auto output_columns(const SoA<Ts...>& soa) {
-  return output_columns(soa, std::index_sequence_for<Ts...>{});
-}
-
-template <class Types>
-struct SoAOf;
-template <class... Ts>
-struct SoAOf<std::tuple<Ts...>> {
-  using type = SoA<Element<Ts>...>;
+/// What holds new results: an SoA of the fields of a record, or an Array of whole values.
+template <class Whole, int rank, class Layout, class Parts = FieldsOf<Whole>>
+struct Holder;
+template <class Whole, int rank, class Layout, class Indices, class... Parts>
+struct Holder<Whole, rank, Layout, Items<Indices, Parts...>> {
+  using array = Array<typename PointersTo<Element<Whole>, rank>::type, Layout>;
+  using best =
+      std::conditional_t<Fields<Whole>::is_record, SoAOf<rank, Layout, Element<Parts>...>, array>;
 };
 
-template <class Where, class F, class... Inputs>
-auto map_to_new(const Where& where, const Label& label, const F& f, const Inputs&... inputs) {
-  static_assert(((Inputs::bytes > 0) || ...), "wherry::map: at least one input must be an array");
-  using Result = MapResult<F, Inputs...>;
-  const SourceRef sources[] = {inputs.source()...};
-  const std::int64_t length = common_length(label, sources, sizeof...(Inputs), sizeof...(Inputs));
-  if constexpr (Fields<typename Result::type>::is_tuple) {
-    typename SoAOf<typename Result::fields>::type results(label.text(), length);
-    map_columns(where, label, "map", f, output_columns(results), inputs...);
-    return results;
+template <class Results, std::size_t... d>
+Results results_like(const Label& label, const Region& shape, std::index_sequence<d...> /*all*/) {
+  return Results(label.text(), shape.extents[d]...);
+}
+
+/// `Whole` is the element of the one Array to fill, or void to go by what the function returns.
+template <class Mapped, class Whole, class Where, class F, class... Inputs>
+auto map_operands_to_new(const Where& where, const Label& label, const char* function, const F& f,
+                         const std::tuple<Inputs...>& inputs) {
+  static_assert((Inputs::has_shape || ...),
+                "wherry::map: at least one input must be an array or indices(n)");
+  constexpr int rank = common_rank<Inputs...>;
+  constexpr bool is_open = std::is_void_v<Whole>;
+  using Holders = Holder<std::conditional_t<is_open, typename Mapped::Result, Whole>, rank,
+                         CommonLayout<Inputs...>>;
+  using Results = std::conditional_t<is_open, typename Holders::best, typename Holders::array>;
+  const Region shape = std::apply(
+      [&](const Inputs&... each) {
+        const Operand operands[] = {each.operand...};
+        return broadcast_shape(label, operands, sizeof...(Inputs), sizeof...(Inputs), rank);
+      },
+      inputs);
+  auto results = results_like<Results>(label, shape, std::make_index_sequence<rank>{});
+  map_operands<Mapped>(where, label, function, f, inputs, output_operands(results));
+  return results;
+}
+
+template <class Whole = void, class Where, class F, class... Inputs>
+auto map_to_new(const Where& where, const Label& label, const char* function, const F& f,
+                const Inputs&... inputs) {
+  auto given = std::tuple_cat(input_operands(inputs)...);
+  using Mapped = MappedFunction<F, decltype(given), Inputs...>;
+  if constexpr (Mapped::is_valid) {
+    return map_operands_to_new<Mapped, Whole>(where, label, function, f, given);
   } else {
-    Array<Element<typename Result::type>*> results(label.text(), length);
-    map_columns(where, label, "map", f, output_columns(std::tie(results)), inputs...);
-    return results;
+    return 0;  // so that the assertion is the only error
   }
 }
 
 }  // namespace detail
 
-/// Applies `f` to each element of the one-dimensional or scalar inputs. Returns an `Array` if `f`
-/// returns one value, and an `SoA` if it returns a tuple, a pair or a `Kokkos::Array`.
+/// Applies `f` to each element of the inputs, which broadcast as in NumPy. Returns an `SoA` if `f`
+/// returns a tuple, a pair, a small array or a plain struct, and else an `Array`.
 template <class Where, class F, class... Inputs, std::enable_if_t<detail::is_where<Where>, int> = 0>
 [[nodiscard]] auto map(const Where& where, const detail::Label& label, const F& f,
                        const Inputs&... inputs) {
-  return detail::map_to_new(where, label, f, detail::operand_of(inputs)...);
+  return detail::map_to_new(where, label, "map", f, inputs...);
 }
 
 template <class F, class... Inputs>
 [[nodiscard]] auto map(const detail::Label& label, const F& f, const Inputs&... inputs) {
-  return detail::map_to_new(detail::Anywhere{}, label, f, detail::operand_of(inputs)...);
+  return detail::map_to_new(detail::Anywhere{}, label, "map", f, inputs...);
 }
 
-/// Like `map`, into an `SoA` or a `std::tie` of the caller's own sources. Each result converts to
-/// its output's type. An output may overlap an input: all inputs are read as they were before.
+/// Like `map`, into an `SoA` or a `std::tie` of the caller's own sources and `std::ignore`. Each
+/// result converts to its output's type. An output may overlap an input: all inputs are read as
+/// they were before.
 template <class Where, class Outputs, class F, class... Inputs,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 void map_into(const Where& where, const detail::Label& label, const Outputs& outputs, const F& f,
               const Inputs&... inputs) {
-  detail::map_columns(where, label, "map_into", f, detail::output_columns(outputs),
-                      detail::operand_of(inputs)...);
+  detail::map_to_given(where, label, outputs, f, inputs...);
 }
 
 template <class Outputs, class F, class... Inputs>
 void map_into(const detail::Label& label, const Outputs& outputs, const F& f,
               const Inputs&... inputs) {
-  detail::map_columns(detail::Anywhere{}, label, "map_into", f, detail::output_columns(outputs),
-                      detail::operand_of(inputs)...);
+  detail::map_to_given(detail::Anywhere{}, label, outputs, f, inputs...);
 }
 
 }  // namespace wherry

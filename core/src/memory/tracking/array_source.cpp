@@ -29,25 +29,30 @@ class WholeArray final : public ArraySource {
     claim.part.shape = shape();
   }
 
-  void resize(const std::int64_t* extents, const Label& user) {
+  bool has_extents(const std::int64_t* extents) const {
+    return std::equal(extents, extents + shape().rank, shape().extents);
+  }
+
+  struct Contents {
+    Region shape;
+    std::shared_ptr<Storage> storage;
+  };
+
+  /// The caller has claimed all of the Array.
+  Contents resized(const std::int64_t* extents, const Label& user) const {
     Region new_shape = make_region(shape().element_size, shape().rank, extents, Order::right);
-    if (std::equal(extents, extents + new_shape.rank, shape().extents)) return;
     std::int64_t stride = 1;
     for (int n = 0; n < new_shape.rank; stride *= extents[dimensions_[n++]]) {
       new_shape.strides[dimensions_[n]] = stride;
     }
+    if (new_shape.size() == 0) return {new_shape, nullptr};
+    return {new_shape, storage_ == nullptr ? std::make_shared<Storage>(*this, new_shape)
+                                           : storage_->resized(*this, new_shape, user)};
+  }
 
-    Lease lease(user, Side::host, Hold::call);
-    lease.add(*this, Access::inout);
-    lease.claim_exclusively();
-    if (new_shape.size() == 0) {
-      storage_ = nullptr;
-    } else if (storage_ == nullptr) {
-      storage_ = std::make_shared<Storage>(*this, new_shape);
-    } else {
-      storage_ = storage_->resized(*this, new_shape, user);
-    }
-    reshape(new_shape);
+  void take(Contents&& contents) noexcept {
+    storage_ = std::move(contents.storage);
+    reshape(contents.shape);
   }
 
  private:
@@ -173,15 +178,27 @@ SourceRef make_subview(const SourceRef& array, const Cut* given) {
   return parent != nullptr ? parent->cut_again(cuts) : SourceRef(new Subview(array, cuts));
 }
 
-void resize_array(Source& array, const std::int64_t* extents) {
+void resize_arrays(const SourceRef* arrays, int count, const std::int64_t* extents) {
   const Label user = Label::of_call("resize");
   require_host_code(user);
-  auto* whole = dynamic_cast<WholeArray*>(&array);
-  if (whole == nullptr) {
-    throw ShapeError("a subview of " + array.name() +
-                     " cannot be resized. Resize the Array itself.");
+  std::vector<WholeArray*> changing;
+  for (const SourceRef* array = arrays; array != arrays + count; ++array) {
+    auto* whole = dynamic_cast<WholeArray*>(array->get());
+    if (whole == nullptr) {
+      throw ShapeError("a subview of " + (*array)->name() +
+                       " cannot be resized. Resize the Array itself.");
+    }
+    if (!whole->has_extents(extents)) changing.push_back(whole);
   }
-  whole->resize(extents, user);
+  if (changing.empty()) return;
+
+  Lease lease(user, Side::host, Hold::call);
+  for (WholeArray* array : changing) lease.add(*array, Access::inout);
+  lease.claim_exclusively();
+  std::vector<WholeArray::Contents> contents;
+  contents.reserve(changing.size());
+  for (const WholeArray* array : changing) contents.push_back(array->resized(extents, user));
+  for (std::size_t i = 0; i < changing.size(); ++i) changing[i]->take(std::move(contents[i]));
 }
 
 }  // namespace wherry::detail

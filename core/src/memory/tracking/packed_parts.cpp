@@ -48,7 +48,7 @@ std::shared_ptr<const PackedPart> Storage::packed_for_host(Claim& claim) {
   fresh->region = Part{0, packed(part.shape, Order::any)}.in(fresh->buffer.data(), Memory::host);
   replica(from).wait_for_writes();
   recorded_copy(fresh->region, part.in(replica(from).data(), own_memory(from)),
-                backend(from).copy_queue(),
+                backend(from).copy_queue(CopyQueue::ready),
                 {subject_, *claim.user, Cause::stale, stale.front().state.writer->reason});
   if (packed_parts_.size() == most_packed_parts) packed_parts_.erase(packed_parts_.begin());
   return packed_parts_.emplace_back(std::move(fresh));

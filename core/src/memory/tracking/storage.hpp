@@ -34,6 +34,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Storage& operator=(const Storage&) = delete;
 
   Part whole() const { return {0, shape_}; }
+  std::int64_t span() const { return shape_.span(); }
   Side home() const { return home_; }
 
   /// Once its last Resident has gone, the user's memory is borrowed again.

@@ -88,7 +88,7 @@ void Storage::fetch(const Box& box, Side from, const Queue& queue, const Purpose
   if (side == home_) check_home({box}, purpose.user);
   // Only the work that wrote this array is waited for, not the rest of any stream.
   replica(from).wait_for_writes();
-  const Queue carrier = from == Side::device ? backend(from).copy_queue() : queue;
+  const Queue carrier = from == Side::device ? backend(from).copy_queue(CopyQueue::ready) : queue;
   recorded_copy(region_at(box, side), region_at(box, from), carrier, purpose);
   if (side == home_) remember_home(box);
 }

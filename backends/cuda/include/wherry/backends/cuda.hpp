@@ -16,6 +16,26 @@ struct ExecutionTraits<Kokkos::Cuda> {
   static constexpr bool is_device = true;
   static constexpr std::int64_t max_team_threads = 1024;
 
+  /// The 32 threads that take neighbouring indices of a `RangePolicy`. All must call together.
+  struct Warp {
+    /// Orders their earlier reads before their later writes.
+    KOKKOS_FORCEINLINE_FUNCTION static void meet([[maybe_unused]] int lane) {
+#ifdef __CUDA_ARCH__
+      if (blockDim.x != 1 || static_cast<int>(threadIdx.y % 32) != lane) {
+        Kokkos::abort("wherry: this Kokkos does not give neighbouring indices to one warp");
+      }
+      __syncwarp();
+#endif
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t from_lane_before(std::uint32_t word) {
+#ifdef __CUDA_ARCH__
+      word = __shfl_up_sync(~0U, word, 1);
+#endif
+      return word;
+    }
+  };
+
   static std::int64_t max_team_scratch(const Kokkos::Cuda& exec) {
     return static_cast<std::int64_t>(compat::opts_in_to_shared_memory
                                          ? exec.cuda_device_prop().sharedMemPerBlockOptin

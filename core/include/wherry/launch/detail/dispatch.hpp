@@ -3,7 +3,7 @@
 // The path that every launch takes. Its Pattern has these members:
 //   function                      the name, for messages
 //   combines_values               whether it is a reduction or a scan
-//   announce_results(binding)     if so, tells the binding where its results lie
+//   announce(binding)             tells the binding of memory that is not in the functor
 //   has_one_value, value<F, Tag>  whether it accumulates one value, and its type if that is known
 //   takes<Functor, Tag, Member>   whether the functor can be called with that team member
 //   work_when_empty<Functor, Tag> what an empty policy still has to run
@@ -25,6 +25,8 @@ struct LoopPattern {
   using value = void;
   template <class Functor, class Tag>
   static constexpr Work work_when_empty = Work::nothing;
+
+  void announce(Binding& /*binding*/) const {}
 };
 
 template <class Pattern, class Policy, class Functor, class Exec>
@@ -105,7 +107,7 @@ void dispatch(const Where& where, const Label& label, const Policy& policy, cons
 
   Launch launch(label, pattern.function);
   const Functor bound = launch.binding().discover(functor);
-  if constexpr (Pattern::combines_values) pattern.announce_results(launch.binding());
+  pattern.announce(launch.binding());
   if constexpr (!std::is_void_v<PolicyExec>) {
     const Exec& exec = policy.space();
     require_policy_agrees(launch, where, exec);

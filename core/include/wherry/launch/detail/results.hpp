@@ -99,6 +99,21 @@ struct Cell {
   }
 };
 
+/// A reducer need have neither `init` nor `final`.
+template <class Reducer, class Value>
+KOKKOS_FORCEINLINE_FUNCTION void init_by([[maybe_unused]] const Reducer& reducer, Value& value) {
+  if constexpr (is_valid<InitCall, Reducer, Value&>) {
+    reducer.init(value);
+  } else {
+    value = Value();
+  }
+}
+template <class Reducer, class Value>
+KOKKOS_FORCEINLINE_FUNCTION void finish_by([[maybe_unused]] const Reducer& reducer,
+                                           [[maybe_unused]] Value& value) {
+  if constexpr (is_valid<FinalCall, Reducer, Value&>) reducer.final(value);
+}
+
 /// A reducer that writes to `View`, and that every Kokkos takes.
 template <class Reducer, class View>
 class Relay {
@@ -115,16 +130,8 @@ class Relay {
   KOKKOS_FUNCTION void join(volatile value_type& to, const volatile value_type& from) const {
     join_volatile<void>(inner_, to, from);
   }
-  KOKKOS_FUNCTION void init(value_type& value) const {
-    if constexpr (is_valid<InitCall, Reducer, value_type&>) {
-      inner_.init(value);
-    } else {
-      value = value_type();
-    }
-  }
-  KOKKOS_FUNCTION void final([[maybe_unused]] value_type& value) const {
-    if constexpr (is_valid<FinalCall, Reducer, value_type&>) inner_.final(value);
-  }
+  KOKKOS_FUNCTION void init(value_type& value) const { init_by(inner_, value); }
+  KOKKOS_FUNCTION void final(value_type& value) const { finish_by(inner_, value); }
   KOKKOS_FUNCTION value_type& reference() const { return *view_.data(); }
   KOKKOS_FUNCTION View view() const { return view_; }
   KOKKOS_FUNCTION bool references_scalar() const { return false; }
@@ -145,6 +152,11 @@ Region result_region(Result& result) {
   }
 }
 
+inline const Region& require_allocated(const Region& result) {
+  if (result.data != nullptr) return result;
+  throw Error("the result of a reduction or scan is a View that was never allocated.");
+}
+
 /// The View behind a result. Unless `in_place`, Kokkos writes a host stand-in, copied afterwards.
 template <class View, bool in_place>
 class ResultView {
@@ -156,9 +168,7 @@ class ResultView {
                                     Kokkos::View<Data, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>>;
 
   explicit ResultView(const View& view) : region_(region_of(view)) {
-    if (region_.data == nullptr && ViewFacts<View>::rank == 0) {
-      throw Error("the result of a reduction or scan is a View that was never allocated.");
-    }
+    if constexpr (ViewFacts<View>::rank == 0) require_allocated(region_);
     if constexpr (in_place) {
       target_ = view;
     } else {

@@ -12,13 +12,11 @@ template <class Functor>
 struct Unwatched : Functor {
   explicit Unwatched(const Functor& functor) : Functor(functor) {}
 
-#ifdef __NVCC__
-#pragma nv_exec_check_disable
-#endif
-  template <class... Args, class = std::invoke_result_t<const Functor&, Args...>>
-  [[gnu::flatten]] KOKKOS_FORCEINLINE_FUNCTION void operator()(Args&&... args) const {
+  WHERRY_AS_CALLED
+  template <class... Args, class Result = std::invoke_result_t<const Functor&, Args...>>
+  [[gnu::flatten]] KOKKOS_FORCEINLINE_FUNCTION Result operator()(Args&&... args) const {
     WHERRY_ON_HOST((if (opaque_zero != 0) __builtin_unreachable();))
-    static_cast<const Functor&> (*this)(static_cast<Args&&>(args)...);
+    return static_cast<const Functor&>(*this)(static_cast<Args&&>(args)...);
   }
 };
 

@@ -9,9 +9,6 @@
 
 namespace wherry::detail {
 
-/// The property that marks a map's operands.
-struct Elementwise {};
-
 template <Access access, class Data, class... Properties>
 class Accessor;
 
@@ -33,8 +30,8 @@ class Accessor {
       is_plain_data<Value>,
       "wherry: an accessor's elements must be trivially copyable, since they move as bytes");
   static_assert(((Kokkos::is_array_layout<Properties>::value ||
-                  Kokkos::is_memory_traits<Properties>::value ||
-                  std::is_same_v<Properties, Elementwise>)&&...),
+                  Kokkos::is_memory_traits<Properties>::value) &&
+                 ...),
                 "wherry: an accessor takes a layout and memory traits, but no memory space");
 
  public:
@@ -152,7 +149,7 @@ class Accessor {
                                   dimensions,
                                   sizeof(Value),
                                   alignof(Value),
-                                  (std::is_same_v<Properties, Elementwise> || ...),
+                                  false,
                                   checks_bounds,
                                   OwnShape::states_extents ? OwnShape::stated : nullptr,
                                   &signature_with<PlainData<Data>>,

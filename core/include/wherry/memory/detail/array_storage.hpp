@@ -27,6 +27,7 @@ struct Cut {
 /// Takes one cut for each dimension.
 SourceRef make_subview(const SourceRef& array, const Cut* given);
 
-void resize_array(Source& array, const std::int64_t* extents);
+/// Resizes all of them, or throws and resizes none.
+void resize_arrays(const SourceRef* arrays, int count, const std::int64_t* extents);
 
 }  // namespace wherry::detail

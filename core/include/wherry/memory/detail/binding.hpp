@@ -11,6 +11,7 @@ class Checks;
 class DirectResults;
 class Lease;
 class Staging;
+class Stream;
 
 /// The call that a message is about.
 struct Workunit {
@@ -33,6 +34,14 @@ class Binding {
     const Discovery discovery(*this);
     return Functor(functor);
   }
+
+  /// Adds an array that a map of so many points visits in step with its others. Call after
+  /// discovery.
+  void add_operand(Source& source, const Demand& demand, Handle& handle, Length* lengths,
+                   std::int64_t points);
+
+  /// Carries those operands that are not bound whole, or is null.
+  Stream* stream() const;
 
   bool has_accessors() const { return count_ > 0; }
 
@@ -85,6 +94,9 @@ class Binding {
     Binding* outer_;
   };
 
+  /// What of a map's data the device has room for.
+  enum class Fit { all, tracked_data, too_little };
+
   friend void accessor_copied(const Handle& handle, Length* lengths, const Demand& demand);
   friend void accessor_destroyed(const Handle& handle) noexcept;
 
@@ -93,6 +105,10 @@ class Binding {
   static bool any_is_lending();
   void end_lending();
   bool arrange(bool keep_values);
+  bool try_to_arrange(bool keep_values);
+  Fit fit() const;
+  void stream_all_operands();
+  Lease* lease_of(const Slot& slot) const;
   bool open_lease(bool keep_values);
   void stage(bool keep_values);
   void settle(bool succeeded);
@@ -114,8 +130,11 @@ class Binding {
   bool is_plain_ = true;  // all data is used where it lies, and nobody needs to know
   bool touches_shared_memory_ = false;
   bool is_lending_ = false;
+  Fit fit_ = Fit::all;
+  std::int64_t map_points_ = 0;
   const Binding* outer_lender_ = nullptr;
   std::unique_ptr<Lease> lease_;
+  std::unique_ptr<Lease> home_lease_;
   std::unique_ptr<Staging> staging_;
   std::unique_ptr<Checks> checks_;
   std::unique_ptr<DirectResults> results_;

@@ -48,6 +48,7 @@ struct Slot {
   const Region* region;  // set once the source is acquired
   int number;            // in the lease
   bool owns_source;      // mostly not: the caller's functor keeps it alive
+  bool stays_home;       // a map's tracked operand that streams from the host, for want of room
 };
 
 /// Reports a new copy of an unbound accessor to the launch that is copying its functor on this

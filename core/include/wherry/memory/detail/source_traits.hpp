@@ -37,6 +37,13 @@ using TraitsOf = SourceTraits<std::remove_cv_t<std::remove_reference_t<T>>>;
 template <class T>
 inline constexpr bool is_source = TraitsOf<T>::is_source;
 
+/// Whether it is several sources side by side, which have overloads of their own.
+template <class T>
+inline constexpr bool has_columns = false;
+
+template <class From>
+using IfOneSource = std::enable_if_t<!has_columns<std::decay_t<From>>, int>;
+
 /// The traits of an argument that has to be a source.
 template <class T>
 struct RequiredSource : TraitsOf<T> {

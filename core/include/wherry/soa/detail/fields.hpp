@@ -1,97 +1,78 @@
 #pragma once
 
-// Takes the result of a mapped function apart.
+// Takes records apart: tuples, pairs, small arrays and plain structs.
 
 #include <array>
 #include <tuple>
-#include <utility>
 #include <wherry/memory/detail/data_type.hpp>
+#include <wherry/soa/detail/members.hpp>
 
 namespace wherry::detail {
 
-/// A list of values that device code can hold and copy.
-template <std::size_t I, class T>
-struct Item {
-  T value;
+/// `of` copies the fields into a `List` of this `type`. What is no record is its own one field.
+template <class T, std::size_t members = member_count<T>()>
+struct StructFields {
+  static constexpr bool is_record = true;
+  using type = decltype(Members<members>::of(std::declval<const T&>()));
+  KOKKOS_FORCEINLINE_FUNCTION static type of(const T& whole) { return Members<members>::of(whole); }
 };
-template <class Indices, class... Ts>
-struct Items;
-template <std::size_t... I, class... Ts>
-struct Items<std::index_sequence<I...>, Ts...> : Item<I, Ts>... {};
+template <class T>
+struct StructFields<T, 0> {
+  static constexpr bool is_record = false;
+  using type = List<T>;
+  KOKKOS_FORCEINLINE_FUNCTION static type of(const T& whole) { return {{whole}}; }
+};
+
+template <class T>
+struct Fields : StructFields<T> {};
+
+template <class Tuple, class Indices = std::make_index_sequence<std::tuple_size_v<Tuple>>>
+struct TupleFields;
+template <class Tuple, std::size_t... I>
+struct TupleFields<Tuple, std::index_sequence<I...>> {
+  static constexpr bool is_record = true;
+  using type = List<std::decay_t<std::tuple_element_t<I, Tuple>>...>;
+  KOKKOS_FORCEINLINE_FUNCTION static type of([[maybe_unused]] const Tuple& whole) {
+    return {{std::get<I>(whole)}...};
+  }
+};
 template <class... Ts>
-using List = Items<std::index_sequence_for<Ts...>, Ts...>;
-
-template <std::size_t I, class T>
-KOKKOS_FORCEINLINE_FUNCTION const T& item(const Item<I, T>& holder) {
-  return holder.value;
-}
-template <std::size_t I, class T>
-KOKKOS_FORCEINLINE_FUNCTION T& item(Item<I, T>& holder) {
-  return holder.value;
-}
-
-/// `types` is a `std::tuple` of the fields' types, and `get<I>` reads one.
-template <class Result>
-struct Fields {
-  static constexpr bool is_tuple = false;
-  using types = std::tuple<Result>;
-  template <std::size_t>
-  KOKKOS_FORCEINLINE_FUNCTION static const Result& get(const Result& result) {
-    return result;
-  }
-};
-
-template <class... Ts>
-struct Fields<std::tuple<Ts...>> {
-  static constexpr bool is_tuple = true;
-  using types = std::tuple<std::decay_t<Ts>...>;
-  template <std::size_t I>
-  KOKKOS_FORCEINLINE_FUNCTION static const auto& get(const std::tuple<Ts...>& result) {
-    return std::get<I>(result);
-  }
-};
-
-template <class Pair>
-struct PairFields {
-  static constexpr bool is_tuple = true;
-  using types =
-      std::tuple<std::decay_t<typename Pair::first_type>, std::decay_t<typename Pair::second_type>>;
-  template <std::size_t I>
-  KOKKOS_FORCEINLINE_FUNCTION static const auto& get(const Pair& result) {
-    if constexpr (I == 0) {
-      return result.first;
-    } else {
-      return result.second;
-    }
-  }
-};
+struct Fields<std::tuple<Ts...>> : TupleFields<std::tuple<Ts...>> {};
 template <class A, class B>
-struct Fields<std::pair<A, B>> : PairFields<std::pair<A, B>> {};
+struct Fields<std::pair<A, B>> : TupleFields<std::pair<A, B>> {};
+template <class T, std::size_t N>
+struct Fields<std::array<T, N>> : TupleFields<std::array<T, N>> {};
+
 template <class A, class B>
-struct Fields<Kokkos::pair<A, B>> : PairFields<Kokkos::pair<A, B>> {};
+struct Fields<Kokkos::pair<A, B>> {
+  static constexpr bool is_record = true;
+  using type = List<std::decay_t<A>, std::decay_t<B>>;
+  KOKKOS_FORCEINLINE_FUNCTION static type of(const Kokkos::pair<A, B>& whole) {
+    return {{whole.first}, {whole.second}};
+  }
+};
 
 template <class T, std::size_t N>
 struct Fields<Kokkos::Array<T, N>> {
-  static constexpr bool is_tuple = true;
-  using types = decltype(std::tuple_cat(std::declval<std::array<T, N>>()));
-  template <std::size_t I>
-  KOKKOS_FORCEINLINE_FUNCTION static const T& get(const Kokkos::Array<T, N>& result) {
-    return result[I];
+  static constexpr bool is_record = true;
+  using type = typename Fields<std::array<T, N>>::type;
+  KOKKOS_FORCEINLINE_FUNCTION static type of(const Kokkos::Array<T, N>& whole) {
+    return of(whole, std::make_index_sequence<N>{});
+  }
+  template <std::size_t... I>
+  KOKKOS_FORCEINLINE_FUNCTION static type of(const Kokkos::Array<T, N>& whole,
+                                             std::index_sequence<I...> /*fields*/) {
+    return {{whole[I]}...};
   }
 };
 
-template <class Types>
-inline constexpr bool are_plain_data = false;
-template <class... Ts>
-inline constexpr bool are_plain_data<std::tuple<Ts...>> = (is_plain_data<Ts> && ...);
+template <class T>
+using FieldsOf = typename Fields<T>::type;
 
-template <class To, class From>
-KOKKOS_FORCEINLINE_FUNCTION To convert(const From& value) {
-  return static_cast<To>(value);
-}
-template <class To, class Real>
-KOKKOS_FORCEINLINE_FUNCTION To convert(const std::complex<Real>& value) {
-  return To(value.real(), value.imag());
-}
+template <class Fields>
+inline constexpr bool are_plain_data = false;
+template <class Indices, class... Ts>
+inline constexpr bool are_plain_data<Items<Indices, Ts...>> = ((is_plain_data<Ts> &&
+                                                                !std::is_pointer_v<Ts>)&&...);
 
 }  // namespace wherry::detail

@@ -1,96 +1,137 @@
 #pragma once
 
-#include <algorithm>
+// The kernels of `map` and `map_into`.
+
 #include <wherry/launch/detail/dispatch.hpp>
-#include <wherry/soa/detail/operands.hpp>
+#include <wherry/soa/detail/device_loop.hpp>
+#include <wherry/soa/detail/host_loop.hpp>
 
 namespace wherry::detail {
 
-/// How many elements a device thread takes, so that the widest column moves 16 bytes at once.
-template <class... Operands>
-constexpr int packet_width() {
-  constexpr std::size_t widest = std::max({Operands::bytes...});
-  constexpr bool divide =
-      ((Operands::bytes == 0 || 16 % std::max<std::size_t>(Operands::bytes, 1) == 0) && ...);
-  return divide && (std::is_default_constructible_v<typename Operands::value_type> && ...)
-             ? static_cast<int>(16 / widest)
-             : 1;
-}
+template <class Call, int rank, class Inputs, class Outputs>
+struct MapKernels;
 
-struct ByPacket {};
+template <class Call, int rank, std::size_t... in, class... Inputs, std::size_t... out,
+          class... Outputs>
+struct MapKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>,
+                  Items<std::index_sequence<out...>, Outputs...>> {
+  template <class F>
+  struct Store {
+    static constexpr bool takes_blocks = true;
+    HeldFunction<F> f;
 
-template <class F, class Inputs, class Outputs>
-struct MapKernel;
+    void operator()(int /*lane*/, const typename Inputs::value_type&... inputs,
+                    typename Outputs::value_type&... outputs) const {
+      put_each(Call::template results<typename Outputs::value_type...>(f, inputs...), outputs...);
+    }
+  };
 
-template <class F, std::size_t... in, class... Inputs, std::size_t... out, class... Outputs>
-struct MapKernel<F, Items<std::index_sequence<in...>, Inputs...>,
-                 Items<std::index_sequence<out...>, Outputs...>> {
-  using Result =
-      std::decay_t<std::invoke_result_t<const F&, const typename Inputs::value_type&...>>;
-  static constexpr int width = packet_width<Inputs..., Outputs...>();
+  template <class F>
+  struct OnHost {
+    const F& f;
+    const List<Inputs...>& inputs;
+    const Walk& walk;
+    std::int64_t shares;
 
-  MapKernel(const F& function, std::int64_t count, const List<Inputs...>& sources,
-            const List<Outputs...>& targets)
-      : f(function), length(count), inputs(sources), outputs(targets) {}
+    [[gnu::flatten, gnu::noinline]] void operator()(std::int64_t share) const {
+      const Store<F> store{f};
+      visit_share(walk, share, shares, store, list_of(item<in>(inputs)..., Outputs{}...));
+    }
+  };
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i) const {
-    // A copy: the function may return references to elements that an output is about to replace.
-    const List<typename Outputs::value_type...> values = converted(f(item<in>(inputs).at(i)...));
-    ((item<out>(outputs).at(i) = item<out>(values)), ...);
+  template <class Warp, class F, class Loop>
+  struct OnDevice {
+    F f;
+    Loop loop;
+    List<DeviceCursor<Outputs, rank>...> outputs;
+
+    KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t thread) const {
+      loop.visit(thread, *this);
+    }
+
+    template <int width, class... Packets>
+    KOKKOS_FORCEINLINE_FUNCTION void packets(const Place<rank>& place, [[maybe_unused]] int lane,
+                                             const Packets&... inputs) const {
+      if constexpr (width == 1) {
+        const auto values = results<0>(inputs...);
+        (item<out>(outputs).store(place, item<out>(values)), ...);
+      } else {
+        List<Packet<typename Outputs::value_type, width>...> filled{};
+        fill(filled, std::make_integer_sequence<int, width>{}, inputs...);
+        (item<out>(outputs).template store<Warp>(place, lane, item<out>(filled)), ...);
+      }
+    }
+
+    template <int point, class... Packets>
+    KOKKOS_FORCEINLINE_FUNCTION auto results(const Packets&... inputs) const {
+      return Call::template results<typename Outputs::value_type...>(
+          f, inputs.template get<point>()...);
+    }
+
+    template <class Filled, int... point, class... Packets>
+    KOKKOS_FORCEINLINE_FUNCTION void fill(Filled& filled,
+                                          std::integer_sequence<int, point...> /*all*/,
+                                          const Packets&... inputs) const {
+      (set<point>(filled, results<point>(inputs...)), ...);
+    }
+
+    template <int point, class Filled, class Values>
+    KOKKOS_FORCEINLINE_FUNCTION static void set(Filled& filled, const Values& values) {
+      (item<out>(filled).template set<point>(item<out>(values)), ...);
+    }
+  };
+
+  /// Calls `start(threads, kernel)`.
+  template <class Warp, class F, class Start>
+  static void for_device(const F& f, const List<Inputs...>& inputs, const Walk& walk,
+                         const Start& start) {
+    constexpr int bytes_per_thread = 64;
+    const List<DeviceCursor<Outputs, rank>...> outputs{
+        {DeviceCursor<Outputs, rank>(Outputs{}, walk.tracks[sizeof...(in) + out])}...};
+    with_device_loop<rank, bytes_per_thread, Inputs..., Outputs...>(
+        walk, inputs, [&](const auto& loop) {
+          start(loop.threads(), OnDevice<Warp, F, std::decay_t<decltype(loop)>>{f, loop, outputs});
+        });
   }
 
-  /// The thread after the last whole packet takes the elements that are left.
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(ByPacket /*tag*/, std::int64_t packet) const {
-    if (packet < length / width) {
-      map_packet(packet, item<in>(inputs).template load<width>(packet)...);
+  template <class Exec, class F>
+  static void run(const Label& label, const Exec& exec, const F& f, const List<Inputs...>& inputs,
+                  const Walk& walk) {
+    const auto start = [&](std::int64_t count, const auto& kernel) {
+      Kokkos::parallel_for(label.text(), KokkosRange<void, Exec>(exec, 0, count), kernel);
+    };
+    if constexpr (ExecutionTraits<Exec>::is_device) {
+      for_device<typename ExecutionTraits<Exec>::Warp>(f, inputs, walk, start);
     } else {
-      for (std::int64_t i = packet * width; i < length; ++i) (*this)(i);
+      const std::int64_t shares = exec.concurrency();
+      start(shares, OnHost<F>{f, inputs, walk, shares});
     }
-  }
-
-  bool takes_packets() const {
-    return (item<in>(inputs).takes_packets(width) && ...) &&
-           (item<out>(outputs).takes_packets(width) && ...);
-  }
-
-  F f;
-  std::int64_t length;
-  List<Inputs...> inputs;
-  List<Outputs...> outputs;
-
- private:
-  KOKKOS_FORCEINLINE_FUNCTION static List<typename Outputs::value_type...> converted(
-      const Result& result) {
-    return {{convert<typename Outputs::value_type>(Fields<Result>::template get<out>(result))}...};
-  }
-
-  template <class... Packets>
-  KOKKOS_FORCEINLINE_FUNCTION void map_packet(std::int64_t packet, const Packets&... loaded) const {
-    List<Packet<typename Outputs::value_type, width>...> packets;
-    for (int lane = 0; lane < width; ++lane) {
-      const auto values = converted(f(loaded.lane(lane)...));
-      ((item<out>(packets).lanes[lane] = item<out>(values)), ...);
-    }
-    (item<out>(outputs).store(packet, item<out>(packets)), ...);
   }
 };
 
+/// Calls `kernel(walk)` for each piece. One that was refused must be known before its data returns.
+template <class Exec, class Kernel>
+void run_pieces(Launch& launch, MapCall& call, const Kernel& kernel) {
+  const auto checked = [&](const Walk& walk) {
+    ExecutionTraits<Exec>::dispatch(launch.label(), [&] { kernel(walk); });
+  };
+  call.run(launch.binding(), std::cref(checked));
+}
+
+template <class Kernels, class Inputs>
 struct MapPattern : LoopPattern {
   const char* function;
+  MapCall& call;
+  const Inputs& inputs;
 
-  template <class Policy, class Kernel>
-  [[gnu::noinline]] void operator()(const Launch& launch, bool has_work, const Policy& policy,
-                                    const Kernel& kernel) const {
-    using Exec = typename Policy::execution_space;
+  void announce(Binding& binding) const { call.announce(binding); }
+
+  template <class Policy, class F>
+  void operator()(Launch& launch, bool has_work, const Policy& policy, const F& f) const {
     if (!has_work) return;
-    if constexpr (ExecutionTraits<Exec>::is_device && Kernel::width > 1) {
-      if (kernel.takes_packets()) {
-        const std::int64_t packets = (kernel.length + Kernel::width - 1) / Kernel::width;
-        return Kokkos::parallel_for(
-            launch.label().text(), KokkosRange<ByPacket, Exec>(policy.space(), 0, packets), kernel);
-      }
-    }
-    Kokkos::parallel_for(launch.label().text(), policy, kernel);
+    run_pieces<typename Policy::execution_space>(launch, call, [&](const Walk& walk) {
+      Kernels::run(launch.label(), policy.space(), f, inputs, walk);
+    });
   }
 };
 

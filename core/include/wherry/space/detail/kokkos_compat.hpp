@@ -22,6 +22,13 @@
   {}
 #endif
 
+/// Goes before a template for both sides whose arguments may be for the host alone.
+#ifdef __NVCC__
+#define WHERRY_AS_CALLED _Pragma("nv_exec_check_disable")
+#else
+#define WHERRY_AS_CALLED
+#endif
+
 namespace wherry::detail::compat {
 
 /// Old Kokkos sees only a `join` that takes volatile references, and silently adds without one.

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+#include <wherry/memory/detail/binding.hpp>
+#include <wherry/soa/detail/walk.hpp>
+
+namespace wherry::detail {
+
+/// An input or output of a map, without its type.
+struct Operand {
+  enum class Kind { array, scalar, indices, ignored };
+
+  Kind kind;
+  SourceRef source{};
+  const Demand* demand = nullptr;
+  std::int64_t count = 0;  // of indices
+};
+
+/// The shape of the results: that of the outputs, to which the inputs must broadcast, or else the
+/// inputs' own. Throws a `ShapeError` that names every shape if there is none.
+Region broadcast_shape(const Label& label, const Operand* operands, int inputs, int count,
+                       int rank);
+
+/// The compiled part of one map. The operands, inputs first, must outlive it.
+class MapCall {
+ public:
+  MapCall(const Label& label, const Operand* operands, int inputs, int count, int rank);
+
+  std::int64_t points() const { return shape_.size(); }
+
+  /// Adds the arrays to a launch, as if they were accessors of its functor.
+  void announce(Binding& binding);
+
+  /// Calls `kernel` for all points at once, or for one piece after another while the data streams.
+  void run(Binding& binding, const std::function<void(const Walk&)>& kernel);
+
+ private:
+  struct Bound {
+    Handle handle;
+    Length lengths[2 * max_rank];
+  };
+
+  Region region_of(int number) const;
+
+  const Operand* operands_;
+  int inputs_;
+  Region shape_;
+  std::vector<Bound> bound_;
+};
+
+}  // namespace wherry::detail

@@ -1,0 +1,82 @@
+#pragma once
+
+// The order in which a map visits its elements, without their types.
+
+#include <cstddef>
+#include <cstdint>
+#include <wherry/memory/detail/region.hpp>
+
+namespace wherry::detail {
+
+/// Where one operand has the element for each point of a walk.
+struct Track {
+  std::byte* data = nullptr;      // of point 0, even if a piece holds only later ones
+  std::int64_t element_size = 0;  // 0 if it is not in memory
+  std::int64_t strides[max_rank] = {};
+  bool is_flat = false;  // its offset is the number of the point
+  bool is_output = false;
+};
+
+/// The points from `begin` to `end` of a shape whose dimensions are sorted, the fastest first, and
+/// merged where every operand allows it.
+struct Walk {
+  int rank = 1;
+  std::int64_t extents[max_rank] = {};  // 1 from the rank on
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+  const Track* tracks = nullptr;
+  int track_count = 0;
+};
+
+/// Rows of one length, which follow each other along the second dimension.
+struct Tile {
+  std::int64_t first[max_rank];
+  std::int64_t length;
+  std::int64_t rows;
+
+  std::int64_t offset_in(const Track& track) const {
+    std::int64_t offset = 0;
+    for (int d = 0; d < max_rank; ++d) offset += first[d] * track.strides[d];
+    return offset;
+  }
+};
+
+/// The elements that a host loop takes at once. As a constant, it vectorises at -O2 too.
+inline constexpr int block_length = 64;
+
+/// An input with larger elements is not worth repeating to fill a block.
+inline constexpr std::size_t largest_repeated = 16;
+
+/// One host thread's share of a walk. The shares are contiguous and in the order of the threads,
+/// as in Kokkos's own loops, so a thread first touches the pages that it goes on to use.
+class Tiles {
+ public:
+  Tiles(const Walk& walk, std::int64_t share, std::int64_t shares);
+
+  /// Whether each operand's rows are contiguous, or one element repeated.
+  bool are_dense() const { return are_dense_; }
+
+  bool next(Tile& tile);
+
+ private:
+  const Walk& walk_;
+  std::int64_t point_;
+  std::int64_t end_;
+  bool are_dense_;
+};
+
+inline constexpr int warp_size = 32;
+
+/// The points of a walk that a device takes in whole packets, a warp at a time.
+struct Body {
+  std::int64_t begin;
+  std::int64_t end;
+};
+
+/// Whether packets of `width` points suit the strides and addresses.
+bool suits_packets(const Walk& walk, int width);
+
+/// Each thread takes `turns` packets.
+Body body_of(const Walk& walk, int width, int turns);
+
+}  // namespace wherry::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+// Conversions between an SoA and an array of structs.
+
+#include <wherry/soa/map.hpp>
+
+namespace wherry {
+namespace detail {
+
+struct Unchanged {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& value) const {
+    return value;
+  }
+};
+
+template <class Where, class Structs>
+auto split_structs(const Where& where, const Label& label, const Structs& structs) {
+  static_assert(Fields<typename RequiredSource<Structs>::element>::is_record,
+                "wherry::to_soa: the elements must be tuples, pairs, small arrays, or structs of "
+                "at most 16 members with no array or base class");
+  return map_to_new(where, label, "to_soa", Unchanged{}, structs);
+}
+
+}  // namespace detail
+
+/// A new `SoA` with one column for each member of a source's elements.
+template <class Where, class Structs, std::enable_if_t<detail::is_where<Where>, int> = 0>
+[[nodiscard]] auto to_soa(const Where& where, const detail::Label& label, const Structs& structs) {
+  return detail::split_structs(where, label, structs);
+}
+
+template <class Structs>
+[[nodiscard]] auto to_soa(const detail::Label& label, const Structs& structs) {
+  return detail::split_structs(detail::Anywhere{}, label, structs);
+}
+
+/// A new `Array` of `Struct`, which has one member for each column.
+template <class Struct, class Where, class... Ts,
+          std::enable_if_t<detail::is_where<Where>, int> = 0>
+[[nodiscard]] auto to_structs(const Where& where, const detail::Label& label,
+                              const SoA<Ts...>& soa) {
+  return detail::map_to_new<Struct>(where, label, "to_structs", detail::Unchanged{}, soa);
+}
+
+template <class Struct, class... Ts>
+[[nodiscard]] auto to_structs(const detail::Label& label, const SoA<Ts...>& soa) {
+  return detail::map_to_new<Struct>(detail::Anywhere{}, label, "to_structs", detail::Unchanged{},
+                                    soa);
+}
+
+}  // namespace wherry

@@ -1,0 +1,67 @@
+// Where a device's packets begin and end.
+
+#include <algorithm>
+#include <wherry/soa/detail/walk.hpp>
+
+namespace wherry::detail {
+namespace {
+
+/// How many bytes the point's element lies past a multiple of `points` elements.
+std::int64_t phase(const Track& track, std::int64_t point, std::int64_t points) {
+  const std::uintptr_t address =
+      reinterpret_cast<std::uintptr_t>(track.data) + point * track.element_size;
+  return static_cast<std::int64_t>(address % (points * track.element_size));
+}
+
+bool has_aligned_rows(const Walk& walk, const Track& track, int width) {
+  const auto is_whole = [&](std::int64_t points) { return points % width == 0; };
+  return track.strides[0] == 1 && is_whole(walk.extents[0]) && phase(track, 0, width) == 0 &&
+         std::all_of(track.strides + 1, track.strides + walk.rank, is_whole);
+}
+
+/// The operand to align the body for: one that has to be, or else the widest, an output if any.
+const Track* lead_of(const Walk& walk) {
+  const auto claim = [](const Track& track) {
+    if (track.element_size == 0 || (!track.is_flat && !track.is_output)) return std::int64_t{0};
+    return track.element_size + (track.is_output ? 100 : 0) + (track.is_flat ? 0 : 1000);
+  };
+  const Track* lead =
+      std::max_element(walk.tracks, walk.tracks + walk.track_count,
+                       [&](const Track& a, const Track& b) { return claim(a) < claim(b); });
+  return claim(*lead) > 0 ? lead : nullptr;
+}
+
+}  // namespace
+
+bool suits_packets(const Walk& walk, int width) {
+  return std::all_of(walk.tracks, walk.tracks + walk.track_count, [&](const Track& track) {
+    if (track.element_size == 0 || track.is_flat) return true;
+    return track.is_output ? has_aligned_rows(walk, track, width) : track.strides[0] <= 1;
+  });
+}
+
+Body body_of(const Walk& walk, int width, int turns) {
+  const std::int64_t line = std::int64_t{warp_size} * width;  // what a warp moves at once
+  Body body{walk.begin, walk.end};
+  const Track* lead = lead_of(walk);
+  if (lead != nullptr && lead->is_flat) {
+    body.begin += (line - phase(*lead, walk.begin, line) / lead->element_size) % line;
+  } else {
+    body.begin += (width - walk.begin % width) % width;
+  }
+
+  const auto reads_around = [&](const Track& track) {
+    return track.element_size > 0 && track.is_flat && !track.is_output &&
+           phase(track, body.begin, width) != 0;
+  };
+  if (width > 1 && std::any_of(walk.tracks, walk.tracks + walk.track_count, reads_around)) {
+    if (body.begin - walk.begin < width) body.begin += line;
+    body.end -= width;
+  }
+  const std::int64_t per_warp = line * turns;
+  if (body.end - body.begin < per_warp) return {walk.begin, walk.begin};
+  body.end -= (body.end - body.begin) % per_warp;
+  return body;
+}
+
+}  // namespace wherry::detail
