@@ -72,8 +72,7 @@ void flat(benchmark::State& state, Peer peer, const F& f, const ThrustF& for_thr
           const std::array<std::int64_t, sizeof...(Results)>& skips, const Inputs&... inputs) {
   const auto n = static_cast<std::int64_t>(std::max({inputs.size()...}));
   const auto outputs = [&] {
-    auto skip = skips.begin();
-    return std::tuple{slice<Results>(n, *skip++)...};
+    return std::apply([&](auto... skip) { return std::tuple{slice<Results>(n, skip)...}; }, skips);
   };
   const auto our_outputs = outputs();
   const auto their_outputs = outputs();
