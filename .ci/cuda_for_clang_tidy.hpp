@@ -17,7 +17,13 @@
 #undef __host__
 #undef __device__
 
+#include <cuda.h>
 #include <cuda_runtime.h>
+
+// Thrust's own device code is beyond this.
+#define THRUST_DEVICE_SYSTEM THRUST_DEVICE_SYSTEM_CPP
+#define CCCL_DISABLE_FP16_SUPPORT
+#define CCCL_DISABLE_BF16_SUPPORT
 
 #define __CUDACC__ 1
 #undef __device__
@@ -44,6 +50,11 @@ WHERRY_BUILT_IN(int, __ffs)
 WHERRY_BUILT_IN(int, __double2hiint)
 WHERRY_BUILT_IN(int, __double2loint)
 WHERRY_BUILT_IN(double, __hiloint2double)
+WHERRY_BUILT_IN(size_t, __umul64hi)
+WHERRY_BUILT_IN(size_t, __cvta_generic_to_global)
+WHERRY_BUILT_IN(size_t, __cvta_generic_to_shared)
+WHERRY_BUILT_IN(void*, __cvta_global_to_generic)
+WHERRY_BUILT_IN(void*, __cvta_shared_to_generic)
 WHERRY_BUILT_IN(int, atomicCAS)
 WHERRY_BUILT_IN(int, atomicExch)
 WHERRY_BUILT_IN(int, atomicInc)

@@ -14,6 +14,8 @@ NVCC_ONLY = ("-arch=", "-expt-", "--expt-", "-Wext-lambda", "-Xc", "--diag_suppr
 AS_CUDA = [
     *("-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version"),
     *("-include", str(ROOT / ".ci/cuda_for_clang_tidy.hpp")),
+    *("-Xclang", "-fcuda-allow-variadic-functions"),
+    *("-isystem", str(ROOT / ".ci/peers_for_clang_tidy")),
 ]
 
 
@@ -21,7 +23,11 @@ def flags_of(command: str) -> list[str]:
     words = shlex.split(command)
     flags = words[1 : words.index("-o")]
     kept = [flag for flag in flags if not flag.startswith(NVCC_ONLY)]
-    return kept + AS_CUDA if any(flag.startswith("-arch=") for flag in flags) else kept
+    if not any(flag.startswith("-arch=") for flag in flags):
+        return kept
+    # From CUDA 13, Thrust lies in a folder that only nvcc knows of.
+    thrust = [f"-isystem{flag}/cccl" for flag in flags if Path(flag, "cccl").is_dir()]
+    return kept + AS_CUDA + thrust
 
 
 def is_clean(source: Path, flags: list[str]) -> bool:

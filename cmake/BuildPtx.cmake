@@ -6,16 +6,20 @@
 include("${SETTINGS}")
 cmake_path(GET ptx PARENT_PATH folder)
 file(MAKE_DIRECTORY "${folder}")
-execute_process(COMMAND "${nvcc}" -x cu -ptx --extended-lambda --expt-relaxed-constexpr -DNDEBUG
+execute_process(COMMAND "${nvcc}" -x cu -ptx --extended-lambda --expt-relaxed-constexpr
   -Xcompiler -fopenmp ${flags} -MD -MF "${depfile}" -o "${ptx}" "${source}" COMMAND_ERROR_IS_FATAL ANY)
 
 file(READ "${ptx}" text)
-set(c_function "\n\\.func (_?[A-Ya-z][A-Za-z0-9_]*|Z[A-Za-z0-9_]*)([\n(])")
-if(NOT text MATCHES "${c_function}")
+string(REGEX MATCHALL "\n\\.func [A-Za-z0-9_]+" functions "${text}")
+list(FILTER functions EXCLUDE REGEX " (_Z|__(cuda|internal|nv)_)")  # of C++, and of the toolkit
+if(NOT functions)
   file(REMOVE "${ptx}")
   message(FATAL_ERROR "${source} exports no function. Use WHERRY_EXPORT_SOA in it.")
 endif()
-string(REGEX REPLACE "${c_function}" "\n.visible .func \\1\\2" text "${text}")
+foreach(function IN LISTS functions)
+  string(REPLACE "\n.func " "" name "${function}")
+  string(REGEX REPLACE "\n(\\.func ${name}[\n(])" "\n.visible \\1" text "${text}")
+endforeach()
 
 # Kokkos's buffer for large functors would take half of a program's constant memory.
 set(buffer "[A-Za-z0-9_]*kokkos_impl_cuda_constant_memory_buffer")

@@ -1,12 +1,12 @@
-# wherry_add_ptx(<name> <source> [OUTPUT <file>])
+# wherry_add_ptx(<name> <source> [OUTPUT <file>] [OPTIONS <nvcc option>...])
 #
 # Compiles the functions that a source exports with WHERRY_EXPORT_SOA to a PTX file, by default
 # <name>.ptx in the current build folder. <name> is a static library of their host symbols. Its
 # include folders and definitions apply to the PTX too, and its property WHERRY_PTX is the file.
 function(wherry_add_ptx name source)
-  cmake_parse_arguments(PARSE_ARGV 2 given "" OUTPUT "")
+  cmake_parse_arguments(PARSE_ARGV 2 given "" OUTPUT OPTIONS)
   if(given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "The call is wherry_add_ptx(<name> <source> [OUTPUT <file>]), "
+    message(FATAL_ERROR "The call is wherry_add_ptx(<name> <source> [OUTPUT <file>] [OPTIONS <nvcc option>...]), "
       "but it was given: ${ARGV}")
   endif()
 
@@ -39,11 +39,12 @@ function(wherry_add_ptx name source)
   set(search "-I$<JOIN:$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>,;-I>")
   set(definitions "$<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>")
   set(define "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>")
+  set(release "$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-DNDEBUG>")
   set(features "$<TARGET_PROPERTY:${name},COMPILE_FEATURES>;cxx_std_$<TARGET_PROPERTY:${name},CXX_STANDARD>")
   set(standard "$<IF:$<BOOL:$<FILTER:${features},INCLUDE,^cxx_std_2>>,20,17>")
   file(GENERATE OUTPUT "${stem}.cmake" CONTENT "
 set(nvcc [==[${CUDAToolkit_NVCC_EXECUTABLE}]==])
-set(flags [==[-arch=${architecture};-std=c++${standard};-ccbin;${host_compiler};${search};${define}]==])
+set(flags [==[-arch=${architecture};-std=c++${standard};-ccbin;${host_compiler};${search};${define};${release};${given_OPTIONS}]==])
 set(source [==[${source}]==])
 set(ptx [==[${ptx}]==])
 set(depfile [==[${stem}.d]==])

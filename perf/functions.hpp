@@ -25,7 +25,8 @@ template <template <class...> class Tuple>
 struct FourMixed {
   KOKKOS_FUNCTION Tuple<bool, std::int16_t, float, double> operator()(float x,
                                                                       std::uint8_t y) const {
-    return {x > y, static_cast<std::int16_t>(3 * y), x - y, 0.5 * x};
+    const auto real = static_cast<float>(y);
+    return {x > real, static_cast<std::int16_t>(3 * y), x - real, 0.5 * x};
   }
 };
 

@@ -29,6 +29,7 @@ wherry_add_misuse(OUTPUT_TYPE "each result must convert to the element type of i
 wherry_add_misuse(WRONG_ARGUMENTS "the function must take one element of each input")
 wherry_add_misuse(TOO_FEW_REDUCERS "one reducer for each result")
 wherry_add_misuse(NOT_A_REDUCER "give a std::tuple of Kokkos reducers")
+wherry_add_misuse(WRONG_STRUCT "the struct must have one member for each column")
 wherry_add_misuse(MIXED_RANKS "all columns must have the same dimensions")
 wherry_add_misuse(WRITE_TO_READ_ROW "a row that is only read cannot be assigned")
 wherry_add_misuse(SHORT_ROW "a row takes one value for each column")

@@ -63,6 +63,8 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   wherry::map_reduce("pair", std::tuple{Kokkos::Sum<int>(v[0])}, Pair{}, constant);
 #elif defined(NOT_A_REDUCER)
   wherry::map_reduce("pair", std::tie(v[0], v[1]), Pair{}, constant);
+#elif defined(WRONG_STRUCT)
+  auto pairs = wherry::to_structs<std::pair<int, int>>("pairs", wherry::SoA<int, int, int>());
 #elif defined(MIXED_RANKS)
   const wherry::SoA<int, float**> r;
 #elif defined(WRITE_TO_READ_ROW)

@@ -8,5 +8,5 @@ add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE wherry::wherry)
 
 if(wherry_BACKEND STREQUAL "cuda")
-  wherry_add_ptx(addsub ../../examples/soa_abi/addsub.cpp OUTPUT "ptx/add sub.ptx")
+  wherry_add_ptx(addsub ../../examples/soa_abi/addsub.cpp OUTPUT "ptx/add sub.ptx" OPTIONS --fmad=false)
 endif()

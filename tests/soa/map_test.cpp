@@ -79,6 +79,10 @@ TEST_P(Maps, DropAnIgnoredColumnWithNoTraffic) {
 struct HoldsArray {
   int values[2];
 };
+struct HoldsShortArray {
+  double values[1];
+  int more;
+};
 struct Derived : Mixed {
   int more;
 };
@@ -88,7 +92,8 @@ struct Nested {
 };
 using wherry::detail::member_count;
 static_assert(member_count<Mixed>() == 3 && member_count<Nested>() == 2);
-static_assert(member_count<HoldsArray>() == 0 && member_count<Derived>() == 0);
+static_assert(member_count<HoldsArray>() == 0 && member_count<HoldsShortArray>() == 0);
+static_assert(member_count<Derived>() == 0);
 
 TEST_P(Maps, ChainThroughArraysAndSoAsWithoutMovingThem) {
   const wherry::SoA<int, int> first = wherry::map(space(), "addsub", AddSub<int>{}, counting(3), 1);

@@ -96,10 +96,15 @@ TEST_P(SoAs, RefuseColumnsOfDifferentShapes) {
   const wherry::Array<int*> ids("ids", 2);
   const wherry::Array<float*> masses("masses", 2);
   const SoA<int, float> zipped(ids, masses);
-  masses.resize(5);
+  const FillRows made_before{zipped};
+  masses.resize(1);
   const auto parts = {std::string("columns of an SoA"),
-                      std::string("\"ids\" has (2) and \"masses\" has (5)")};
+                      std::string("\"ids\" has (2) and \"masses\" has (1)")};
   EXPECT_TRUE(throws<wherry::ShapeError>([&] { wherry::in(zipped); }, parts));
+  EXPECT_TRUE(throws<wherry::ShapeError>(
+      [&] { wherry::parallel_for(space(), "fill", 2, made_before); }, parts));
+  EXPECT_TRUE(throws<wherry::ShapeError>(
+      [&] { wherry::to_structs<Point>(space(), "join", zipped).size(); }, parts));
   EXPECT_TRUE(throws<wherry::ShapeError>([&] { SoA<int, float>(ids, masses).size(); }, parts));
 }
 
@@ -134,4 +139,43 @@ TEST(EmulatedSoAs, NameTheColumnThatIsLeftUnwritten) {
   EXPECT_TRUE(throws<wherry::AccessError>(
       [&] { wherry::parallel_for(Space::emulated, "fill", 4, FillRows{r}); },
       {"left element (3) of \"r[0]\""}));
+}
+
+struct Reverse {
+  InOut<SoA<int, float>> r;
+  KOKKOS_FUNCTION void operator()(Index i) const { swap(r(i), r(r.size() - 1 - i)); }
+};
+
+TEST_P(SoAs, SwapTheValuesOfRows) {
+  const SoA<int, float> r =
+      wherry::to_soa(space(), "r", std::vector<Point>{{1, 10}, {2, 20}, {3, 30}});
+  wherry::parallel_for(space(), "reverse", 1, Reverse{r});
+  {
+    const auto host = r.host_write();
+    auto first = host(0);
+    auto second = host(1);
+    std::swap(first, second);
+  }
+  EXPECT_EQ(memory_of(r.column<0>().get()), (std::vector{2, 3, 1}));
+  EXPECT_EQ(memory_of(r.column<1>().get()), (std::vector<float>{20, 30, 10}));
+}
+
+struct MassFirst {
+  float mass;
+  int id;
+  KOKKOS_FUNCTION explicit operator Point() const { return {id, mass}; }
+};
+struct Generic {
+  template <class T>
+  KOKKOS_FUNCTION auto operator()(T point) const {
+    return point.id;
+  }
+};
+
+TEST(LoneColumns, StandForTheirValuesAndUseAResultsOwnConversion) {
+  const SoA<Point> r("r", 1);
+  r.host_write()(0) = MassFirst{2.5F, 7};
+  const Point point = r.host_read()(0);
+  EXPECT_EQ(std::make_pair(point.id, point.mass), std::make_pair(7, 2.5F));
+  EXPECT_EQ(wherry::map(HostExec{}, "id", Generic{}, r).get()(0), 7);
 }

@@ -85,13 +85,23 @@ TEST_P(Streamed, OutputsLeaveAShiftedInputAsItWas) {
                      Same{}, wherry::in(v.data(), length));
   };
   wherry::set_device_memory_limit(little_room);
-  EXPECT_TRUE(throws<wherry::OutOfMemory>(shift, {"\"shift\"", "nothing was lost"}));
+  EXPECT_TRUE(throws<wherry::OutOfMemory>(
+      shift, {"\"shift\"", "an output overlaps at other indices", "nothing was lost"}));
   EXPECT_TRUE(v == counting(length + 1));
 
   wherry::set_device_memory_limit(5 * length);
   shift();
   v[0] = -1;
   EXPECT_TRUE(v == counting(length + 1, -1));
+}
+
+TEST_P(Streamed, DataIsInPlaceWhateverItsLeadingExtentsOfOne) {
+  std::vector<int> v = counting(n);
+  wherry::set_device_memory_limit(little_room);
+  wherry::map_into(space(), "digits", std::make_tuple(HostView<int**>(v.data(), 1, n)), Digits{}, v,
+                   counting(1, 5));
+  EXPECT_EQ(v.back(), Digits{}(n - 1, 5));
+  EXPECT_EQ(moved(), Moved(bytes + 4, bytes));
 }
 
 TEST_P(Streamed, DataIsRefusedWhileCopiesAreOff) {

@@ -20,6 +20,14 @@ bool moves_as_one_block(const Use& use) {
          is_aligned(use.region.data, use.demand());
 }
 
+/// Whether a map finds the same element in both at each point. Leading extents of 1 do not matter.
+bool are_in_step(const Region& a, const Region& b) {
+  const bool is_a_higher = a.rank >= b.rank;
+  const Region& higher = is_a_higher ? a : b;
+  const Region& lower = is_a_higher ? b : a;
+  return a.size() == b.size() && same_elements(higher, stretched(lower, higher));
+}
+
 bool belong_together(const Use& a, const Use& b) {
   if (a.isolated || b.isolated || a.streams || b.streams) return false;
   if (a.writes || b.writes) return overlap(a.region, b.region);
@@ -39,7 +47,7 @@ void separate_map_operands(const Workunit& workunit, std::vector<Use>& uses) {
       if (&other == &output || !overlap(output.region, other.region)) continue;
       const bool is_operand = other.demand().elementwise;
       if (is_operand && other.writes) throw_outputs_overlap(workunit, output, other);
-      const bool in_step = is_operand && same_elements(output.region, other.region);
+      const bool in_step = is_operand && are_in_step(output.region, other.region);
       if (!other.writes && !in_step) other.isolated = true;
     }
   }
@@ -60,7 +68,7 @@ std::vector<Group> groups_to_stream(std::vector<Use>& uses, const Streaming& str
     };
     if (!is_candidate(use) || std::any_of(uses.begin(), uses.end(), is_in_the_way)) continue;
     const auto twins = std::find_if(groups.begin(), groups.end(), [&](const Group& group) {
-      return same_elements(group.front()->region, use.region);
+      return are_in_step(group.front()->region, use.region);
     });
     if (twins == groups.end()) bytes += use.region.bytes();
     (twins == groups.end() ? groups.emplace_back() : *twins).push_back(&use);

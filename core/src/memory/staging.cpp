@@ -81,7 +81,7 @@ void report_any_mismatch(const Workunit& workunit, Space space, const Group& gro
 
 Staging::Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> uses,
                  const Streaming& streaming)
-    : workunit_(workunit), queue_(queue) {
+    : workunit_(workunit), queue_(queue), map_points_(streaming.points) {
   separate_map_operands(workunit, uses);
   const std::vector<Group> streamed = groups_to_stream(uses, streaming);
   const std::vector<Group> groups = groups_to_stage(uses);
@@ -135,6 +135,14 @@ const Staging::Purposes& Staging::purposes_of(const Group& group) {
                                        : "its copy was written"}});
 }
 
+std::string Staging::name_of_copy(const Use& use) const {
+  std::string name = "the copy of " + describe(use);
+  if (map_points_ == 0 || side_of(queue_.space) == Side::host) return name;
+  if (!use.demand().elementwise) return name + " that the function holds";
+  if (use.isolated) return name + " that an output overlaps at other indices";
+  return use.region.size() < map_points_ ? name + " that is stretched" : name;
+}
+
 std::byte* Staging::allocate(const std::string& data, std::int64_t bytes) {
   return buffers_.emplace_back(scoped_buffer_for(data, bytes, queue_, workunit_.label)).data();
 }
@@ -154,8 +162,7 @@ Stream::Channel Staging::channel_for(const Group& group) {
 void Staging::stage_packed(const Group& group) {
   const Use& first = *group.front();
   Move move{first.region, packed(first.region, first.demand().order)};
-  std::byte* buffer =
-      allocate("the copy of " + describe(first), move.staged.bytes() + padding_for(group));
+  std::byte* buffer = allocate(name_of_copy(first), move.staged.bytes() + padding_for(group));
   move.staged.data = aligned_start(buffer, group, first.region.data);
   move.staged.memory = own_memory(side_of(queue_.space));
 
@@ -181,8 +188,7 @@ void Staging::stage_image(const Group& group) {
     origin = std::min(origin, use->region.data);
     end = std::max(end, use->region.data + use->region.span());
   }
-  std::byte* buffer =
-      allocate("the copy of " + describe(*group.front()), end - origin + padding_for(group));
+  std::byte* buffer = allocate(name_of_copy(*group.front()), end - origin + padding_for(group));
   std::byte* start = aligned_start(buffer, group, origin);
   if (start == nullptr) {
     throw_conversions_conflict(workunit_, *group.front(), partner_of(*group.front(), group));

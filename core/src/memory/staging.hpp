@@ -39,6 +39,8 @@ class Staging {
   };
 
   const Purposes& purposes_of(const Group& group);
+  /// For a map, it says why the data does not stream.
+  std::string name_of_copy(const Use& use) const;
   std::byte* allocate(const std::string& data, std::int64_t bytes);
   void stage_packed(const Group& group);
   void stage_image(const Group& group);
@@ -46,6 +48,7 @@ class Staging {
 
   const Workunit& workunit_;
   Queue queue_;
+  std::int64_t map_points_;
   std::vector<ScopedBuffer> buffers_;
   std::list<Purposes> purposes_;
   std::vector<Move> inward_;

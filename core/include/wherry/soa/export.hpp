@@ -17,6 +17,8 @@ KOKKOS_FORCEINLINE_FUNCTION void export_results(const Result& result, Outputs*..
 
 }  // namespace wherry::detail
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name types
+
 /// Defines `extern "C" void symbol(R1*, R2*, ..., A1, A2, ...)` for the host and the device. It
 /// stores the results of `Functor{}(a1, a2, ...)`. Each list is in parentheses and has 1 to 16
 /// types.
@@ -28,7 +30,6 @@ KOKKOS_FORCEINLINE_FUNCTION void export_results(const Result& result, Outputs*..
                                      WHERRY_EACH(WHERRY_RESULT, results));               \
   }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name types
 #define WHERRY_RESULT(n, type) wherry_result_##n
 #define WHERRY_ARGUMENT(n, type) wherry_argument_##n
 #define WHERRY_RESULT_PARAMETER(n, type) type* wherry_result_##n

@@ -24,6 +24,12 @@ class Accessor<access, SoA<Ts...>> : public AccessorRows<access, Ts...> {
   using soa_type = SoA<Ts...>;
 
   Accessor() = default;
+  Accessor& operator=(const Accessor&) = default;
+
+  /// Each launch makes a copy.
+  KOKKOS_FUNCTION Accessor(const Accessor& other) : AccessorRows<access, Ts...>(other) {
+    WHERRY_ON_HOST((other.require_columns_agree();))
+  }
 
   template <class Table, std::enable_if_t<has_columns<Table>, int> = 0>
   Accessor(const Table& table)

@@ -22,6 +22,29 @@ auto split_structs(const Where& where, const Label& label, const Structs& struct
   return map_to_new(where, label, "to_soa", Unchanged{}, structs);
 }
 
+template <class Values>
+struct Gather;
+template <class... Ts>
+struct Gather<std::tuple<Ts...>> {
+  KOKKOS_FORCEINLINE_FUNCTION std::tuple<Ts...> operator()(const Ts&... values) const {
+    return {values...};
+  }
+};
+
+template <class Struct, class Where, class Table>
+auto join_columns(const Where& where, const Label& label, const Table& soa) {
+  using Values = typename In<Table>::value_type;
+  constexpr bool fits = Conversion<Struct, Values>::exists;
+  static_assert(fits,
+                "wherry::to_structs: the struct must have one member for each column, to which "
+                "that converts");
+  if constexpr (fits) {
+    return map_to_new<Struct>(where, label, "to_structs", Gather<Values>{}, soa);
+  } else {
+    return 0;
+  }
+}
+
 }  // namespace detail
 
 /// A new `SoA` with one column for each member of a source's elements.
@@ -40,13 +63,12 @@ template <class Struct, class Where, class... Ts,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 [[nodiscard]] auto to_structs(const Where& where, const detail::Label& label,
                               const SoA<Ts...>& soa) {
-  return detail::map_to_new<Struct>(where, label, "to_structs", detail::Unchanged{}, soa);
+  return detail::join_columns<Struct>(where, label, soa);
 }
 
 template <class Struct, class... Ts>
 [[nodiscard]] auto to_structs(const detail::Label& label, const SoA<Ts...>& soa) {
-  return detail::map_to_new<Struct>(detail::Anywhere{}, label, "to_structs", detail::Unchanged{},
-                                    soa);
+  return detail::join_columns<Struct>(detail::Anywhere{}, label, soa);
 }
 
 }  // namespace wherry

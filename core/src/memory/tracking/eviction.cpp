@@ -20,7 +20,8 @@ std::string shortage(const std::string& data, std::int64_t bytes, Side side, con
     holders.push_back(name + " (" + byte_count(held) + ")");
   }
   if (!holders.empty()) text += " The largest holders are " + listed(holders, "and") + ".";
-  if (side != Side::host) text += " All of a call's data must fit at once; nothing was lost.";
+  if (side != Side::host)
+    text += " What a call does not stream must fit at once; nothing was lost.";
   return text;
 }
 

@@ -14,6 +14,13 @@ struct Dropped {
   KOKKOS_FORCEINLINE_FUNCTION explicit Dropped(const T& /*value*/) {}
 };
 
+template <class To, class From, class = void>
+inline constexpr bool has_operator_to = false;
+template <class To, class From>
+inline constexpr bool
+    has_operator_to<To, From, std::void_t<decltype(std::declval<const From&>().operator To())>> =
+        true;
+
 template <class To, class From>
 struct Conversion;
 
@@ -41,7 +48,8 @@ template <class To, class From>
 struct Conversion {
  private:
   using ByField = EachConversion<FieldsOf<To>, FieldsOf<From>>;
-  static constexpr bool is_users_own = std::is_aggregate_v<From> && std::is_convertible_v<From, To>;
+  static constexpr bool is_users_own =
+      std::is_aggregate_v<From> && (std::is_convertible_v<From, To> || has_operator_to<To, From>);
   static constexpr bool goes_by_field = Fields<To>::is_record && Fields<From>::is_record &&
                                         !std::is_same_v<To, From> && !is_users_own;
 
@@ -49,7 +57,7 @@ struct Conversion {
     if constexpr (goes_by_field) {
       return ByField::exists;
     } else if constexpr (std::is_aggregate_v<To>) {  // which C++20 would fill only in part
-      return std::is_convertible_v<const From&, To>;
+      return std::is_convertible_v<const From&, To> || has_operator_to<To, From>;
     } else {
       return std::is_constructible_v<To, const From&>;
     }

@@ -28,9 +28,10 @@ constexpr int packet_width() {
 /// flight, and starting blocks takes longer than their work.
 template <class... Kinds>
 constexpr int turns_for(int width, int wanted) {
-  const int bytes = width * static_cast<int>((Kinds::bytes + ... + 0));
+  const int bytes = std::max(width * static_cast<int>((Kinds::bytes + ... + 0)), 8);
   int turns = 1;
-  while (turns < 8 && turns * bytes < wanted && turns * width < 32) turns *= 2;
+  constexpr int most_points = 64;  // each is a copy of the function
+  while (turns < 16 && turns * bytes < wanted && turns * width < most_points) turns *= 2;
   return turns;
 }
 

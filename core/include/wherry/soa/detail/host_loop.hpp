@@ -12,6 +12,16 @@
 
 namespace wherry::detail {
 
+/// The hardware's own prefetcher stops at each page, which costs a core a third of its bandwidth.
+[[gnu::always_inline]] inline void prefetch_after(const void* block, std::size_t bytes) {
+  constexpr std::uintptr_t distance = 2048;
+  const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(block) + distance;
+  for (std::size_t at = 0; at < bytes; at += 64) {
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(first + at));  // NOLINT(performance-no-int-to-ptr)
+  }
+}
+
 /// Reads or writes one operand along the rows of a tile. `blocks` gives a view of the current row
 /// that is contiguous at compile time, and may use the `Room` for as long as it lasts.
 template <class Kind>
@@ -36,7 +46,10 @@ struct HostCursor<Column<T>> {
     T* block;
     std::int64_t step;
     T& operator[](int k) const { return block[k]; }
-    void advance() { block += step; }
+    void advance() {
+      block += step;
+      if constexpr (sizeof(T) <= largest_repeated) prefetch_after(block, block_length * sizeof(T));
+    }
   };
 
   HostCursor(Column<T> /*kind*/, const Track& track, const Tile& tile)

@@ -85,7 +85,7 @@ struct MapKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>,
   template <class Warp, class F, class Start>
   static void for_device(const F& f, const List<Inputs...>& inputs, const Walk& walk,
                          const Start& start) {
-    constexpr int bytes_per_thread = 64;
+    constexpr int bytes_per_thread = 40;
     const List<DeviceCursor<Outputs, rank>...> outputs{
         {DeviceCursor<Outputs, rank>(Outputs{}, walk.tracks[sizeof...(in) + out])}...};
     with_device_loop<rank, bytes_per_thread, Inputs..., Outputs...>(

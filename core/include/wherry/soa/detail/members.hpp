@@ -57,20 +57,10 @@ constexpr bool has_one_member_for_each(std::index_sequence<I...> /*values*/) {
           ...);
 }
 
-/// How many members a structured binding finds in a `T`, or 0 if it is no plain struct.
-template <class T>
-constexpr std::size_t member_count() {
-  if constexpr (!std::is_class_v<T> || !std::is_aggregate_v<T>) {
-    return 0;
-  } else {
-    constexpr std::size_t count = most_values<T>();
-    struct Unrelated {};  // fits a first member that takes anything
-    constexpr bool has_base = begins_with<T, AnyBaseOf<T>> && !begins_with<T, Unrelated>;
-    return count <= most_members && !has_base &&
-                   has_one_member_for_each<T>(std::make_index_sequence<count>{})
-               ? count
-               : 0;
-  }
+template <class... Members>
+KOKKOS_FUNCTION std::bool_constant<(std::is_array_v<Members> || ...)> any_is_array(
+    const Members&... /*all*/) {
+  return {};
 }
 
 /// `of` copies that many members into a `List`.
@@ -84,6 +74,11 @@ struct Members;
     KOKKOS_FORCEINLINE_FUNCTION static auto of(const T& whole) { \
       const auto& [__VA_ARGS__] = whole;                         \
       return list_of(__VA_ARGS__);                               \
+    }                                                            \
+    template <class T>                                           \
+    static auto hold_array(const T& whole) {                     \
+      const auto& [__VA_ARGS__] = whole;                         \
+      return any_is_array(__VA_ARGS__);                          \
     }                                                            \
   };
 WHERRY_MEMBERS(1, a)
@@ -103,5 +98,23 @@ WHERRY_MEMBERS(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
 WHERRY_MEMBERS(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
 WHERRY_MEMBERS(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
 #undef WHERRY_MEMBERS
+
+/// How many members a structured binding finds in a `T`, or 0 if it is no plain struct.
+template <class T>
+constexpr std::size_t member_count() {
+  if constexpr (!std::is_class_v<T> || !std::is_aggregate_v<T>) {
+    return 0;
+  } else {
+    constexpr std::size_t count = most_values<T>();
+    struct Unrelated {};  // fits a first member that takes anything
+    constexpr bool has_base = begins_with<T, AnyBaseOf<T>> && !begins_with<T, Unrelated>;
+    if constexpr (count == 0 || count > most_members || has_base ||
+                  !has_one_member_for_each<T>(std::make_index_sequence<count>{})) {
+      return 0;
+    } else {  // an array of one element passes all that
+      return decltype(Members<count>::hold_array(std::declval<const T&>()))::value ? 0 : count;
+    }
+  }
+}
 
 }  // namespace wherry::detail

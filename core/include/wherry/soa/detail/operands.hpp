@@ -70,8 +70,10 @@ auto column_operand(From& from) {
 
 template <Access access, class Table>
 auto column_operands(const Table& table) {
-  return with_columns(
-      table, [](const auto&... each) { return std::make_tuple(column_operand<access>(each)...); });
+  return with_columns(table, [](const auto&... each) {
+    require_one_shape(each...);
+    return std::make_tuple(column_operand<access>(each)...);
+  });
 }
 
 template <class Input>

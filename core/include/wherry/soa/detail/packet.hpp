@@ -54,8 +54,7 @@ struct [[gnu::may_alias]] alignas(width * sizeof(T)) Packet {
     }
     if constexpr (word_count > 2) drop_words<2>(all, (skip & 8U) != 0);
     if constexpr (word_count > 1) drop_words<1>(all, (skip & 4U) != 0);
-    const unsigned bits =
-        sizeof(T) >= sizeof(Word) && alignof(T) >= sizeof(Word) ? 0 : 8 * (skip % word_bytes);
+    const unsigned bits = alignof(T) % word_bytes == 0 ? 0 : 8 * (skip % word_bytes);
     Packet result;
     for (int w = 0; w < word_count; ++w) {
       const std::uint64_t both = std::uint64_t{all[w + 1]} << (8 * word_bytes) | all[w];

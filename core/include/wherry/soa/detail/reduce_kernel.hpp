@@ -132,17 +132,19 @@ struct ReduceKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>, R
       template <int width, class... Packets>
       KOKKOS_FORCEINLINE_FUNCTION void packets(const Place<rank>& /*place*/, int /*lane*/,
                                                const Packets&... inputs) {
-        add_each(std::make_integer_sequence<int, width>{}, inputs...);
+        kernel.reducer.join(value, joined<0, width>(inputs...));
       }
-      template <int... point, class... Packets>
-      KOKKOS_FORCEINLINE_FUNCTION void add_each(std::integer_sequence<int, point...> /*all*/,
-                                                const Packets&... inputs) {
-        (add<point>(inputs...), ...);
-      }
-      template <int point, class... Packets>
-      KOKKOS_FORCEINLINE_FUNCTION void add(const Packets&... inputs) {
-        kernel.reducer.add(
-            value, Reducer::template terms<Call>(kernel.f, inputs.template get<point>()...));
+
+      /// As a tree, so that the joins need not wait for each other.
+      template <int first, int count, class... Packets>
+      KOKKOS_FORCEINLINE_FUNCTION Value joined(const Packets&... inputs) const {
+        if constexpr (count == 1) {
+          return {Reducer::template terms<Call>(kernel.f, inputs.template get<first>()...)};
+        } else {
+          Value low = joined<first, count / 2>(inputs...);
+          kernel.reducer.join(low, joined<first + count / 2, count / 2>(inputs...));
+          return low;
+        }
       }
     };
 
@@ -164,7 +166,7 @@ struct ReduceKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>, R
                               Relay<Reducer, Total>(reducer, Total(&total)));
     };
     if constexpr (ExecutionTraits<Exec>::is_device) {
-      constexpr int bytes_per_thread = 128;  // Kokkos starts few threads for a reduction
+      constexpr int bytes_per_thread = 256;  // Kokkos starts few threads for a reduction
       with_device_loop<rank, bytes_per_thread, Inputs...>(walk, inputs, [&](const auto& loop) {
         start(loop.threads(), OnDevice<F, std::decay_t<decltype(loop)>>{f, reducer, loop});
       });

@@ -55,6 +55,13 @@ class IndexedRows<std::index_sequence<I...>, Columns...> {
   KOKKOS_FORCEINLINE_FUNCTION std::size_t size() const { return column<0>().size(); }
 
  protected:
+  /// A column may have been resized by itself, and its accessor follows.
+  void require_columns_agree() const {
+    for (std::size_t d = 0; d < rank; ++d) {
+      if (((column<I>().extent(d) != extent(d)) || ...)) require_one_shape(column<I>()...);
+    }
+  }
+
   void release_columns() { (item<I>(columns_).release(), ...); }
 
  private:

@@ -92,13 +92,17 @@ struct MappedFunction<F, std::tuple<Givens...>, Inputs...> {
   using ByInput = typename OneForEachInput<Signature<>, 0, Inputs...>::type;
   using ByColumn = decltype(one_for_each_column(std::index_sequence_for<Givens...>{}));
 
-  using Call = std::conditional_t<ResultBy<ByInput>::exists, ByInput, ByColumn>;
+  // A generic function cannot be asked twice, so a lone column comes as its value first.
+  static constexpr bool has_wide_soa = sizeof...(Givens) > sizeof...(Inputs);
+  using First = std::conditional_t<has_wide_soa, ByInput, ByColumn>;
+  using Second = std::conditional_t<has_wide_soa, ByColumn, ByInput>;
+  using Call = std::conditional_t<ResultBy<First>::exists, First, Second>;
   using Returned = typename ResultBy<Call>::type;
   using Result = std::conditional_t<std::is_void_v<Returned>, int, Returned>;
 
   static_assert(std::is_class_v<F>, "wherry::map: the function must be a functor or a lambda");
   static_assert(ResultBy<Call>::exists,
-                "wherry::map: the function must take one element of each input");
+                "wherry::map: the function must take one element of each input, and be const");
   static_assert(!std::is_void_v<Returned>, "wherry::map: the function must return its results");
   static_assert(are_plain_data<FieldsOf<Result>>,
                 "wherry::map: each result must be trivially copyable and no pointer, since it is "
