@@ -67,7 +67,7 @@ struct Scramble {
 template <class T, class Exec = Kokkos::DefaultExecutionSpace>
 Kokkos::View<T*, Exec> scrambled(std::int64_t n) {
   static std::uint64_t seed = 0;
-  const Kokkos::View<T*, Exec> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, "data"), n);
+  Kokkos::View<T*, Exec> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, "data"), n);
   Kokkos::parallel_for("scramble", Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>(0, n),
                        Scramble<T>{view.data(), seed += 77777});
   Kokkos::fence();

@@ -67,8 +67,8 @@ struct HalfOfSum {
   using result_view_type = DeviceView<Index>;
 
   result_view_type result;
-  KOKKOS_FUNCTION void join(Index& to, const Index& from) const { to += from; }
-  KOKKOS_FUNCTION void final(Index& value) const { value /= 2; }
+  KOKKOS_FUNCTION static void join(Index& to, const Index& from) { to += from; }
+  KOKKOS_FUNCTION static void final(Index& value) { value /= 2; }
   KOKKOS_FUNCTION result_view_type view() const { return result; }
 };
 

@@ -151,6 +151,7 @@ struct ThreadOf {
 };
 
 TEST(HostMaps, GiveEachThreadOneEqualStretchInOrder) {
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): only in old Kokkos
   const Index threads = HostExec{}.concurrency();
   const Index each = 4096;
   const auto found = memory_of(

@@ -99,7 +99,7 @@ TEST_P(SoAs, RefuseColumnsOfDifferentShapes) {
   const FillRows made_before{zipped};
   masses.resize(1);
   const auto parts = {std::string("columns of an SoA"),
-                      std::string("\"ids\" has (2) and \"masses\" has (1)")};
+                      std::string(R"~("ids" has (2) and "masses" has (1))~")};
   EXPECT_TRUE(throws<wherry::ShapeError>([&] { wherry::in(zipped); }, parts));
   EXPECT_TRUE(throws<wherry::ShapeError>(
       [&] { wherry::parallel_for(space(), "fill", 2, made_before); }, parts));

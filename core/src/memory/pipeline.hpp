@@ -40,6 +40,14 @@ class Pipeline {
   void cross(const Stream::Piece& piece, bool inward);
   void record(std::int64_t nanoseconds) const;
 
+  // Each counter that threads contend for has a cache line to itself.
+  struct alignas(64) Counter : std::atomic<std::int64_t> {
+    Counter() : atomic(0) {}
+  };
+  std::array<Progress, Stream::most_slots> progress_;
+  Counter next_part_;
+  Counter returned_;
+
   const Stream& stream_;
   const Stream::Kernel& kernel_;
   Backend& device_;
@@ -47,15 +55,11 @@ class Pipeline {
   const std::int64_t parts_per_piece_;
   std::vector<Route> routes_;
   HeldSlots slots_;
+  std::int64_t uploaded_ = 0;
+  std::int64_t launched_ = 0;
   int workers_ = 1;
-
-  std::array<Progress, Stream::most_slots> progress_;
-  alignas(64) std::atomic<std::int64_t> next_part_{0};
-  alignas(64) std::atomic<std::int64_t> returned_{0};
   std::atomic<bool> has_helpers_{false};
   std::atomic<bool> has_failed_{false};
-  alignas(64) std::int64_t uploaded_ = 0;
-  std::int64_t launched_ = 0;
 };
 
 }  // namespace wherry::detail
