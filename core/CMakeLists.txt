@@ -7,6 +7,18 @@ endif()
 add_library(wherry::wherry ALIAS wherry)
 
 target_sources(wherry PRIVATE
+  src/memory/checks/checks.cpp
+  src/memory/checks/kernel_calls.cpp
+  src/memory/checks/unwritten.cpp
+  src/memory/checks/watch.cpp
+  src/memory/prefetch.cpp
+  src/memory/resident.cpp
+  src/soa/broadcast.cpp
+  src/space/profiler.cpp
+  src/space/runtime.cpp)
+
+# These include no Kokkos. Kept apart from it, they skip nvcc, which takes three times as long.
+add_library(wherry_plain OBJECT
   src/diagnostics/environment.cpp
   src/diagnostics/final_report.cpp
   src/diagnostics/ledger.cpp
@@ -22,10 +34,6 @@ target_sources(wherry PRIVATE
   src/memory/aliasing.cpp
   src/memory/binding.cpp
   src/memory/buffer.cpp
-  src/memory/checks/checks.cpp
-  src/memory/checks/kernel_calls.cpp
-  src/memory/checks/unwritten.cpp
-  src/memory/checks/watch.cpp
   src/memory/complaints.cpp
   src/memory/copy.cpp
   src/memory/direct_results.cpp
@@ -41,8 +49,6 @@ target_sources(wherry PRIVATE
   src/memory/overlap.cpp
   src/memory/pipeline.cpp
   src/memory/pool.cpp
-  src/memory/prefetch.cpp
-  src/memory/resident.cpp
   src/memory/snapshot.cpp
   src/memory/source.cpp
   src/memory/source_blocks.cpp
@@ -63,15 +69,14 @@ target_sources(wherry PRIVATE
   src/memory/tracking/writer.cpp
   src/memory/transfer_ring.cpp
   src/memory/whereabouts.cpp
-  src/soa/broadcast.cpp
   src/soa/map_call.cpp
   src/soa/packets.cpp
   src/soa/tiles.cpp
   src/space/backend.cpp
   src/space/kernel_scope.cpp
-  src/space/profiler.cpp
-  src/space/runtime.cpp
   src/space/space.cpp)
+target_sources(wherry PRIVATE $<TARGET_OBJECTS:wherry_plain>)
+target_include_directories(wherry_plain PRIVATE include "${CMAKE_CURRENT_BINARY_DIR}/include" src)
 
 configure_file(include/wherry/config.hpp.in include/wherry/config.hpp @ONLY)
 target_include_directories(wherry
@@ -85,14 +90,16 @@ install(DIRECTORY include/ "${CMAKE_CURRENT_BINARY_DIR}/include/" TYPE INCLUDE
 
 find_package(Threads REQUIRED)
 target_link_libraries(wherry PUBLIC Kokkos::kokkos PRIVATE ${CMAKE_THREAD_LIBS_INIT})
-target_compile_features(wherry PUBLIC cxx_std_17)
 if(WHERRY_CHECK_BOUNDS)
   target_compile_definitions(wherry PUBLIC WHERRY_CHECK_BOUNDS=1)
 endif()
 set_target_properties(wherry PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-  POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 # A launch would feel the indirection of calls within the library and of its few thread-locals.
-target_compile_options(wherry PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
 target_link_options(wherry PRIVATE "-Wl,-Bsymbolic-functions")
-wherry_enable_warnings(wherry)
+foreach(target wherry wherry_plain)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  wherry_enable_warnings(${target})
+endforeach()

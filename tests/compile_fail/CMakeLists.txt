@@ -1,12 +1,23 @@
 add_library(misuse OBJECT misuse.cpp)
 target_link_libraries(misuse PRIVATE wherry::wherry)
 
+# Parsing Kokkos is most of the time of each case.
+if(NOT wherry_kokkos_has_cuda)
+  add_library(misuse_header OBJECT EXCLUDE_FROM_ALL misuse.cpp)
+  target_link_libraries(misuse_header PRIVATE wherry::wherry)
+  target_precompile_headers(misuse_header PRIVATE <wherry/wherry.hpp>)
+  set_target_properties(misuse_header PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()
+
 function(wherry_add_misuse macro message)
   string(TOLOWER ${macro} name)
   add_library(misuse_${name} OBJECT EXCLUDE_FROM_ALL misuse.cpp)
   target_link_libraries(misuse_${name} PRIVATE wherry::wherry)
   target_compile_definitions(misuse_${name} PRIVATE ${macro})
   set_target_properties(misuse_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  if(TARGET misuse_header)
+    target_precompile_headers(misuse_${name} REUSE_FROM misuse_header)
+  endif()
   add_test(NAME compile_fail.${name}
     COMMAND "${CMAKE_COMMAND}" --build "${CMAKE_BINARY_DIR}" --target misuse_${name})
   set_tests_properties(compile_fail.${name} PROPERTIES

@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "support/functions.hpp"
 
 TEST_ON_EACH_SPACE(MapReduce);
@@ -48,7 +46,7 @@ TEST_P(MapReduce, OfNothingGivesTheIdentities) {
   const Findings found = survey(space(), none);
   EXPECT_EQ(found.sum, 0);
   EXPECT_EQ(found.all_positive, 1);
-  EXPECT_EQ(found.most.val, std::numeric_limits<double>::lowest());
+  EXPECT_EQ(found.most.val, Kokkos::reduction_identity<double>::max());
 }
 
 TEST_P(MapReduce, StreamsMoreThanTheDeviceHoldsAndStoresNothing) {

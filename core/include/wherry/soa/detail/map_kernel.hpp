@@ -22,7 +22,8 @@ struct MapKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>,
 
     void operator()(int /*lane*/, const typename Inputs::value_type&... inputs,
                     typename Outputs::value_type&... outputs) const {
-      put_each(Call::template results<typename Outputs::value_type...>(f, inputs...), outputs...);
+      put_each(Call::template results_on_host<typename Outputs::value_type...>(f, inputs...),
+               outputs...);
     }
   };
 

@@ -57,7 +57,8 @@ struct Combined<Items<std::index_sequence<I...>, Reducers...>> {
     template <class... Inputs>
     void operator()(int lane, const Inputs&... inputs) {
       value_type partial = get(lane);  // a copy, so that a conditional join is no conditional store
-      combined.add(partial, terms<Call>(f, inputs...));
+      combined.add(partial,
+                   Call::template results_on_host<typename Reducers::value_type...>(f, inputs...));
       set(lane, partial);
     }
 

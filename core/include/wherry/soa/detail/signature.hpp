@@ -35,12 +35,19 @@ struct Signature {
       std::invoke_result<const F&, decltype(Arguments::of(std::declval<Pointers<Values...>>()))...>;
 
   /// Copies, made before any output is written: the function may return references to its inputs.
-  WHERRY_AS_CALLED
   template <class... Outputs, class F, class... Values>
   KOKKOS_FORCEINLINE_FUNCTION static List<Outputs...> results(const F& f, const Values&... values) {
     using Result = std::decay_t<typename Invocation<F, Values...>::type>;
     const Pointers<Values...> all{{&values}...};
     return Split<Result, Outputs...>::of(f(Arguments::of(all)...));
+  }
+
+  /// A twin, so that nvcc warns of a function that is not for the device only where it may run
+  /// there.
+  template <class... Outputs, class F, class... Values>
+  static List<Outputs...> results_on_host(const F& f, const Values&... values) {
+    using Result = std::decay_t<typename Invocation<F, Values...>::type>;
+    return Split<Result, Outputs...>::of(f(Arguments::of(Pointers<Values...>{{&values}...})...));
   }
 };
 
