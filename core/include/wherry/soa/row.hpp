@@ -22,16 +22,12 @@ template <class... Ts>
 inline constexpr bool is_row<Row<Ts...>> = true;
 
 /// To the value of a lone column, or to a record. A `std::tuple` has its own constructor.
+template <class To, class Values, bool = is_std_tuple<To> || is_row<To> || !Fields<To>::is_record>
+struct RowConverts : std::is_same<std::tuple<To>, Values> {};
 template <class To, class Values>
-constexpr bool row_converts() {
-  if constexpr (std::is_same_v<std::tuple<To>, Values>) {
-    return true;
-  } else if constexpr (is_std_tuple<To> || is_row<To> || !Fields<To>::is_record) {
-    return false;
-  } else {
-    return Conversion<To, Values>::exists;
-  }
-}
+struct RowConverts<To, Values, false>
+    : std::bool_constant<std::is_same_v<std::tuple<To>, Values> || Conversion<To, Values>::exists> {
+};
 
 }  // namespace detail
 
@@ -59,7 +55,7 @@ class Row : public std::tuple<Ts&...> {
   /// Keeps the generic `std::swap` out, whose temporary would be one more reference.
   Row& operator=(Row&&) & = delete;
 
-  template <class Record, std::enable_if_t<detail::row_converts<Record, Values>(), int> = 0>
+  template <class Record, std::enable_if_t<detail::RowConverts<Record, Values>::value, int> = 0>
   KOKKOS_FORCEINLINE_FUNCTION operator Record() const {
     if constexpr (std::is_same_v<std::tuple<Record>, Values>) {
       return std::get<0>(*this);
