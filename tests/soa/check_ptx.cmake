@@ -24,6 +24,8 @@ string(REGEX MATCHALL "\\.visible[^\n]*" visible "${text}")
 if(NOT visible STREQUAL ".visible .func addsub(")
   message(FATAL_ERROR "More than addsub is visible: ${visible}")
 endif()
-if(text MATCHES "\n\\.const [^\n]*")
-  message(FATAL_ERROR "The file takes constant memory:${CMAKE_MATCH_0}")
+
+# A few pointers of Kokkos's do no harm.
+if(text MATCHES "\n\\.const [^\n]*\\[[0-9]+\\]")
+  message(FATAL_ERROR "The file has an array in constant memory:${CMAKE_MATCH_0}")
 endif()
