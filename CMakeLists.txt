@@ -6,6 +6,9 @@ set(WHERRY_BACKEND "" CACHE STRING
   "serial, openmp or cuda; empty for the best that a supplied Kokkos has, else openmp")
 set_property(CACHE WHERRY_BACKEND PROPERTY STRINGS "" serial openmp cuda)
 option(WHERRY_EMBEDDED_KOKKOS "Use the embedded Kokkos even where another can be found" OFF)
+set(WHERRY_SPARSE AUTO CACHE STRING
+  "Build wherry::sparse: ON, OFF, or AUTO for wherever SuiteSparse's KLU is found")
+set_property(CACHE WHERRY_SPARSE PROPERTY STRINGS AUTO ON OFF)
 option(WHERRY_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(WHERRY_BUILD_EXAMPLES "Build the examples and the demo" OFF)
 option(WHERRY_BUILD_PERF "Build the benchmarks (needs Google Benchmark)" OFF)
@@ -20,6 +23,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 include(GNUInstallDirs)
 include(cmake/Kokkos.cmake)
 include(cmake/Ptx.cmake)
+include(cmake/Sparse.cmake)
 include(cmake/Warnings.cmake)
 
 add_subdirectory(core)

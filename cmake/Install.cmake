@@ -14,6 +14,18 @@ endif()
 
 install(TARGETS wherry EXPORT wherryTargets)
 install(EXPORT wherryTargets NAMESPACE wherry:: DESTINATION "${wherry_package_dir}")
+if(wherry_has_sparse)
+  get_target_property(wherry_rpath wherry INSTALL_RPATH)
+  if(NOT wherry_rpath)
+    set(wherry_rpath "")
+  endif()
+  set_target_properties(wherry_sparse PROPERTIES
+    INSTALL_RPATH "$ORIGIN;${wherry_rpath}" INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS wherry_sparse EXPORT wherrySparseTargets)
+  install(EXPORT wherrySparseTargets NAMESPACE wherry:: DESTINATION "${wherry_package_dir}")
+  install(FILES "${CMAKE_CURRENT_LIST_DIR}/FindWherryKLU.cmake" DESTINATION "${wherry_package_dir}")
+  get_target_property(wherry_library_type wherry TYPE)
+endif()
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 configure_package_config_file("${CMAKE_CURRENT_LIST_DIR}/wherryConfig.cmake.in"

@@ -97,9 +97,15 @@ set_target_properties(wherry PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 # A launch would feel the indirection of calls within the library and of its few thread-locals.
 target_link_options(wherry PRIVATE "-Wl,-Bsymbolic-functions")
-foreach(target wherry wherry_plain)
+function(wherry_set_library_options target)
   target_compile_options(${target} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
   target_compile_features(${target} PUBLIC cxx_std_17)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
   wherry_enable_warnings(${target})
-endforeach()
+endfunction()
+wherry_set_library_options(wherry)
+wherry_set_library_options(wherry_plain)
+
+if(wherry_has_sparse)
+  add_subdirectory(src/sparse)
+endif()

@@ -17,3 +17,7 @@ add_executable(twin_kokkos compile_time/twin_kokkos.cpp)
 target_link_libraries(twin_kokkos PRIVATE Kokkos::kokkos)
 add_executable(twin_wherry compile_time/twin_wherry.cpp)
 target_link_libraries(twin_wherry PRIVATE wherry::wherry)
+
+if(wherry_has_sparse)
+  add_subdirectory(sparse)
+endif()

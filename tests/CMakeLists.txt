@@ -66,6 +66,9 @@ add_subdirectory(compile_fail)
 add_subdirectory(configure)
 add_subdirectory(faults)
 add_subdirectory(process)
+if(wherry_has_sparse)
+  add_subdirectory(sparse)
+endif()
 
 set(consumer "${CMAKE_CURRENT_BINARY_DIR}/consumer")
 add_test(NAME consumer.build COMMAND "${CMAKE_COMMAND}"

@@ -127,7 +127,7 @@ View counted(const View& view) {
 template <class Exception = wherry::Error, class Call>
 testing::AssertionResult throws(const Call& call, std::initializer_list<std::string> parts) {
   try {
-    call();
+    static_cast<void>(call());
   } catch (const Exception& error) {
     return holds(error.what(), parts);
   }

@@ -1,0 +1,121 @@
+// Compiled for each WHERRY_VECTOR_BYTES, with the instruction set that has such vectors.
+
+#include <utility>
+
+#include "serial/sparse_lanes.hpp"
+#include "sparse/kernel/system.hpp"
+
+namespace wherry::detail::sparse {
+namespace {
+
+template <class T, int bytes>
+struct VectorOf {
+  using type [[gnu::vector_size(bytes)]] = T;
+};
+template <class T>
+struct VectorOf<T, 0> {
+  using type = T;
+};
+
+template <class Part, bool is_complex>
+class Lanes {
+ public:
+  using Element = Part;
+  using Real = typename VectorOf<Part, WHERRY_VECTOR_BYTES>::type;
+  using Value = ValueOf<Real, is_complex>;
+  static constexpr bool is_one_thread = true;
+  static constexpr int width = sizeof(Real) / sizeof(Part);
+
+  class Cursor {
+   public:
+    WHERRY_SPARSE_INLINE Cursor(const Rows& rows, const std::int64_t* members)
+        : is_shared_(rows.member == 0) {
+      for (int lane = 0; lane < width; ++lane)
+        rows_[lane] = reinterpret_cast<Part*>(rows.data) + members[lane] * rows.member * parts;
+    }
+
+    WHERRY_SPARSE_INLINE Value load(std::int64_t offset) const {
+      if constexpr (is_complex) {
+        return {gather(2 * offset, each_lane), gather(2 * offset + 1, each_lane)};
+      } else {
+        return gather(offset, each_lane);
+      }
+    }
+
+    WHERRY_SPARSE_INLINE void store(std::int64_t offset, const Value& value) const {
+      const auto* const values = reinterpret_cast<const Part*>(&value);
+      for (int lane = 0; lane < width; ++lane) {
+        for (int part = 0; part < parts; ++part)
+          rows_[lane][parts * offset + part] = values[part * width + lane];
+      }
+    }
+
+   private:
+    static constexpr int parts = is_complex ? 2 : 1;
+    static constexpr auto each_lane = std::make_index_sequence<width>{};
+
+    template <std::size_t... lane>
+    WHERRY_SPARSE_INLINE Real gather(std::int64_t offset,
+                                     std::index_sequence<lane...> /*lanes*/) const {
+      if (width > 1 && is_shared_) return rows_[0][offset] - Real{};
+      return Real{rows_[lane][offset]...};
+    }
+
+    Part* rows_[width];
+    bool is_shared_;
+  };
+
+  /// Lanes beyond the last member repeat it.
+  Lanes(const Job& job, int begin, int end) : verdicts_(job.verdicts + begin), count_(end - begin) {
+    for (int lane = 0; lane < width; ++lane)
+      members_[lane] = job.member(lane < count_ ? begin + lane : end - 1);
+  }
+
+  WHERRY_SPARSE_INLINE static Share all() { return {0, 1}; }
+  WHERRY_SPARSE_INLINE static Share in_column() { return all(); }
+  WHERRY_SPARSE_INLINE static int column() { return 0; }
+  WHERRY_SPARSE_INLINE static int columns() { return 1; }
+  WHERRY_SPARSE_INLINE static void barrier() {}
+  WHERRY_SPARSE_INLINE static Real worst(Real own) { return own; }
+  WHERRY_SPARSE_INLINE static Real worst_in_column(Real own) { return own; }
+
+  static bool exceeds(const Real& errors, Part limit) {
+    for (int lane = 0; lane < width; ++lane) {
+      if (reinterpret_cast<const Part*>(&errors)[lane] > limit) return true;
+    }
+    return false;
+  }
+
+  WHERRY_SPARSE_INLINE Cursor open(const Rows& rows) const { return {rows, members_}; }
+
+  void give_verdict(const Real& verdicts) const {
+    for (int lane = 0; lane < width && lane < count_; ++lane)
+      verdicts_[lane] = static_cast<float>(reinterpret_cast<const Part*>(&verdicts)[lane]);
+  }
+
+ private:
+  std::int64_t members_[width];
+  float* verdicts_;
+  int count_;
+};
+
+}  // namespace
+
+#define WHERRY_KERNEL_NAME(bytes) WHERRY_JOIN(run_lanes_, bytes)
+#define WHERRY_JOIN(a, b) a##b
+
+void WHERRY_KERNEL_NAME(WHERRY_VECTOR_BYTES)(const Job& job, const Workspace& layout,
+                                             std::byte* space, int begin, int end) {
+  with_type_of(job.scalar, [&](auto type) {
+    using Team = Lanes<typename decltype(type)::real, decltype(type)::is_complex>;
+    // Copies, which the compiler knows that no store to the workspace can change.
+    const Job own_job = job;
+    const Workspace own_layout = layout;
+    for (int first = begin; first < end; first += Team::width) {
+      const Team team(own_job, first, end);
+      System<Team>(own_job, team, own_layout, reinterpret_cast<typename Team::Real*>(space)).run();
+    }
+  });
+}
+
+}  // namespace wherry::detail::sparse

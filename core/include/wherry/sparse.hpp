@@ -1,0 +1,7 @@
+#pragma once
+
+#include <wherry/sparse/options.hpp>
+#include <wherry/sparse/pattern.hpp>
+#include <wherry/sparse/report.hpp>
+#include <wherry/sparse/solver.hpp>
+#include <wherry/wherry.hpp>

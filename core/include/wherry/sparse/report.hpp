@@ -1,0 +1,48 @@
+#pragma once
+
+#include <iosfwd>
+#include <wherry/memory/array.hpp>
+#include <wherry/sparse/detail/outcome.hpp>
+
+namespace wherry::sparse {
+
+/// What became of each system of a call.
+class [[nodiscard]] Report {
+ public:
+  explicit Report(detail::sparse::Outcome outcome) : outcome_(std::move(outcome)) {}
+
+  /// Whether every active system is solved.
+  bool ok() const { return outcome_.failed == 0; }
+
+  std::int64_t size() const { return static_cast<std::int64_t>(outcome_.statuses.size()); }
+  Status status(std::int64_t k) const;
+  std::int64_t count(Status status) const;
+
+  /// All statuses in a new Array, for kernels.
+  Array<Status*> statuses() const { return {"wherry::sparse::statuses", outcome_.statuses}; }
+
+  /// The largest over the system's rows and right-hand sides. It is 0 where nothing was to be
+  /// solved, and NaN where x is.
+  double backward_error(std::int64_t k) const;
+
+  /// `batched` or `klu`.
+  Method method() const { return outcome_.method; }
+
+  /// The systems whose answer needed iterative refinement.
+  std::int64_t refined() const { return outcome_.refined; }
+
+  /// The systems that the pivots tried first did not suit, and that others did.
+  std::int64_t repivoted() const { return outcome_.repivoted; }
+
+  /// The systems that KLU had to factor one by one, on the host.
+  std::int64_t factored_by_klu() const { return outcome_.factored_by_klu; }
+
+ private:
+  detail::sparse::Outcome outcome_;
+};
+
+/// One line, as in "1000 systems: 999 solved, 1 singular (system 7); 3 refined".
+std::ostream& operator<<(std::ostream& stream, const Report& report);
+std::ostream& operator<<(std::ostream& stream, Status status);
+
+}  // namespace wherry::sparse

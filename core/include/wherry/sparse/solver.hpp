@@ -1,0 +1,78 @@
+#pragma once
+
+#include <wherry/sparse/detail/arguments.hpp>
+#include <wherry/sparse/pattern.hpp>
+#include <wherry/sparse/report.hpp>
+
+namespace wherry::sparse {
+
+/// Solves batches of systems that share a pattern, and checks every answer.
+///
+/// `values` is (entries) or (batch, entries). `b` and `x` are (n), (batch, n) or (batch, n, rhs).
+/// Each is any source, and a batch of 1 in `values` or `b` is shared. `x` may be `b`. Systems whose
+/// element of `active` is 0 are left untouched. Every call has finished when it returns.
+template <class T>
+class Solver {
+  using Value = detail::Element<T>;
+  using Access = detail::Access;
+  using Values = detail::sparse::Data<Value, Access::in, 2>;
+  using ValuesResult = detail::sparse::Data<Value, Access::overwrite, 2>;
+  using Vectors = detail::sparse::Data<Value, Access::in, 3>;
+  using Result = detail::sparse::Data<Value, Access::overwrite, 3>;
+  using Mask = detail::sparse::Mask;
+  using Where = detail::sparse::Where;
+  using Site = detail::Site;
+
+ public:
+  /// Orders the matrix. The pivots follow with the first values.
+  explicit Solver(const Pattern& pattern, const Options& options = {})
+      : engine_(pattern.structure_, detail::sparse::scalar_of<Value>(), options) {}
+
+  /// Keeps the factors, and a copy of the values.
+  Report factor(const Where& where, const Values& values, const Mask& active = {},
+                Site site = Site::here()) {
+    return Report(engine_.factor({where, active, site}, values));
+  }
+  Report factor(const Values& values, const Mask& active = {}, Site site = Site::here()) {
+    return Report(engine_.factor({{}, active, site}, values));
+  }
+
+  /// Solves with the factors that `factor` kept.
+  Report solve(const Where& where, const Vectors& b, const Result& x, Op op = Op::none,
+               const Mask& active = {}, Site site = Site::here()) {
+    return Report(engine_.solve({where, active, site}, b, x, op));
+  }
+  Report solve(const Vectors& b, const Result& x, Op op = Op::none, const Mask& active = {},
+               Site site = Site::here()) {
+    return Report(engine_.solve({{}, active, site}, b, x, op));
+  }
+
+  /// The fastest way to one answer. It neither keeps factors nor changes those that are kept.
+  Report factor_solve(const Where& where, const Values& values, const Vectors& b, const Result& x,
+                      const Mask& active = {}, Site site = Site::here()) {
+    return Report(engine_.factor_solve({where, active, site}, values, b, x));
+  }
+  Report factor_solve(const Values& values, const Vectors& b, const Result& x,
+                      const Mask& active = {}, Site site = Site::here()) {
+    return Report(engine_.factor_solve({{}, active, site}, values, b, x));
+  }
+
+  /// Given a plain solve's `x` and a loss's gradient `x_bar`, fills its gradients for each system:
+  /// b_bar = A⁻ᵀ x_bar, and values_bar(i, j) = -Σ b_bar(i) x(j) over the right-hand sides.
+  /// `Op::adjoint` conjugates A and x in these.
+  Report gradient(const Where& where, const Vectors& x, const Vectors& x_bar,
+                  const ValuesResult& values_bar, const Result& b_bar, Op op = Op::transpose,
+                  const Mask& active = {}, Site site = Site::here()) {
+    return Report(engine_.gradient({where, active, site}, x, x_bar, values_bar, b_bar, op));
+  }
+  Report gradient(const Vectors& x, const Vectors& x_bar, const ValuesResult& values_bar,
+                  const Result& b_bar, Op op = Op::transpose, const Mask& active = {},
+                  Site site = Site::here()) {
+    return Report(engine_.gradient({{}, active, site}, x, x_bar, values_bar, b_bar, op));
+  }
+
+ private:
+  detail::sparse::Engine engine_;
+};
+
+}  // namespace wherry::sparse

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+namespace wherry::sparse {
+
+enum class Status : std::uint8_t {
+  solved,           // or factored
+  singular,         // x is NaN
+  ill_conditioned,  // x is kept, but may have no correct digit
+  non_finite,       // the values or b hold NaN or Inf; x is NaN
+  inaccurate,       // x is the best that was found, and misses the tolerance
+  inactive,         // the mask left it out; x is untouched
+};
+
+/// The name as the enumerator spells it.
+const char* status_name(Status status);
+
+}  // namespace wherry::sparse

@@ -1,0 +1,47 @@
+set(backends "${PROJECT_SOURCE_DIR}/backends")
+
+get_target_property(type wherry TYPE)
+string(REPLACE "_LIBRARY" "" type ${type})
+add_library(wherry_sparse ${type} launches.cpp report.cpp)
+add_library(wherry::sparse ALIAS wherry_sparse)
+target_link_libraries(wherry_sparse PUBLIC wherry PRIVATE WherryKLU::KLU)
+set_target_properties(wherry_sparse PROPERTIES EXPORT_NAME sparse
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+if(wherry_kokkos_has_cuda)
+  target_sources(wherry_sparse PRIVATE "${backends}/cuda/sparse_teams.cpp")
+endif()
+
+# As in the core, what includes no Kokkos skips nvcc.
+add_library(wherry_sparse_plain OBJECT
+  alone.cpp batch.cpp call.cpp cascade.cpp engine.cpp host_rows.cpp klu.cpp pass.cpp pattern.cpp
+  pivots.cpp problem.cpp shapes.cpp stored.cpp structure.cpp
+  plan/plan.cpp plan/schedule.cpp plan/slots.cpp
+  "${backends}/serial/sparse_lanes.cpp")
+target_link_libraries(wherry_sparse_plain PRIVATE WherryKLU::KLU)
+set(parts wherry_sparse_plain)
+
+# The host kernel for each width of vector. The processor's own is chosen at run time.
+set(vector_bytes 0 16)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  list(APPEND vector_bytes 32 64)
+  set(flags_32 -mavx2 -mfma)
+  set(flags_64 -mavx512dq -mavx512vl -mfma)
+  target_compile_definitions(wherry_sparse_plain PRIVATE WHERRY_HAS_X86_KERNELS)
+endif()
+foreach(bytes IN LISTS vector_bytes)
+  add_library(wherry_lanes_${bytes} OBJECT "${backends}/serial/sparse_lane_kernel.cpp")
+  target_compile_definitions(wherry_lanes_${bytes} PRIVATE WHERRY_VECTOR_BYTES=${bytes})
+  target_compile_options(wherry_lanes_${bytes} PRIVATE ${flags_${bytes}} -ffp-contract=fast)
+  list(APPEND parts wherry_lanes_${bytes})
+endforeach()
+
+foreach(part IN LISTS parts)
+  target_sources(wherry_sparse PRIVATE $<TARGET_OBJECTS:${part}>)
+  # The checks rest on NaN and Inf, whatever flags a parent project has.
+  target_compile_options(${part} PRIVATE -fno-fast-math)
+endforeach()
+foreach(target wherry_sparse ${parts})
+  target_include_directories(${target} PRIVATE
+    .. ../../include "${CMAKE_CURRENT_BINARY_DIR}/../../include" "${backends}")
+  wherry_set_library_options(${target})
+endforeach()

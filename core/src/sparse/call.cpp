@@ -1,0 +1,81 @@
+#include "sparse/call.hpp"
+
+#include <wherry/launch/detail/launch.hpp>
+
+#include "memory/recorded_copy.hpp"
+#include "memory/tracking/eviction.hpp"
+#include "space/host_threads.hpp"
+#include "sparse/launches.hpp"
+
+namespace wherry::detail::sparse {
+namespace {
+
+Region bytes_at(const void* data, std::int64_t bytes, Memory memory) {
+  Region region = make_region(1, 1, &bytes, Order::right);
+  region.data = static_cast<std::byte*>(const_cast<void*>(data));
+  region.memory = memory;
+  return region;
+}
+
+void copy_list(const Call& call, const char* name, const Region& to, const Region& from) {
+  const Subject list{name, true, to.bytes(), 0};
+  recorded_copy(to, from, call.queue,
+                {list, call.label(), Cause::other,
+                 "the solver decides on the host which systems need a rescue"});
+}
+
+Space choose_space(const Workunit& workunit, std::optional<Space> where,
+                   std::initializer_list<const Argument*> arguments) {
+  struct Unused {
+    Handle handle;
+    Length lengths[2 * max_rank];
+  } unused{};
+  Launch survey(workunit.label, workunit.function);
+  for (const Argument* argument : arguments) {
+    survey.binding().add_operand(*argument->source, *argument->demand, unused.handle,
+                                 unused.lengths, 0);
+  }
+  return survey.choose_space(where, {});
+}
+
+}  // namespace
+
+std::int64_t Call::room() const {
+  const std::int64_t limit = pool(side()).limit();
+  return limit > 0 ? limit : backend(side()).capacity();
+}
+
+int Call::host_threads() const {
+  const bool is_threaded = queue.space == Space::openmp || queue.space == Space::cuda;
+  return is_threaded && is_built_in(Space::openmp) ? host_thread_count() : 1;
+}
+
+ScopedBuffer Call::buffer(const char* name, std::int64_t bytes) const {
+  return scoped_buffer_for(name, bytes, queue, label());
+}
+
+void Call::upload(const char* name, std::byte* to, const void* from, std::int64_t bytes) const {
+  copy_list(*this, name, bytes_at(to, bytes, own_memory(side())),
+            bytes_at(from, bytes, Memory::host));
+}
+
+void Call::download(const char* name, void* to, const std::byte* from, std::int64_t bytes) const {
+  copy_list(*this, name, bytes_at(to, bytes, Memory::host),
+            bytes_at(from, bytes, own_memory(side())));
+}
+
+void run_call(const Workunit& workunit, const Place& place, bool on_host,
+              std::initializer_list<const Argument*> arguments,
+              const std::function<void(const Call&)>& body) {
+  Launch launch(workunit.label, workunit.function);
+  Queue queue = place.instance.has_value()
+                    ? *place.instance
+                    : default_queue_of(choose_space(workunit, place.space, arguments));
+  if (on_host && side_of(queue.space) != Side::host) {
+    backend(side_of(queue.space)).wait(queue);
+    queue = default_queue_of(is_built_in(Space::openmp) ? Space::openmp : Space::serial);
+  }
+  launch.run(queue, Work::user_code, [&] { body({workunit, queue}); });
+}
+
+}  // namespace wherry::detail::sparse

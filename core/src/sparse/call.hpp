@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <wherry/memory/detail/binding.hpp>
+#include <wherry/sparse/detail/engine.hpp>
+
+#include "memory/buffer.hpp"
+
+namespace wherry::detail::sparse {
+
+/// A call of the solver, once it holds its instance.
+struct Call {
+  Workunit workunit;
+  Queue queue;
+
+  const Label& label() const { return workunit.label; }
+  Side side() const { return side_of(queue.space); }
+
+  /// The most memory that Wherry may hold on this side.
+  std::int64_t room() const;
+
+  /// The threads that work on the host may use.
+  int host_threads() const;
+
+  ScopedBuffer buffer(const char* name, std::int64_t bytes) const;
+
+  // The solver's own lists cross the link in these, which the ledger hears of.
+  void upload(const char* name, std::byte* to, const void* from, std::int64_t bytes) const;
+  void download(const char* name, void* to, const std::byte* from, std::int64_t bytes) const;
+};
+
+/// Chooses the space as a launch on `arguments` would, and calls `body` with its instance held.
+/// With `on_host`, the host stands in for a device.
+void run_call(const Workunit& workunit, const Place& place, bool on_host,
+              std::initializer_list<const Argument*> arguments,
+              const std::function<void(const Call&)>& body);
+
+}  // namespace wherry::detail::sparse

@@ -1,0 +1,208 @@
+#include "sparse/cascade.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sparse/alone.hpp"
+#include "sparse/host_rows.hpp"
+
+namespace wherry::detail::sparse {
+namespace {
+
+constexpr int most_refinements = 3;
+constexpr int most_candidates = 8;
+
+}  // namespace
+
+bool find_pivots(const Context& context, const Rows& values, const Members& members) {
+  Problem& problem = context.problem;
+  if (problem.method() == Method::klu) return false;
+  const int candidates = std::min(most_candidates, values.member == 0 ? 1 : members.count());
+  for (std::int64_t turn = 0; turn < candidates; ++turn) {
+    const auto k = static_cast<int>(turn * members.count() / candidates);
+    const Members one = members.part(k, k + 1);
+    HostRows row(context.call, problem.scalar, values, one, problem.structure->entries(), 1);
+    row.fetch();
+    std::unique_ptr<KluFactors> factors;
+    solve_alone(problem, problem.analysis(false), {row[0]}, factors);
+    if (factors == nullptr || context.pivots.has(factors->ordering())) continue;
+
+    const std::shared_ptr<Plan> plan = Plan::of(*problem.structure, *factors);
+    if (plan == nullptr && context.pivots.count() == 0) problem.give_up_batching();
+    context.pivots.add(plan, context.call.host_threads());
+    return plan != nullptr;
+  }
+  return false;
+}
+
+Cascade::Cascade(const Context& context, const Job& job, std::int64_t first, Members members)
+    : context_(context), job_(job), first_(first) {
+  if (members.empty()) return;
+  if (context.task == Task::solve) {
+    group_by_stored_plan(members);
+  } else {
+    if (context.pivots.count() == 0) find_pivots(context, job.values, members);
+    if (context.pivots.count() > 0 && suits_storage(*context.pivots.plan(0))) {
+      groups_.push_back({context.pivots.plan(0), std::move(members)});
+    } else {
+      pending_ = std::move(members);
+    }
+  }
+  if (groups_.empty()) return;
+  first_pass_.emplace(context.call, *groups_[0].plan, job_, context.op, groups_[0].members);
+}
+
+std::int64_t Cascade::stored_number(int member) const {
+  return context_.stored.batch() == 1 ? 0 : first_ + member;
+}
+
+Stored::Member& Cascade::stored_member(int member) const {
+  return context_.stored.members[stored_number(member)];
+}
+
+bool Cascade::suits_storage(const Plan& plan) const {
+  return context_.task != Task::factor || plan.elimination.slots <= context_.stored.room();
+}
+
+void Cascade::group_by_stored_plan(const Members& members) {
+  const auto those_of = [&](const Plan* plan) {
+    int count = 0;
+    for (int k = 0; k < members.count(); ++k) count += stored_member(members[k]).plan == plan ? 1 : 0;
+    if (count == members.count()) return members;
+    Members those;
+    for (int k = 0; those.count() < count; ++k) {
+      if (stored_member(members[k]).plan == plan) those.add(members[k]);
+    }
+    return those;
+  };
+  for (const std::shared_ptr<Plan>& plan : context_.stored.plans) {
+    if (Members those = those_of(plan.get()); !those.empty())
+      groups_.push_back({plan, std::move(those)});
+  }
+  pending_ = those_of(nullptr);
+}
+
+void Cascade::sift(const Plan& plan, const Members& members, const std::vector<float>& verdicts,
+                   Members& inaccurate, Members& unsuited) {
+  Outcome& outcome = context_.outcome;
+  float* const errors = outcome.errors.data() + first_;
+  const double tolerance = job_.limits.backward_error;
+  const bool stores = context_.task == Task::factor;
+  for (int k = 0; k < members.count(); ++k) {
+    const int member = members[k];
+    const float error = std::abs(verdicts[k]);
+    if (error <= tolerance) {
+      errors[member] = error;
+      if (stores) stored_member(member) = {&plan, true};
+      if (!std::signbit(verdicts[k])) continue;
+      outcome.statuses[first_ + member] = Status::ill_conditioned;
+      ++outcome.failed;
+    } else {
+      (std::isfinite(error) ? inaccurate : unsuited).add(member);
+    }
+  }
+}
+
+Members Cascade::attempt(const std::shared_ptr<Plan>& plan, const Members& members) {
+  if (context_.task == Task::factor) context_.stored.keep(plan);
+  if (!first_pass_) first_pass_.emplace(context_.call, *plan, job_, context_.op, members);
+  Members inaccurate;
+  Members unsuited;
+  sift(*plan, members, first_pass_->finish(), inaccurate, unsuited);
+  first_pass_.reset();
+  if (inaccurate.empty()) return unsuited;
+
+  // A pass of its own, since the residuals would crowd other systems off the chip.
+  Job refining = job_;
+  refining.refinements = most_refinements;
+  const int before = unsuited.count();
+  sift(*plan, inaccurate, Pass(context_.call, *plan, refining, context_.op, inaccurate).finish(),
+       unsuited, unsuited);
+  context_.outcome.refined += inaccurate.count() - (unsuited.count() - before);
+  return unsuited;
+}
+
+void Cascade::repivot() {
+  Pivots& pivots = context_.pivots;
+  bool new_plans_pay = true;
+  for (std::size_t i = 1; !pending_.empty() && i <= pivots.count(); ++i) {
+    const bool is_new = i == pivots.count();
+    if (is_new && !(new_plans_pay && pivots.may_add(context_.call.host_threads()) &&
+                    find_pivots(context_, job_.values, pending_)))
+      return;
+    if (!suits_storage(*pivots.plan(i))) {
+      new_plans_pay &= !is_new;
+      continue;
+    }
+    const int tried = pending_.count();
+    pending_ = attempt(pivots.plan(i), pending_);
+    const int suited = tried - pending_.count();
+    context_.outcome.repivoted += suited;
+    new_plans_pay = pivots.note_try(*pivots.plan(i), tried, suited) || !is_new;
+  }
+}
+
+void Cascade::give_to_klu(const Members& members) {
+  const auto& [call, problem, pivots, stored, outcome, task, op] = context_;
+  const Structure& structure = *problem.structure;
+  HostRows values(call, problem.scalar, job_.values, members, structure.entries(), 1);
+  HostRows b(call, problem.scalar, job_.b, members, structure.n, job_.right_hand_sides);
+  HostRows x(call, problem.scalar, job_.x, members, structure.n, job_.right_hand_sides);
+  values.fetch();
+  b.fetch();
+
+  // Members with the same values share their factors, which only one thread can use.
+  const bool is_shared = job_.values.member == 0;
+  std::unique_ptr<KluFactors> shared;
+  std::vector<std::unique_ptr<KluFactors>*> kept(members.count(), is_shared ? &shared : nullptr);
+  for (int k = 0; k < members.count() && task != Task::factor_solve; ++k)
+    kept[k] = &stored.klu_factors[op == Op::none ? 0 : 1][stored_number(members[k])];
+
+  const KluAnalysis& analysis = problem.analysis(op != Op::none);
+  std::vector<LoneResult> results(members.count());
+  for_each_task(call, "wherry::sparse::klu", members.count(), is_shared ? 1 : call.host_threads(),
+                [&](std::int64_t task_number, int /*worker*/) {
+                  const auto k = static_cast<int>(task_number);
+                  std::unique_ptr<KluFactors> own;
+                  results[k] = solve_alone(context_.problem, analysis,
+                                           {values[k], b[k], x[k], job_.right_hand_sides, context_.op},
+                                           kept[k] != nullptr ? *kept[k] : own);
+                });
+  x.send_back();
+
+  for (int k = 0; k < members.count(); ++k) {
+    const LoneResult& result = results[k];
+    outcome.statuses[first_ + members[k]] = result.status;
+    outcome.errors[first_ + members[k]] = static_cast<float>(result.error);
+    const bool has_answer =
+        result.status == Status::solved || result.status == Status::ill_conditioned;
+    outcome.failed += result.status != Status::solved ? 1 : 0;
+    outcome.refined += has_answer && result.was_refined ? 1 : 0;
+    outcome.repivoted += has_answer && result.was_factored && !groups_.empty() ? 1 : 0;
+    outcome.factored_by_klu += result.was_factored ? 1 : 0;
+    if (task == Task::factor) stored_member(members[k]) = {nullptr, true};
+  }
+  pivots.note_factored_by_klu(members.count());
+}
+
+void Cascade::settle() {
+  for (const Group& group : groups_) {
+    const Members unsuited = attempt(group.plan, group.members);
+    for (int k = 0; k < unsuited.count(); ++k) pending_.add(unsuited[k]);
+    if (context_.task == Task::solve) continue;
+    const int tried = group.members.count();
+    context_.pivots.note_try(*group.plan, tried, tried - unsuited.count());
+  }
+  if (context_.task != Task::solve) repivot();
+
+  const Structure& structure = *context_.problem.structure;
+  const std::int64_t member_bytes =
+      std::max(structure.entries(), structure.n * job_.right_hand_sides) * size_of(job_.scalar);
+  const std::int64_t most_bytes = std::min<std::int64_t>(256 << 20, context_.call.room() / 16);
+  const auto most = static_cast<int>(
+      std::clamp<std::int64_t>(most_bytes / std::max<std::int64_t>(member_bytes, 1), 1, 1 << 16));
+  for (int begin = 0; begin < pending_.count(); begin += most)
+    give_to_klu(pending_.part(begin, std::min(begin + most, pending_.count())));
+}
+
+}  // namespace wherry::detail::sparse

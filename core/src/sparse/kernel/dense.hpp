@@ -1,0 +1,116 @@
+#pragma once
+
+// The dense tail of the factors, which needs no indices.
+
+#include "sparse/kernel/steps.hpp"
+
+namespace wherry::detail::sparse {
+
+template <class Value>
+struct Square {
+  Value* data;
+  int size;
+  int row_pitch;
+  int column_pitch;
+
+  WHERRY_SPARSE_INLINE Value& operator()(int i, int j) const {
+    return data[i * row_pitch + j * column_pitch];
+  }
+};
+
+/// Takes the products of `width` pivots, from `k` on, from the rows and columns after them.
+template <int width, class Value>
+WHERRY_SPARSE_INLINE void update_trailing(Share share, const Square<Value>& a, int k) {
+  const int across = share.size < 16 ? share.size : 16;
+  for (int j = k + width + (share.rank & (across - 1)); j < a.size; j += 2 * across) {
+    const bool has_second = j + across < a.size;
+    const int second = has_second ? j + across : j;
+    Value upper[2][width];
+    for (int p = 0; p < width; ++p) {
+      upper[0][p] = a(k + p, j);
+      upper[1][p] = a(k + p, second);
+    }
+    for (int i = k + width + share.rank / 16; i < a.size; i += (share.size + 15) / 16) {
+      Value sums[2] = {a(i, j), a(i, second)};
+      for (int p = 0; p < width; ++p) {
+        const Value lower = a(i, k + p);
+        subtract(sums[0], lower, upper[0][p]);
+        subtract(sums[1], lower, upper[1][p]);
+      }
+      a(i, j) = sums[0];
+      if (has_second) a(i, second) = sums[1];
+    }
+  }
+}
+
+/// Eliminates `width` pivots with two barriers. Each thread factors their corner for itself.
+template <int width, class Team, class Value>
+WHERRY_SPARSE_INLINE void eliminate_panel(const Team& team, const Square<Value>& a, int k) {
+  const Share share = team.all();
+  const int rest = a.size - k - width;
+  Value corner[width][width] = {};
+  if (share.rank == 0 || share.rank < 2 * rest) {
+    for (int p = 0; p < width * width; ++p)
+      corner[p / width][p % width] = a(k + p / width, k + p % width);
+    for (int p = 0; p < width; ++p) {
+      corner[p][p] = reciprocal(corner[p][p]);
+      for (int i = p + 1; i < width; ++i) {
+        corner[i][p] = corner[i][p] * corner[p][p];
+        for (int j = p + 1; j < width; ++j) subtract(corner[i][j], corner[i][p], corner[p][j]);
+      }
+    }
+  }
+  for (int t = share.rank; t < 2 * rest; t += share.size) {
+    Value line[width];
+    if (t < rest) {
+      for (int p = 0; p < width; ++p) {
+        line[p] = a(k + width + t, k + p);
+        for (int q = 0; q < p; ++q) subtract(line[p], line[q], corner[q][p]);
+        a(k + width + t, k + p) = line[p] = line[p] * corner[p][p];
+      }
+    } else {
+      for (int p = 0; p < width; ++p) {
+        line[p] = a(k + p, k + width + t - rest);
+        for (int q = 0; q < p; ++q) subtract(line[p], corner[p][q], line[q]);
+        a(k + p, k + width + t - rest) = line[p];
+      }
+    }
+  }
+  team.barrier();
+  if (share.rank == 0) {
+    for (int p = 0; p < width * width; ++p)
+      a(k + p / width, k + p % width) = corner[p / width][p % width];
+  }
+  update_trailing<width>(share, a, k);
+  team.barrier();
+}
+
+/// LU in place, with a unit diagonal in L and the reciprocals of the pivots in U.
+template <class Team, class Value>
+WHERRY_SPARSE_INLINE void factor_dense(const Team& team, const Square<Value>& a) {
+  constexpr int width = std::is_same_v<Value, typename Team::Real> ? 4 : 2;  // for the registers
+  int k = 0;
+  for (; k + width <= a.size; k += width) eliminate_panel<width>(team, a, k);
+  for (; k < a.size; ++k) eliminate_panel<1>(team, a, k);
+}
+
+/// Solves with the triangle below the diagonal if `direction` is 1, and above it for -1.
+template <int direction, class Team, class Value>
+WHERRY_SPARSE_INLINE void substitute_dense(const Team& team, const Square<Value>& a,
+                                           bool has_pivots, Column<Value> x) {
+  const Share share = team.in_column();
+  for (int left = a.size - 1; left > 0; --left) {
+    const int k = direction > 0 ? a.size - 1 - left : left;
+    const Value known = has_pivots ? x[k] * a(k, k) : x[k];
+    for (int t = share.rank; t < left; t += share.size) {
+      const int i = k + direction * (t + 1);
+      subtract(x[i], a(i, k), known);
+    }
+    team.barrier();
+  }
+  if (!has_pivots) return;
+  for (int k = share.rank; k < a.size; k += share.size) x[k] = x[k] * a(k, k);
+  team.barrier();
+}
+
+}  // namespace wherry::detail::sparse

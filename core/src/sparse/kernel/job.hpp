@@ -1,0 +1,147 @@
+#pragma once
+
+// What a kernel is given: a plan's tables, and the systems to replay it on.
+
+#include <cstddef>
+#include <cstdint>
+#include <wherry/sparse/detail/scalar.hpp>
+
+// Always inlined, also because these headers are compiled for several instruction sets, whose
+// out-of-line copies the linker would mix.
+#ifdef __CUDACC__
+#define WHERRY_SPARSE_INLINE __host__ __device__ __forceinline__
+#else
+#define WHERRY_SPARSE_INLINE [[gnu::always_inline]] inline
+#endif
+
+namespace wherry::detail::sparse {
+
+/// target = (target - Σ factors[left] * data[right]) * factors[scale]
+struct alignas(16) Step {
+  static constexpr int most_terms = 3;
+  static constexpr int none = -1;
+  static constexpr int invert = -2;  // as a scale: pivots are kept as reciprocals
+
+  int target;
+  int scale;
+  int left[most_terms];
+  int right[most_terms];
+};
+
+/// A multiplier, which is factors[slot] or that over a pivot, and the equations that it links.
+struct alignas(16) Multiplier {
+  int slot;
+  int pivot;  // or Step::none
+  int from;
+  int to;
+};
+
+/// One product in a row of the matrix.
+struct alignas(8) Term {
+  int entry;
+  int position;
+};
+
+/// A list among a plan's tables.
+template <class T>
+struct Table {
+  std::int64_t offset = 0;
+  int count = 0;
+
+  WHERRY_SPARSE_INLINE const T* in(const std::byte* tables) const {
+    return reinterpret_cast<const T*>(tables + offset);
+  }
+};
+
+/// Steps in levels. Those of one level do not depend on each other.
+struct Program {
+  Table<Step> steps;
+  Table<int> level_ends;
+};
+
+/// The last pivots of the largest block, where the factors are nearly full. It has the first slots.
+struct DenseTail {
+  int size = 0;
+  int pitch = 0;     // of its rows
+  int position = 0;  // of its first pivot
+};
+
+/// How values become factors, which are kept in slots.
+struct Elimination {
+  int n = 0;
+  int entries = 0;
+  int slots = 0;
+  DenseTail tail;
+  Table<int> slot_of_entry;   // Step::none for an entry that repeats an earlier one
+  Table<int> next_duplicate;  // empty if there are none
+  Table<int> fill;
+  Program program;
+};
+
+/// How factors solve and check A or its transpose. A position is a place in the order of pivots.
+struct Sweep {
+  bool is_transposed = false;
+  Table<int> row_starts;
+  Table<Term> terms;
+  Table<int> position_of_equation;
+  Table<int> position_of_unknown;
+  Table<Multiplier> multipliers;
+  Program before_tail;
+  Program after_tail;
+};
+
+/// An array of (members, elements, columns), with strides in elements.
+struct Rows {
+  std::byte* data = nullptr;
+  std::int64_t member = 0;
+  std::int64_t element = 0;
+  std::int64_t column = 0;
+};
+
+struct Limits {
+  double backward_error;
+  double multiplier;
+  double growth;  // of ‖A‖‖x‖ over ‖b‖
+};
+
+struct Job {
+  Scalar scalar = Scalar::float64;
+  const std::byte* tables = nullptr;
+  Elimination elimination;
+  Sweep sweep;
+  Limits limits{};
+
+  Rows values;
+  Rows factors;  // read if `is_factored`, and else written unless null
+  Rows b;
+  Rows x;
+  std::int64_t right_hand_sides = 0;
+  bool is_factored = false;
+  bool conjugates = false;
+  int refinements = 0;
+
+  const int* members = nullptr;  // or null for all
+  int count = 0;
+
+  /// For each of `count`, the backward error: NaN if the pivots do not suit the system, and with
+  /// its sign set if the system is ill-conditioned.
+  float* verdicts = nullptr;
+
+  WHERRY_SPARSE_INLINE std::int64_t member(int k) const {
+    return members != nullptr ? members[k] : k;
+  }
+};
+
+/// Where the parts of one system's workspace begin, counted in reals.
+struct Workspace {
+  std::int64_t matrix;
+  std::int64_t solution;
+  std::int64_t residual;
+  std::int64_t norms;
+  std::int64_t size;
+
+  /// The factors come first. `columns` right-hand sides are solved at once.
+  static Workspace of(const Job& job, int columns, bool copies_matrix);
+};
+
+}  // namespace wherry::detail::sparse

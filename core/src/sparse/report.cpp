@@ -1,0 +1,67 @@
+// The members of the public classes that are not templates.
+
+#include <algorithm>
+#include <ostream>
+#include <wherry/sparse/pattern.hpp>
+#include <wherry/sparse/report.hpp>
+
+#include "diagnostics/text.hpp"
+#include "sparse/structure.hpp"
+
+namespace wherry::sparse {
+namespace {
+
+constexpr const char* status_names[] = {"solved",     "singular",   "ill_conditioned",
+                                        "non_finite", "inaccurate", "inactive"};
+
+std::int64_t checked(std::int64_t k, const Report& report) {
+  if (k >= 0 && k < report.size()) return k;
+  throw ShapeError("a report on " + detail::counted(report.size(), "system") + " has no system " +
+                   std::to_string(k) + ".");
+}
+
+}  // namespace
+
+std::int64_t Pattern::size() const { return structure_->n; }
+std::int64_t Pattern::entries() const { return structure_->entries(); }
+
+const char* status_name(Status status) {
+  const auto number = static_cast<std::size_t>(status);
+  return number < std::size(status_names) ? status_names[number] : "unknown";
+}
+
+Status Report::status(std::int64_t k) const { return outcome_.statuses[checked(k, *this)]; }
+
+double Report::backward_error(std::int64_t k) const { return outcome_.errors[checked(k, *this)]; }
+
+std::int64_t Report::count(Status status) const {
+  return std::count(outcome_.statuses.begin(), outcome_.statuses.end(), status);
+}
+
+std::ostream& operator<<(std::ostream& stream, Status status) {
+  return stream << status_name(status);
+}
+
+std::ostream& operator<<(std::ostream& stream, const Report& report) {
+  std::string text = detail::counted(report.size(), "system");
+  const char* separator = ": ";
+  const auto add = [&](std::int64_t count, const char* what) {
+    if (count > 0) text += std::exchange(separator, ", ") + std::to_string(count) + ' ' + what;
+  };
+  for (std::size_t number = 0; number < std::size(status_names); ++number) {
+    const auto status = static_cast<Status>(number);
+    const std::int64_t count = report.count(status);
+    add(count, status_names[number]);
+    if (count == 0 || status == Status::solved || status == Status::inactive) continue;
+    std::int64_t first = 0;
+    while (report.status(first) != status) ++first;
+    text += (count > 1 ? " (first system " : " (system ") + std::to_string(first) + ')';
+  }
+  separator = "; ";
+  add(report.refined(), "refined");
+  add(report.repivoted(), "repivoted");
+  add(report.factored_by_klu(), "factored by KLU");
+  return stream << text;
+}
+
+}  // namespace wherry::sparse

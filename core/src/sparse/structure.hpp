@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace wherry::detail::sparse {
+
+using Indices = std::vector<std::int64_t>;
+
+/// The distinct entries of a matrix, by rows or by columns, each line sorted.
+struct Compressed {
+  Indices starts;
+  Indices indices;
+  Indices entries;  // the caller's number for each: the first, if it has duplicates
+};
+
+/// A checked pattern.
+struct Structure {
+  Structure(std::int64_t size, Indices given_rows, Indices given_columns);
+
+  std::int64_t entries() const { return static_cast<std::int64_t>(rows.size()); }
+
+  /// The rows of A or of its transpose, and so the columns of the other.
+  const Compressed& rows_of(bool transposed) const { return transposed ? by_columns : by_rows; }
+
+  std::int64_t n;
+  Indices rows;  // in the caller's order
+  Indices columns;
+  Indices next_duplicate;  // -1 after the last; empty if there are none
+  Compressed by_rows;
+  Compressed by_columns;
+};
+
+}  // namespace wherry::detail::sparse

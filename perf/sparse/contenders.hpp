@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+
+#include "workload.hpp"
+
+namespace perf {
+
+/// One way to solve a workload, with its analysis done and its data where it runs.
+struct Contender {
+  std::string name;
+  std::int64_t systems;  // that one run solves
+  std::function<void()> run;
+  std::function<bool()> is_right;
+};
+
+inline constexpr double tolerance = 1e-12;
+
+/// The peers do not check their answers, so they may miss Wherry's tolerance by this much.
+inline constexpr double peer_tolerance = 1e-9;
+
+/// klu_factor and klu_solve on one thread, for the first so many systems.
+template <class T>
+Contender klu_factor_loop(const Workload<T>& work, std::int64_t systems);
+
+/// klu_refactor and klu_solve on every thread.
+template <class T>
+Contender klu_refactor_loop(const Workload<T>& work);
+
+/// The same with each system's own pivots kept from run to run. It checks each answer, and
+/// refines it, then pivots again, until it meets `tolerance`. Adds the new pivots to `repivoted`.
+Contender klu_repivoting_loop(const Workload<double>& work, std::int64_t& repivoted);
+
+/// cuDSS's uniform batch with its default settings.
+template <class T>
+Contender cudss_batch(const Workload<T>& work);
+
+}  // namespace perf

@@ -1,0 +1,170 @@
+#include "workload.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include "../../examples/photonics/circuit.hpp"
+
+namespace perf {
+namespace {
+
+/// By column and row.
+template <class Value>
+using Entries = std::map<std::pair<int, int>, Value>;
+
+template <class T, class Value, class Evaluate>
+Workload<T> compressed(const std::string& name, const Entries<Value>& entries, std::int64_t batch,
+                       const Evaluate& evaluate) {
+  Workload<T> work;
+  work.name = name;
+  work.n = entries.rbegin()->first.first + 1;
+  work.batch = batch;
+  work.starts.resize(work.n + 1);
+  std::vector<Value> given;
+  for (const auto& [place, value] : entries) {
+    work.rows.push_back(place.second);
+    work.starts[place.first + 1] = static_cast<int>(work.rows.size());
+    given.push_back(value);
+  }
+  work.values.resize(batch * work.entries());
+#pragma omp parallel for
+  for (std::int64_t k = 0; k < batch; ++k) {
+    for (std::int64_t e = 0; e < work.entries(); ++e)
+      work.values[k * work.entries() + e] = evaluate(given[e], k, k * work.entries() + e);
+  }
+  return work;
+}
+
+/// Enough of Matrix Market for these files: real coordinates, general or symmetric.
+Entries<double> read(const std::string& path) {
+  std::ifstream file(path);
+  std::string line;
+  if (!std::getline(file, line)) throw std::runtime_error("cannot read " + path);
+  const bool is_symmetric = line.find("symmetric") != std::string::npos;
+  while (std::getline(file, line) && line[0] == '%') continue;
+  Entries<double> entries;
+  double value = 0;
+  for (int i = 0, j = 0; file >> i >> j >> value;) {
+    entries[{j - 1, i - 1}] = value;
+    if (is_symmetric) entries[{i - 1, j - 1}] = value;
+  }
+  if (!file.eof() || entries.empty()) throw std::runtime_error("cannot read " + path);
+  return entries;
+}
+
+/// A network of the public matrix's size, whose links mostly join near neighbours.
+Entries<double> generate(const std::string& matrix) {
+  const std::map<std::string, std::pair<int, std::size_t>> sizes{{"gri30_0", {54, 2560}},
+                                                                 {"isooctane_0", {144, 6135}},
+                                                                 {"1138_bus", {1138, 4054}},
+                                                                 {"add20", {2395, 17319}}};
+  const auto [n, count] = sizes.at(matrix);
+  const double reach = 2.0 * static_cast<double>(count) / n;
+  Entries<double> entries;
+  for (int i = 0; i < n; ++i) entries[{i, i}] = 1;
+  for (std::uint64_t key = 0; entries.size() < count; key += 3) {
+    const auto i = static_cast<int>(scatter(key) * n);
+    const int j = (i + 1 + static_cast<int>(scatter(key + 1) * std::min(reach, n - 1.0))) % n;
+    const double conductance = scatter(key + 2);
+    for (const auto& [from, to] : {std::pair(i, j), std::pair(j, i)}) {
+      entries[{from, to}] -= conductance;
+      entries[{from, from}] += conductance;
+    }
+  }
+  return entries;
+}
+
+double modulus(double a) { return std::abs(a); }
+double modulus(Complex a) { return std::sqrt(a.real() * a.real() + a.imag() * a.imag()); }
+
+}  // namespace
+
+double scatter(std::uint64_t key) {
+  for (int round = 0; round < 3; ++round) {
+    key = (key + 1) * 0x9e3779b97f4a7c15U;
+    key ^= key >> 29;
+  }
+  return static_cast<double>(key >> 11) / static_cast<double>(std::uint64_t{1} << 53);
+}
+
+Workload<Complex> mzi_chain(int stages, std::int64_t batch) {
+  const photonics::Circuit circuit = photonics::chain(stages);
+  const photonics::Matrix matrix = circuit.system();
+  Entries<photonics::Coefficient> entries;
+  for (std::size_t e = 0; e < matrix.values.size(); ++e)
+    entries[{matrix.columns[e], matrix.rows[e]}] = matrix.values[e];
+  const double spacing = 0.1 / static_cast<double>(batch);
+  auto work = compressed<Complex>(
+      "mzi_" + std::to_string(stages), entries, batch,
+      [&](const photonics::Coefficient& value, std::int64_t k, std::int64_t /*number*/) {
+        return value.at(1.5 + spacing * static_cast<double>(k));
+      });
+  work.rhs = static_cast<int>(circuit.outside.size());
+  work.b.resize(static_cast<std::size_t>(work.n) * work.rhs);
+  for (int r = 0; r < work.rhs; ++r) work.b[circuit.outside[r] * work.rhs + r] = 1;
+  return work;
+}
+
+Workload<double> perturbed(const std::string& matrix, std::int64_t batch) {
+  const char* const folder = std::getenv("WHERRY_MATRICES");
+  auto work = compressed<double>(
+      folder != nullptr ? matrix : "generated like " + matrix,
+      folder != nullptr ? read(folder + ("/" + matrix) + ".mtx") : generate(matrix), batch,
+      [](double value, std::int64_t /*k*/, std::int64_t number) {
+        return value * (0.99 + 0.02 * scatter(number));
+      });
+  work.b.assign(work.n, 1.0);
+  return work;
+}
+
+template <class T>
+double backward_error(const Workload<T>& work, std::int64_t k, int r, const T* x,
+                      std::int64_t stride, std::vector<T>& residual) {
+  thread_local std::vector<double> own_norms;
+  std::vector<double>& norms = own_norms;
+  norms.assign(work.n, 0);
+  residual.resize(work.n);
+  for (int i = 0; i < work.n; ++i) residual[i] = work.b[i * work.rhs + r];
+  const T* const values = work.values_of(k);
+  double x_norm = 0;
+  for (int j = 0; j < work.n; ++j) {
+    const T unknown = x[j * stride];
+    x_norm = std::max(x_norm, modulus(unknown));
+    for (int e = work.starts[j]; e < work.starts[j + 1]; ++e) {
+      residual[work.rows[e]] -= values[e] * unknown;
+      norms[work.rows[e]] += modulus(values[e]);
+    }
+  }
+  double worst = 0;
+  for (int i = 0; i < work.n; ++i) {
+    const double error =
+        modulus(residual[i]) / (norms[i] * x_norm + modulus(work.b[i * work.rhs + r]));
+    if (std::isnan(error)) return error;
+    worst = std::max(worst, error);
+  }
+  return worst;
+}
+
+template <class T>
+bool are_solved(const Workload<T>& work, Solutions<T> x, std::int64_t count, double tolerance) {
+  std::int64_t right = 0;
+#pragma omp parallel for reduction(+ : right)
+  for (std::int64_t k = 0; k < count; ++k) {
+    std::vector<T> residual;
+    for (int r = 0; r < work.rhs; ++r) {
+      const T* const own = x.data + k * work.n * work.rhs + r * x.column;
+      right += backward_error(work, k, r, own, x.row, residual) <= tolerance ? 1 : 0;
+    }
+  }
+  return right == count * work.rhs;
+}
+
+template double backward_error(const Workload<double>&, std::int64_t, int, const double*,
+                               std::int64_t, std::vector<double>&);
+template bool are_solved(const Workload<double>&, Solutions<double>, std::int64_t, double);
+template bool are_solved(const Workload<Complex>&, Solutions<Complex>, std::int64_t, double);
+
+}  // namespace perf
