@@ -42,6 +42,8 @@ class CudaTeam {
 
   __device__ void barrier() const { size() > warp_threads ? __syncthreads() : __syncwarp(lanes()); }
 
+  __device__ static void look_ahead() {}  // other teams work while this one waits
+
   __device__ Real worst(Real own) const { return worst_among(own, 1); }
   __device__ Real worst_in_column(Real own) const { return worst_among(own, columns()); }
   __device__ bool exceeds(Real own, Real limit) const { return worst(own) > limit; }

@@ -84,8 +84,9 @@ void run_in_cuda_teams(const Call& call, const Job& job) {
   backend(Side::device).enter(call.queue);
   const Chip& chip = chip_of(call);
   const std::int64_t real_bytes = real_size(job.scalar);
+  const bool copies = knob("K_COPY", 0);
   const auto bytes_with = [&](int log_columns) {
-    return Workspace::of(job, 1 << log_columns, false).size * real_bytes;
+    return Workspace::of(job, 1 << log_columns, copies).size * real_bytes;
   };
   constexpr int most_exchanged = most_threads / warp_threads * 8 * sizeof(double);
   const std::int64_t chip_room = knob("K_ROOM", chip.block_memory) - most_exchanged;
@@ -101,7 +102,7 @@ void run_in_cuda_teams(const Call& call, const Job& job) {
   shape.log_threads = knob("K_LOG", log2_below(std::min(most_threads / resident, useful)));
   shape.log_columns = std::min(shape.log_columns, shape.log_threads);
 
-  Grid grid{shape, Workspace::of(job, 1 << shape.log_columns, false), 0, 0, nullptr};
+  Grid grid{shape, Workspace::of(job, 1 << shape.log_columns, copies), 0, 0, nullptr};
   // An odd number of values puts the teams of a warp on different banks.
   const std::int64_t reals = size_of(job.scalar) / real_bytes;
   grid.team_pitch = static_cast<int>((grid.layout.size / reals | 1) * reals);
@@ -113,7 +114,7 @@ void run_in_cuda_teams(const Call& call, const Job& job) {
   const int teams = threads > warp_threads
                         ? 1
                         : static_cast<int>(std::clamp<std::int64_t>(most_teams, 1, small_block / threads));
-  std::int64_t blocks = (job.count + teams - 1) / teams;
+  std::int64_t blocks = std::min((job.count + teams - 1) / teams, knob("K_BLOCKS", 1<<30));
   std::int64_t chip_bytes = grid.exchange * real_bytes;
   std::optional<ScopedBuffer> off_chip;
   if (is_on_chip) {
@@ -132,6 +133,7 @@ void run_in_cuda_teams(const Call& call, const Job& job) {
   });
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, chip.block_memory),
         call);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, knob("K_CARVE", -1)), call);
   void* arguments[] = {const_cast<Job*>(&job), &grid};
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   auto* const stream = reinterpret_cast<cudaStream_t>(call.queue.id);

@@ -1,5 +1,6 @@
 // Compiled for each WHERRY_VECTOR_BYTES, with the instruction set that has such vectors.
 
+#include <cstring>
 #include <utility>
 
 #include "serial/sparse_lanes.hpp"
@@ -43,10 +44,15 @@ class Lanes {
     }
 
     WHERRY_SPARSE_INLINE void store(std::int64_t offset, const Value& value) const {
-      const auto* const values = reinterpret_cast<const Part*>(&value);
-      for (int lane = 0; lane < width; ++lane) {
-        for (int part = 0; part < parts; ++part)
-          rows_[lane][parts * offset + part] = values[part * width + lane];
+      if constexpr (is_complex && width > 1) {
+        const Real pairs[] = {interleave<0>(value, each_lane), interleave<1>(value, each_lane)};
+        for (int lane = 0; lane < width; ++lane) {
+          std::memcpy(rows_[lane] + 2 * offset,
+                      reinterpret_cast<const Part*>(&pairs[lane % 2]) + lane / 2 * 2, 2 * sizeof(Part));
+        }
+      } else {
+        const auto* const values = reinterpret_cast<const Part*>(&value);
+        for (int k = 0; k < width * parts; ++k) rows_[k / parts][parts * offset + k % parts] = values[k];
       }
     }
 
@@ -61,6 +67,13 @@ class Lanes {
       return Real{rows_[lane][offset]...};
     }
 
+    /// The even or the odd lanes' numbers, each with its two parts side by side.
+    template <int parity, std::size_t... lane>
+    WHERRY_SPARSE_INLINE static Real interleave(const Value& value,
+                                                std::index_sequence<lane...> /*lanes*/) {
+      return Real{(lane % 2 == 0 ? value.re : value.im)[lane / 2 * 2 + parity]...};
+    }
+
     Part* rows_[width];
     bool is_shared_;
   };
@@ -69,6 +82,18 @@ class Lanes {
   Lanes(const Job& job, int begin, int end) : verdicts_(job.verdicts + begin), count_(end - begin) {
     for (int lane = 0; lane < width; ++lane)
       members_[lane] = job.member(lane < count_ ? begin + lane : end - 1);
+    if (job.members != nullptr || count_ < 2 * width) return;
+    values_ahead_ = packed_rows(job.values, begin + width, job.elimination.entries);
+    x_ahead_ = packed_rows(job.x, begin + width, job.elimination.n * job.right_hand_sides);
+  }
+
+  /// Spread over the arithmetic, this hides the time that memory takes.
+  WHERRY_SPARSE_INLINE void look_ahead() const {
+    Bytes& ahead = values_ahead_.next < values_ahead_.end ? values_ahead_ : x_ahead_;
+    if (width == 1 || ahead.next >= ahead.end) return;
+    __builtin_prefetch(ahead.next, 0, 2);
+    __builtin_prefetch(ahead.next + 64, 0, 2);
+    ahead.next += 128;
   }
 
   WHERRY_SPARSE_INLINE static Share all() { return {0, 1}; }
@@ -94,6 +119,21 @@ class Lanes {
   }
 
  private:
+  struct Bytes {
+    const std::byte* next = nullptr;
+    const std::byte* end = nullptr;
+  };
+
+  /// The rows of one group of members, if they are packed and fit the cache beside the workspace.
+  static Bytes packed_rows(const Rows& rows, int first, std::int64_t length) {
+    constexpr std::int64_t value_bytes = sizeof(Value) / width;
+    if (rows.member != length || length * width * value_bytes > 512 << 10) return {};
+    return {rows.data + first * length * value_bytes,
+            rows.data + (first + width) * length * value_bytes - 64};
+  }
+
+  mutable Bytes values_ahead_;
+  mutable Bytes x_ahead_;
   std::int64_t members_[width];
   float* verdicts_;
   int count_;

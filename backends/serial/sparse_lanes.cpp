@@ -30,7 +30,7 @@ Kernel kernel_for(std::int64_t wanted, std::int64_t real_bytes) {
 void run_tasks(const Call& call, const Job& job, std::int64_t threads) {
   const Workspace layout = Workspace::of(job, 1, true);
   const std::int64_t real_bytes = real_size(job.scalar);
-  const std::int64_t most_bytes = std::min<std::int64_t>(call.room() / 16 / threads, 64 << 20);
+  const std::int64_t most_bytes = std::min<std::int64_t>(call.room() / 16 / threads, getenv("K_MOST") ? atoi(getenv("K_MOST")) << 10 : 64 << 20);
   const std::int64_t lanes_to_fill = (job.count + threads - 1) / threads;
   const Kernel kernel =
       kernel_for(std::min(lanes_to_fill * real_bytes, most_bytes / layout.size), real_bytes);

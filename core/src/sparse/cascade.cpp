@@ -98,7 +98,7 @@ void Cascade::sift(const Plan& plan, const Members& members, const std::vector<f
       outcome.statuses[first_ + member] = Status::ill_conditioned;
       ++outcome.failed;
     } else {
-      (std::isfinite(error) ? inaccurate : unsuited).add(member);
+      (std::isfinite(error) && job_.right_hand_sides > 0 ? inaccurate : unsuited).add(member);
     }
   }
 }

@@ -19,8 +19,9 @@ struct Square {
 };
 
 /// Takes the products of `width` pivots, from `k` on, from the rows and columns after them.
-template <int width, class Value>
-WHERRY_SPARSE_INLINE void update_trailing(Share share, const Square<Value>& a, int k) {
+template <int width, class Team, class Value>
+WHERRY_SPARSE_INLINE void update_trailing(const Team& team, const Square<Value>& a, int k) {
+  const Share share = team.all();
   const int across = share.size < 16 ? share.size : 16;
   for (int j = k + width + (share.rank & (across - 1)); j < a.size; j += 2 * across) {
     const bool has_second = j + across < a.size;
@@ -31,6 +32,7 @@ WHERRY_SPARSE_INLINE void update_trailing(Share share, const Square<Value>& a, i
       upper[1][p] = a(k + p, second);
     }
     for (int i = k + width + share.rank / 16; i < a.size; i += (share.size + 15) / 16) {
+      team.look_ahead();
       Value sums[2] = {a(i, j), a(i, second)};
       for (int p = 0; p < width; ++p) {
         const Value lower = a(i, k + p);
@@ -81,7 +83,7 @@ WHERRY_SPARSE_INLINE void eliminate_panel(const Team& team, const Square<Value>&
     for (int p = 0; p < width * width; ++p)
       a(k + p / width, k + p % width) = corner[p / width][p % width];
   }
-  update_trailing<width>(share, a, k);
+  update_trailing<width>(team, a, k);
   team.barrier();
 }
 

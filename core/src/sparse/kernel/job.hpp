@@ -14,6 +14,15 @@
 #define WHERRY_SPARSE_INLINE [[gnu::always_inline]] inline
 #endif
 
+// Unrolling gives a GPU thread several loads in flight, but slows a short loop on the chip.
+#ifdef __CUDA_ARCH__
+#define WHERRY_SPARSE_UNROLL _Pragma("unroll 4")
+#define WHERRY_SPARSE_ROLLED _Pragma("unroll 1")
+#else
+#define WHERRY_SPARSE_ROLLED
+#define WHERRY_SPARSE_UNROLL
+#endif
+
 namespace wherry::detail::sparse {
 
 /// target = (target - Σ factors[left] * data[right]) * factors[scale]
@@ -38,8 +47,14 @@ struct alignas(16) Multiplier {
 
 /// One product in a row of the matrix.
 struct alignas(8) Term {
-  int entry;
+  int source;  // the entry's number, or the slot of its copy
   int position;
+};
+
+/// The slots that an entry goes to. They are one if the elimination leaves it as it is.
+struct alignas(8) Destination {
+  int slot;  // Step::none for an entry that repeats an earlier one
+  int copy;  // for the check
 };
 
 /// A list among a plan's tables.
@@ -71,8 +86,9 @@ struct Elimination {
   int n = 0;
   int entries = 0;
   int slots = 0;
+  int copies = 0;  // of the entries that change, in slots after the factors
   DenseTail tail;
-  Table<int> slot_of_entry;   // Step::none for an entry that repeats an earlier one
+  Table<Destination> destinations;
   Table<int> next_duplicate;  // empty if there are none
   Table<int> fill;
   Program program;
@@ -82,7 +98,8 @@ struct Elimination {
 struct Sweep {
   bool is_transposed = false;
   Table<int> row_starts;
-  Table<Term> terms;
+  Table<Term> given_terms;
+  Table<Term> copied_terms;
   Table<int> position_of_equation;
   Table<int> position_of_unknown;
   Table<Multiplier> multipliers;
@@ -134,7 +151,7 @@ struct Job {
 
 /// Where the parts of one system's workspace begin, counted in reals.
 struct Workspace {
-  std::int64_t matrix;
+  bool copies_matrix;  // or else the check reads the caller's values again
   std::int64_t solution;
   std::int64_t residual;
   std::int64_t norms;

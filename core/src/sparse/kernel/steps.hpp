@@ -44,7 +44,10 @@ WHERRY_SPARSE_INLINE void run_program(const Team& team, Share share, const Progr
   const Step* const steps = program.steps.in(tables);
   const int count = program.steps.count;
   if constexpr (Team::is_one_thread) {
-    for (int s = 0; s < count; ++s) take_step<may_invert>(steps[s], factors, data);
+    for (int s = 0; s < count; ++s) {
+      team.look_ahead();
+      take_step<may_invert>(steps[s], factors, data);
+    }
   } else if (count > 0) {
     // Each step is fetched while the one before it runs, or a level would wait for memory twice.
     const int* const ends = program.level_ends.in(tables);

@@ -8,6 +8,7 @@
 //   barrier()
 //   worst(r), worst_in_column(r), exceeds(r, limit)      reductions that every thread calls
 //   open(rows)               the system's row of an array, with load(offset) and store(offset, v)
+//   look_ahead()             a chance to fetch a little of the next system
 //   give_verdict(r)
 
 #include "sparse/kernel/dense.hpp"
@@ -26,17 +27,24 @@ class System {
       : job_(job), team_(team), layout_(layout), space_(space), values_(team.open(job.values)) {}
 
   WHERRY_SPARSE_INLINE void run() {
-    if constexpr (Team::is_one_thread) {
-      for (int k = 0; k < job_.elimination.entries; ++k)
-        part(layout_.matrix)[k] = values_.load(k * job_.values.element);
-    }
-    job_.is_factored ? load_factors() : load_matrix();
+    if (job_.is_factored) load_factors();
+    job_.elimination.next_duplicate.count > 0 ? load_matrix<true>() : load_matrix<false>();
+    if (copies_matrix()) team_.barrier();
     measure_rows();
     team_.barrier();
 
     Real error{};
     if (!job_.is_factored) error = factor();
-    if (!job_.is_factored || job_.sweep.is_transposed) error = error + check_multipliers();
+    // Large multipliers can leave errors that a large unknown hides from the usual check. A
+    // solution made with them goes to the refining pass, and there meets a strict one.
+    if (!job_.is_factored || job_.sweep.is_transposed || job_.refinements > 0) {
+      const Real doubt = doubt_of_multipliers();
+      if (job_.refinements > 0) {
+        doubt_ = team_.worst(doubt);
+      } else {
+        error += doubt;
+      }
+    }
     Real is_ill{};
     for (std::int64_t first = 0; first < job_.right_hand_sides; first += team_.columns()) {
       const Check check = solve(first + team_.column());
@@ -74,21 +82,17 @@ class System {
             is_transposed ? tail.pitch : 1};
   }
 
-  /// A device rereads the caller's values from its cache, and saves the on-chip memory.
-  WHERRY_SPARSE_INLINE Value given(int k) const {
-    if constexpr (Team::is_one_thread) {
-      return part(layout_.matrix)[k];
-    } else {
-      return values_.load(k * job_.values.element);
-    }
+  WHERRY_SPARSE_INLINE bool copies_matrix() const {
+    return Team::is_one_thread || layout_.copies_matrix;
   }
 
   template <bool has_duplicates>
   WHERRY_SPARSE_INLINE Value entry(int k) const {
-    Value sum = given(k);
+    Value sum = values_.load(k * job_.values.element);
     if constexpr (has_duplicates) {
       const int* const next = table(job_.elimination.next_duplicate);
-      for (k = next[k]; k != Step::none; k = next[k]) sum = sum + given(k);
+      for (k = next[k]; k != Step::none; k = next[k])
+        sum = sum + values_.load(k * job_.values.element);
     }
     return sum;
   }
@@ -96,36 +100,47 @@ class System {
   /// Calls `visit(value, position)` for the entries of a row.
   template <class Visit>
   WHERRY_SPARSE_INLINE void along_row(int i, const Visit& visit) const {
-    const Term* const terms = table(job_.sweep.terms);
     const int begin = table(job_.sweep.row_starts)[i];
     const int end = table(job_.sweep.row_starts)[i + 1];
-    if (job_.elimination.next_duplicate.count > 0) {
-      for (int t = begin; t < end; ++t) visit(entry<true>(terms[t].entry), terms[t].position);
-    } else {
+    const Term* const terms = table(copies_matrix() ? job_.sweep.copied_terms : job_.sweep.given_terms);
+    if (copies_matrix()) {
+      WHERRY_SPARSE_ROLLED
       for (int t = begin; t < end; ++t) {
         const Term term = terms[t];
-        visit(entry<false>(term.entry), term.position);
+        visit(factors()[term.source], term.position);
+      }
+    } else if (job_.elimination.next_duplicate.count > 0) {
+      for (int t = begin; t < end; ++t) visit(entry<true>(terms[t].source), terms[t].position);
+    } else {
+      WHERRY_SPARSE_UNROLL
+      for (int t = begin; t < end; ++t) {
+        const Term term = terms[t];
+        visit(entry<false>(term.source), term.position);
       }
     }
   }
 
+  template <bool has_duplicates>
   WHERRY_SPARSE_INLINE void load_matrix() const {
+    if (job_.is_factored && !copies_matrix()) return;
     const Elimination& plan = job_.elimination;
     const auto [rank, size] = team_.all();
-    const int* const slots = table(plan.slot_of_entry);
-    if (plan.next_duplicate.count > 0) {
-      for (int k = rank; k < plan.entries; k += size) {
-        if (slots[k] != Step::none) factors()[slots[k]] = entry<true>(k);
-      }
-    } else {
-      for (int k = rank; k < plan.entries; k += size) factors()[slots[k]] = entry<false>(k);
+    WHERRY_SPARSE_UNROLL
+    for (int k = rank; k < plan.entries; k += size) {
+      const Destination to = table(plan.destinations)[k];
+      if (has_duplicates && to.slot == Step::none) continue;
+      const Value value = entry<has_duplicates>(k);
+      if (!job_.is_factored) factors()[to.slot] = value;
+      if (copies_matrix() && to.copy != to.slot) factors()[to.copy] = value;
     }
+    if (job_.is_factored) return;
     for (int k = rank; k < plan.fill.count; k += size) factors()[table(plan.fill)[k]] = Value{};
   }
 
   WHERRY_SPARSE_INLINE void load_factors() const {
     const auto stored = team_.open(job_.factors);
     const auto [rank, size] = team_.all();
+    WHERRY_SPARSE_UNROLL
     for (int s = rank; s < job_.elimination.slots; s += size) factors()[s] = stored.load(s);
   }
 
@@ -160,8 +175,8 @@ class System {
     return fault;
   }
 
-  /// Returns NaN in some thread if a multiplier of the row-scaled matrix is too large.
-  WHERRY_SPARSE_INLINE Real check_multipliers() const {
+  /// Returns 1 in some thread if a multiplier of the row-scaled matrix is too large, and else 0.
+  WHERRY_SPARSE_INLINE Real doubt_of_multipliers() const {
     const auto [rank, size] = team_.all();
     const auto limit = static_cast<Element>(job_.limits.multiplier);
     Real most{};
@@ -181,7 +196,7 @@ class System {
       for (int k = rank & (across - 1); k < i; k += across)
         weigh(is_transposed ? dense(i, k) * dense(k, k) : dense(i, k), first + k, first + i);
     }
-    return most <= Real{} ? Real{} : Real{} + static_cast<Element>(NAN);
+    return most <= Real{} ? Real{} : Real{} + 1;
   }
 
   WHERRY_SPARSE_INLINE void substitute(Column<Value> x) const {
@@ -212,7 +227,7 @@ class System {
       Value residual = b(i);
       const Real b_size = at_least(residual);
       along_row(i, [&](const Value& value, int position) { subtract(residual, value, x[position]); });
-      if (job_.refinements > 0) column(layout_.residual)[p] = residual;
+      team_.look_ahead();
 
       const Real reach = norms()[p] * x_norm;
       const Real bound = reach + b_size;
@@ -220,6 +235,18 @@ class System {
       fault += taint(bound + miss);
       found.error = larger(found.error, miss / (miss > Real{} ? bound : Real{} + 1));
       found.margin = larger(found.margin, b_size * static_cast<Element>(job_.limits.growth) - reach);
+      if (job_.refinements > 0) {
+        column(layout_.residual)[p] = residual;
+        // Against the row's own terms, which no other unknown can inflate.
+        Real own = b_size;
+        along_row(i, [&](const Value& value, int position) {
+          own += at_least(value) * at_least(x[position]);
+        });
+        const Real doubtful_miss = miss * doubt_;
+        found.error = doubtful_miss > own * static_cast<Element>(job_.limits.backward_error)
+                          ? Real{} + 1
+                          : found.error;
+      }
     }
     found.error += fault;
     return found;
@@ -236,6 +263,7 @@ class System {
     };
     const Column<Value> x = column(layout_.solution);
     const Column<Value> correction = column(layout_.residual);
+    WHERRY_SPARSE_UNROLL
     for (int i = rank; i < n; i += size) x[table(job_.sweep.position_of_equation)[i]] = b(i);
 
     Check found{};
@@ -250,8 +278,10 @@ class System {
       if (!team_.exceeds(found.error, static_cast<Element>(job_.limits.backward_error))) break;
     }
 
+    if (r != wanted) return found;
     const auto result = team_.open(job_.x);
-    for (int j = rank; j < n && r == wanted; j += size) {
+    WHERRY_SPARSE_UNROLL
+    for (int j = rank; j < n; j += size) {
       result.store(j * job_.x.element + r * job_.x.column,
                    conjugate_if(job_.conjugates, x[table(job_.sweep.position_of_unknown)[j]]));
     }
@@ -263,6 +293,7 @@ class System {
   const Workspace& layout_;
   Real* space_;
   typename Team::Cursor values_;
+  Real doubt_{};
 };
 
 }  // namespace wherry::detail::sparse

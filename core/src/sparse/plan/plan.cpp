@@ -34,7 +34,7 @@ std::int64_t indexed_products(const Slots& slots) {
 }
 
 /// Column by column, each element takes all its products at once. The tail's own are left out.
-Program schedule_elimination(const Slots& slots, Tables& tables) {
+Schedule schedule_elimination(const Slots& slots) {
   Schedule schedule(slots.count(), true);
   std::vector<std::vector<Product>> products(slots.n());
   for (int j = 0; j < slots.n(); ++j) {
@@ -49,16 +49,21 @@ Program schedule_elimination(const Slots& slots, Tables& tables) {
         products[cell->index].push_back({cell->slot, slot});
     }
   }
-  return schedule.finish(tables);
+  return schedule;
 }
 
 Elimination plan_elimination(const Structure& structure, const Slots& slots, Tables& tables) {
-  std::vector<int> slot_of_entry(structure.entries(), Step::none);
+  const Schedule schedule = schedule_elimination(slots);
+  const int dense_slots = slots.tail().size * slots.tail().pitch;
+  std::vector<Destination> destinations(structure.entries(), {Step::none, Step::none});
+  int copies = 0;
   std::vector<bool> is_given(slots.count());
-  for (const std::int64_t k : structure.by_columns.entries) {
-    slot_of_entry[k] = slots.at(slots.position_of_row[structure.rows[k]],
-                                slots.position_of_column[structure.columns[k]]);
-    is_given[slot_of_entry[k]] = true;
+  for (const std::int64_t k : structure.by_rows.entries) {
+    const int slot = slots.at(slots.position_of_row[structure.rows[k]],
+                              slots.position_of_column[structure.columns[k]]);
+    const bool changes = slot < dense_slots || schedule.writes(slot);
+    destinations[k] = {slot, changes ? slots.count() + copies++ : slot};
+    is_given[slot] = true;
   }
   std::vector<int> fill;
   for (int slot = 0; slot < slots.count(); ++slot) {
@@ -67,11 +72,12 @@ Elimination plan_elimination(const Structure& structure, const Slots& slots, Tab
   return {slots.n(),
           static_cast<int>(structure.entries()),
           slots.count(),
+          copies,
           slots.tail(),
-          tables.add(slot_of_entry),
+          tables.add(destinations),
           tables.add(narrowed(structure.next_duplicate)),
           tables.add(fill),
-          schedule_elimination(slots, tables)};
+          schedule.finish(tables)};
 }
 
 /// Block by block: what other blocks contribute, then forward and back. The transpose takes the
@@ -111,8 +117,8 @@ void schedule_substitution(const Slots& slots, const Indices& block_starts, Swee
   sweep.after_tail = after_tail.finish(tables);
 }
 
-Sweep plan_sweep(const Structure& structure, const Slots& slots, const Ordering& ordering,
-                 bool transposed, Tables& tables) {
+Sweep plan_sweep(const Structure& structure, const Slots& slots, bool transposed, Plan& plan) {
+  Tables& tables = plan.tables;
   const Compressed& rows = structure.rows_of(transposed);
   const auto& equations = transposed ? slots.position_of_column : slots.position_of_row;
   const auto& unknowns = transposed ? slots.position_of_row : slots.position_of_column;
@@ -123,10 +129,13 @@ Sweep plan_sweep(const Structure& structure, const Slots& slots, const Ordering&
   Sweep sweep;
   sweep.is_transposed = transposed;
   sweep.row_starts = tables.add(narrowed(rows.starts));
-  sweep.terms = tables.add(terms);
+  sweep.given_terms = tables.add(terms);
+  for (Term& term : terms)
+    term.source = plan.elimination.destinations.in(tables.data())[term.source].copy;
+  sweep.copied_terms = tables.add(terms);
   sweep.position_of_equation = tables.add(equations);
   sweep.position_of_unknown = tables.add(unknowns);
-  schedule_substitution(slots, ordering.block_starts, sweep, tables);
+  schedule_substitution(slots, plan.ordering.block_starts, sweep, tables);
   return sweep;
 }
 
@@ -144,8 +153,8 @@ std::shared_ptr<Plan> Plan::of(const Structure& structure, const KluFactors& fac
   const Slots slots(structure, plan->ordering, factors);
   if (slots.count() > most_slots || indexed_products(slots) > most_products) return nullptr;
   plan->elimination = plan_elimination(structure, slots, plan->tables);
-  plan->plain = plan_sweep(structure, slots, plan->ordering, false, plan->tables);
-  plan->transposed = plan_sweep(structure, slots, plan->ordering, true, plan->tables);
+  plan->plain = plan_sweep(structure, slots, false, *plan);
+  plan->transposed = plan_sweep(structure, slots, true, *plan);
   return plan;
 }
 
@@ -163,8 +172,8 @@ Workspace Workspace::of(const Job& job, int columns, bool copies_matrix) {
   const std::int64_t reals = is_complex(job.scalar) ? 2 : 1;
   const std::int64_t vector = reals * plan.n * (job.right_hand_sides > 0 ? columns : 0);
   Workspace layout{};
-  layout.matrix = reals * plan.slots;
-  layout.solution = layout.matrix + (copies_matrix ? reals * plan.entries : 0);
+  layout.copies_matrix = copies_matrix;
+  layout.solution = reals * (plan.slots + (copies_matrix ? plan.copies : 0));
   layout.residual = layout.solution + vector;
   layout.norms = layout.residual + (job.refinements > 0 ? vector : 0);
   layout.size = (layout.norms + plan.n + reals - 1) / reals * reals;

@@ -19,6 +19,8 @@ class Schedule {
   /// As for a `Step`, with any number of products. Leaves the list empty.
   void update(int target, std::vector<Product>& products, int scale);
 
+  bool writes(int element) const { return written_[element] > 0; }
+
   Program finish(Tables& tables) const;
 
  private:
