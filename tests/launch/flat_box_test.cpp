@@ -43,14 +43,14 @@ TEST(FlatBoxes, TheLastThreadOfAVastBoxEndsOnItsLastPoint) {
   EXPECT_EQ(last, (Point{2, (Index{1} << 33) - 1, 255}));
 }
 
-struct Tally {
+struct CountVisit {
   unsigned char* visits;
   KOKKOS_FUNCTION void operator()(Index i, Index j) const { ++visits[i * 2051 + j]; }
 };
 
 TEST(FlatBoxes, EachPointIsVisitedOnceWhenThreadsTakeSeveral) {
   std::vector<unsigned char> visits(std::size_t{2049} * 2051);
-  const FlatBox box(Tally{visits.data()}, wherry::MDRange<2>{{0, 0}, {2049, 2051}}, false);
+  const FlatBox box(CountVisit{visits.data()}, wherry::MDRange<2>{{0, 0}, {2049, 2051}}, false);
   ASSERT_LT(box.threads(), static_cast<Index>(visits.size()) / 2);
   for (Index thread = 0; thread < box.threads(); ++thread) box(thread);
   EXPECT_EQ(static_cast<std::size_t>(std::count(visits.begin(), visits.end(), 1)), visits.size());

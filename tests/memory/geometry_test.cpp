@@ -11,8 +11,7 @@
 
 #include "memory/overlap.hpp"
 
-using namespace wherry::detail;
-
+namespace wherry::detail {
 namespace {
 
 class Geometry : public testing::Test {
@@ -45,8 +44,6 @@ std::vector<std::byte*> bytes_of(const Region& region) {
   }
   return bytes;
 }
-
-}  // namespace
 
 TEST_F(Geometry, OverlapIsExact) {
   std::vector<std::byte> memory(1024);
@@ -104,3 +101,6 @@ TEST_F(Geometry, ACopyCutAtAnyByteGoesThroughPackedBuffersWhole) {
         << "round " << round;
   }
 }
+
+}  // namespace
+}  // namespace wherry::detail

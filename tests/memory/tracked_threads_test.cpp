@@ -17,7 +17,7 @@ struct AddOne {
 namespace {
 constexpr int threads = 4;
 constexpr int rounds = 100;
-constexpr int n = 64;
+constexpr int length = 64;
 
 void add_one(Space space, const InOut<int*>& v) {
   wherry::parallel_for(space, "add one", v.size(), AddOne{v});
@@ -44,25 +44,25 @@ Space either(Space space, int turn) {
 }  // namespace
 
 TEST_P(TrackedThreads, TakeTurnsAtOneArray) {
-  const Array<int*> a("a", n);
+  const Array<int*> a("a", length);
   on_threads([&](int thread, int round) {
     add_one(either(space(), thread + round), a);
     const auto seen = a.get();
-    EXPECT_EQ(seen(0), seen(n - 1));
+    EXPECT_EQ(seen(0), seen(length - 1));
   });
-  EXPECT_EQ(memory_of(a.get()), std::vector<int>(n, threads * rounds));
+  EXPECT_EQ(memory_of(a.get()), std::vector<int>(length, threads * rounds));
 }
 
 TEST_P(TrackedThreads, WorkOnTheirOwnPartsWithGuardsToo) {
-  const Array<int**> a("a", n, threads);
-  std::vector<int> kept(std::size_t{n} * threads);
+  const Array<int**> a("a", length, threads);
+  std::vector<int> kept(std::size_t{length} * threads);
   wherry::Resident keep(kept);
   on_threads([&](int thread, int round) {
     for (const InOut<int*>& own : {InOut<int*>(wherry::subview(a, Kokkos::ALL, thread)),
-                                   wherry::inout(&kept[Index{n} * thread], n)}) {
+                                   wherry::inout(&kept[Index{length} * thread], length)}) {
       add_one(either(space(), round), own);
       const auto host = wherry::host_write(own);
-      for (int i = 0; i < n; ++i) host(i) += 1;
+      for (int i = 0; i < length; ++i) host(i) += 1;
     }
   });
   keep.release();
@@ -71,22 +71,23 @@ TEST_P(TrackedThreads, WorkOnTheirOwnPartsWithGuardsToo) {
 }
 
 TEST_P(TrackedThreads, ShareMemoryThatHoldsOneArrayAtATime) {
-  wherry::set_device_memory_limit(Index{4} * n);
+  wherry::set_device_memory_limit(Index{4} * length);
   std::vector<Array<int*>> arrays(threads);
-  for (Array<int*>& a : arrays) a.resize(n);
+  for (Array<int*>& a : arrays) a.resize(length);
   on_threads([&](int thread, int round) {
-    std::vector<int> borrowed(n);
+    std::vector<int> borrowed(length);
     add_one(space(), arrays[thread]);
     add_one(space(), borrowed);
-    add_one(space(), Array<int*>("passing", n));
+    add_one(space(), Array<int*>("passing", length));
     arrays[(thread + round) % threads].prefetch(space());
     if (round % 50 == 0) report_text();
   });
-  for (const Array<int*>& a : arrays) EXPECT_EQ(memory_of(a.get()), std::vector<int>(n, rounds));
+  for (const Array<int*>& a : arrays)
+    EXPECT_EQ(memory_of(a.get()), std::vector<int>(length, rounds));
 }
 
 TEST_P(TrackedThreads, LaunchInsideWithViewsWithoutDeadlock) {
-  const Array<int*> arrays[] = {Array<int*>("a", n), Array<int*>("b", n)};
+  const Array<int*> arrays[] = {Array<int*>("a", length), Array<int*>("b", length)};
   on_threads([&](int thread, int round) {
     const auto nested = [&](auto, auto) { add_one(either(space(), round), arrays[thread % 2]); };
     wherry::with_views(space(), "lend", nested, wherry::in(arrays[1 - thread % 2]));
@@ -96,9 +97,9 @@ TEST_P(TrackedThreads, LaunchInsideWithViewsWithoutDeadlock) {
 }
 
 TEST_F(Clean, ReadersThatWaitForMemoryLetAWriterIn) {
-  wherry::set_device_memory_limit(Index{6} * n);
-  const Array<int*> wanted("wanted", n);
-  const Array<int*> lent("lent", n);
+  wherry::set_device_memory_limit(Index{6} * length);
+  const Array<int*> wanted("wanted", length);
+  const Array<int*> lent("lent", length);
   std::vector<std::thread> readers(32);
   const auto write_among_readers = [&](auto, auto) {
     for (std::thread& reader : readers) {
@@ -109,26 +110,26 @@ TEST_F(Clean, ReadersThatWaitForMemoryLetAWriterIn) {
   };
   wherry::with_views(Space::emulated, "lend", write_among_readers, wherry::inout(lent));
   for (std::thread& reader : readers) reader.join();
-  EXPECT_EQ(sum_of(Space::emulated, wanted), n);
+  EXPECT_EQ(sum_of(Space::emulated, wanted), length);
 }
 
 TEST_P(TrackedThreads, EachTakeAResidentOverSharedData) {
-  const std::vector<int> shared(n, 1);
+  const std::vector<int> shared(length, 1);
   on_threads([&](int /*thread*/, int round) {
     for (int again = 0; again < 10; ++again) {
       const wherry::Resident keep(shared);
-      EXPECT_EQ(sum_of(either(space(), round), shared), n);
+      EXPECT_EQ(sum_of(either(space(), round), shared), length);
     }
   });
   moved();
   sum_of(Space::emulated, shared);
   sum_of(Space::emulated, shared);
-  EXPECT_EQ(moved(), Moved(2 * 4 * n, 0));
+  EXPECT_EQ(moved(), Moved(2 * 4 * length, 0));
 }
 
 TEST_P(TrackedThreads, LoseNoWriteToAResidentThatEnds) {
   for (int round = 0; round < 20; ++round) {
-    std::vector<int> v(n);
+    std::vector<int> v(length);
     wherry::Resident keep(v);
     std::thread writer([&] {
       for (int i = 0; i < 50; ++i) add_one(space(), v);
@@ -136,7 +137,7 @@ TEST_P(TrackedThreads, LoseNoWriteToAResidentThatEnds) {
     std::this_thread::sleep_for(std::chrono::microseconds(20 * round));
     keep.release();
     writer.join();
-    EXPECT_EQ(v, std::vector<int>(n, 50));
+    EXPECT_EQ(v, std::vector<int>(length, 50));
   }
 }
 
@@ -182,19 +183,19 @@ TEST_F(Clean, EmulatedStartsWatchingAtAnyMomentOfAnotherThreadsWrite) {
 }
 
 TEST_F(Clean, EmulatedStartsWatchingBesideAnotherThreadsWrite) {
-  std::vector<int> v(std::size_t{2} * n);
+  std::vector<int> v(std::size_t{2} * length);
   wherry::Resident keep(v);
-  auto guard = wherry::host_write(wherry::inout(&v[n], n));
+  auto guard = wherry::host_write(wherry::inout(&v[length], length));
   std::thread writer([&] {
-    for (int i = 0; i < n; ++i) guard(i) = 1;
+    for (int i = 0; i < length; ++i) guard(i) = 1;
   });
-  add_one(Space::emulated, wherry::inout(v.data(), n));
+  add_one(Space::emulated, wherry::inout(v.data(), length));
   writer.join();
   guard.release();
   add_one(Space::emulated, v);
-  EXPECT_EQ(sum_of(Space::emulated, v), 4 * n);
+  EXPECT_EQ(sum_of(Space::emulated, v), 4 * length);
 
-  v[n] = 7;
+  v[length] = 7;
   EXPECT_TRUE(throws<wherry::AccessError>([&] { keep.release(); }, {"element (64)"}));
 }
 
@@ -208,7 +209,7 @@ struct InterruptedCount {
 
   void operator()(Index i, Index& count) const {
     ++count;
-    if (i != n / 2) return;
+    if (i != length / 2) return;
     *other = std::async(std::launch::async, *other_work);
     other->wait_for(std::chrono::milliseconds(50));
   }
@@ -216,7 +217,7 @@ struct InterruptedCount {
 
 struct FailingCount {
   void operator()(Index i, Index& count) const {
-    if (i == n / 2) throw std::domain_error("halfway");
+    if (i == length / 2) throw std::domain_error("halfway");
     ++count;
   }
 };
@@ -224,7 +225,7 @@ struct FailingCount {
 /// Kokkos's Serial space adds up in the result itself.
 void count_beside(const std::function<void()>& other_work, Index& result) {
   std::future<void> other;
-  wherry::parallel_reduce("count", Kokkos::RangePolicy<Kokkos::Serial>(0, n),
+  wherry::parallel_reduce("count", Kokkos::RangePolicy<Kokkos::Serial>(0, length),
                           InterruptedCount{&other_work, &other}, result);
   other.get();
 }
@@ -233,12 +234,12 @@ void count_beside(const std::function<void()>& other_work, Index& result) {
 
 TEST_F(Clean, AnotherThreadsEvictionLeavesAResultAlone) {
   std::vector<Index> totals{100, 100};
-  wherry::set_device_memory_limit(Index{4} * n);
+  wherry::set_device_memory_limit(Index{4} * length);
   wherry::Resident keep(totals);
   wherry::parallel_for(Space::emulated, "twice", 2, Double<Index>{totals});
-  count_beside([] { Array<int*>("large", n).prefetch(Space::emulated); }, totals[1]);
+  count_beside([] { Array<int*>("large", length).prefetch(Space::emulated); }, totals[1]);
   keep.release();
-  EXPECT_EQ(totals, (std::vector<Index>{200, n}));
+  EXPECT_EQ(totals, (std::vector<Index>{200, length}));
 }
 
 TEST_F(Clean, AnotherThreadsReleaseLeavesAResultAlone) {
@@ -246,7 +247,7 @@ TEST_F(Clean, AnotherThreadsReleaseLeavesAResultAlone) {
   wherry::Resident keep(totals);
   wherry::parallel_for(Space::emulated, "twice", 2, Double<Index>{totals});
   count_beside([&] { keep.release(); }, totals[1]);
-  EXPECT_EQ(totals, (std::vector<Index>{200, n}));
+  EXPECT_EQ(totals, (std::vector<Index>{200, length}));
 }
 
 TEST_F(Clean, EmulatedStartsWatchingBesideAnotherThreadsResult) {
@@ -255,14 +256,14 @@ TEST_F(Clean, EmulatedStartsWatchingBesideAnotherThreadsResult) {
   count_beside([&] { wherry::Resident(wherry::in(totals.data(), 1)).prefetch(Space::emulated); },
                totals[1]);
   keep.release();
-  EXPECT_EQ(totals, (std::vector<Index>{100, n}));
+  EXPECT_EQ(totals, (std::vector<Index>{100, length}));
 }
 
 TEST_F(Clean, AFailedReductionDoesNotPassForADirectWrite) {
   std::vector<Index> totals{100, 100};
   wherry::Resident keep(totals);
   wherry::parallel_for(Space::emulated, "twice", 2, Double<Index>{totals});
-  EXPECT_THROW(wherry::parallel_reduce("count", Kokkos::RangePolicy<Kokkos::Serial>(0, n),
+  EXPECT_THROW(wherry::parallel_reduce("count", Kokkos::RangePolicy<Kokkos::Serial>(0, length),
                                        FailingCount{}, totals[1]),
                std::domain_error);
   EXPECT_EQ(wherry::get(totals)(1), 200);
@@ -274,7 +275,7 @@ TEST_F(Clean, AFailedReductionLeavesTheSidesInAgreement) {
   std::vector<Index> total{100};
   const wherry::Resident keep(total);
   keep.prefetch(Space::emulated);
-  EXPECT_THROW(wherry::parallel_reduce("count", Kokkos::RangePolicy<Kokkos::Serial>(0, n),
+  EXPECT_THROW(wherry::parallel_reduce("count", Kokkos::RangePolicy<Kokkos::Serial>(0, length),
                                        FailingCount{}, total[0]),
                std::domain_error);
   const Array<Index*> copy("copy", 1);
