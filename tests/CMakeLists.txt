@@ -5,10 +5,22 @@ target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/core/src
 target_compile_definitions(test_support PUBLIC "WHERRY_TEST_BACKEND=\"${wherry_backend}\"")
 target_link_libraries(test_support PUBLIC wherry::wherry GTest::gtest)
 
+# Parsing and instantiating Kokkos and GoogleTest is most of the time of each file, so a program's
+# files are compiled as one, unless there are cores to spare. Their names must therefore not clash.
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+set(few_cores ON)
+if(cores GREATER 4)
+  set(few_cores OFF)
+endif()
+option(WHERRY_UNITY_TESTS "Compile the files of each test program as one" ${few_cores})
+
 function(wherry_add_test_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_support)
   wherry_enable_warnings(${name})
+  if(WHERRY_UNITY_TESTS AND ARGC GREATER 2)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  endif()
 endfunction()
 
 wherry_add_test_program(wherry_tests
