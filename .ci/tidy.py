@@ -3,6 +3,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -10,7 +11,16 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-NVCC_ONLY = ("-arch=", "-expt-", "--expt-", "-Wext-lambda", "-Xc", "--diag_suppress", "-ftls-")
+# Older ones spend most of their time on matching inside the headers of Kokkos and GoogleTest.
+CLANG_TIDY = "clang-tidy-22"
+KNOWN = set((ROOT / ".ci/tidy-known.txt").read_text().splitlines())
+FINDING = re.compile(r"(.+?):(\d+):\d+: error: .* \[([^,\]]+),-warnings-as-errors\]")
+# For omp.h, since the packages of clang's own conflict with each other.
+GCC_HEADERS = subprocess.check_output(["c++", "-print-file-name=include"], text=True).strip()
+NVCC_ONLY = (
+    *("-arch=", "-expt-", "--expt-", "-Wext-lambda", "-Xc", "--diag_suppress", "-ftls-"),
+    "-Ofc=",
+)
 AS_CUDA = [
     *("-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version"),
     *("-include", str(ROOT / ".ci/cuda_for_clang_tidy.hpp")),
@@ -30,19 +40,41 @@ def flags_of(command: str) -> list[str]:
     return kept + AS_CUDA + thrust
 
 
+def sources_of(compiled: Path) -> list[Path]:
+    """The files of a unity source, or else the source itself."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name) for name in re.findall(r'#include "(.+)"', compiled.read_text())]
+
+
+def identity_of(error: str) -> str:
+    """A finding as tidy-known.txt lists it, which survives edits to other lines."""
+    finding = FINDING.fullmatch(error)
+    if not finding:
+        return error
+    path = Path(finding[1]).resolve()
+    code = path.read_text().splitlines()[int(finding[2]) - 1].strip()
+    name = path.relative_to(ROOT) if path.is_relative_to(ROOT) else path.name
+    return f"{name} [{finding[3]}] {code}"
+
+
 def is_clean(source: Path, flags: list[str]) -> bool:
-    command = ["clang-tidy", "--quiet", str(source), "--", *flags]
+    command = [CLANG_TIDY, "--quiet", str(source), "--", *flags, "-idirafter", GCC_HEADERS]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
-    failure = f"\n{result.stdout}{result.stderr}" if result.returncode != 0 else ""
+    output = result.stdout + result.stderr
+    errors = {identity_of(line) for line in re.findall(r"^(?:\S.*: )?error: .*", output, re.M)}
+    clean = result.returncode == 0 or (result.returncode == 1 and bool(errors) and errors <= KNOWN)
+    failure = "" if clean else "\n".join(["", output, "New findings:", *sorted(errors - KNOWN)])
     print(f"clang-tidy {source.relative_to(ROOT)}{failure}", flush=True)
-    return result.returncode == 0
+    return clean
 
 
 def main() -> int:
     flags: dict[Path, list[str]] = {}
     for build in reversed(sys.argv[1:]):
         for entry in json.loads(Path(build, "compile_commands.json").read_text()):
-            flags[Path(entry["file"]).resolve()] = flags_of(entry["command"])
+            for source in sources_of(Path(entry["file"])):
+                flags[source.resolve()] = flags_of(entry["command"])
     # No build compiles the consumer, which needs only what an example does.
     like_an_example = flags[ROOT / "examples/demo.cpp"]
 
