@@ -24,8 +24,8 @@ struct Grid {
   std::byte* off_chip;
 };
 
-template <class Real, bool is_complex, bool is_on_chip>
-__global__ void __launch_bounds__(most_threads) replay(const Job job, const Grid grid) {
+template <class Real, bool is_complex, bool is_on_chip, int bound = 1024>
+__global__ void __launch_bounds__(bound) replay(const Job job, const Grid grid) {
   extern __shared__ Complex<double> chip[];
   Real* const exchange = reinterpret_cast<Real*>(chip);
   const int own = static_cast<int>(threadIdx.x >> grid.shape.log_threads);
@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(most_threads) replay(const Job job, const Grid
                                        std::int64_t{first} * grid.team_pitch;
   using Team = CudaTeam<Real, is_complex>;
   for (int k = first; k < job.count; k += static_cast<int>(gridDim.x) * teams) {
-    const Team team(grid.shape, exchange, job.member(k), job.verdicts + k);
+    const Team team(grid.shape, reinterpret_cast<unsigned*>(chip), job.member(k), job.verdicts + k);
     System<Team>(job, team, grid.layout, space).run();
   }
 }
@@ -126,11 +126,12 @@ void run_in_cuda_teams(const Call& call, const Job& job) {
     grid.off_chip = off_chip->data();
   }
 
-  const void* const kernel = with_type_of(job.scalar, [&](auto type) {
+  const void* kernel = with_type_of(job.scalar, [&](auto type) {
     using Type = decltype(type);
     return reinterpret_cast<const void*>(is_on_chip ? &replay<typename Type::real, Type::is_complex, true>
                                                     : &replay<typename Type::real, Type::is_complex, false>);
   });
+  if (knob("K_REG", 0)) kernel = reinterpret_cast<const void*>(&replay<double, true, true, 768>);
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, chip.block_memory),
         call);
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, knob("K_CARVE", -1)), call);

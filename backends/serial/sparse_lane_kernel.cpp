@@ -18,24 +18,27 @@ struct VectorOf<T, 0> {
   using type = T;
 };
 
-template <class Part, bool is_complex>
+template <class Part, bool is_complex, int own>
 class Lanes {
  public:
   using Element = Part;
   using Real = typename VectorOf<Part, WHERRY_VECTOR_BYTES>::type;
   using Value = ValueOf<Real, is_complex>;
   static constexpr bool is_one_thread = true;
+  static constexpr int own_columns = own;
   static constexpr int width = sizeof(Real) / sizeof(Part);
 
   class Cursor {
    public:
-    WHERRY_SPARSE_INLINE Cursor(const Rows& rows, const std::int64_t* members)
-        : is_shared_(rows.member == 0) {
+    Cursor() = default;
+    WHERRY_SPARSE_INLINE Cursor(const Rows& rows, std::int64_t column, const std::int64_t* members)
+        : stride_(rows.element), is_shared_(rows.member == 0) {
       for (int lane = 0; lane < width; ++lane)
-        rows_[lane] = reinterpret_cast<Part*>(rows.data) + members[lane] * rows.member * parts;
+        rows_[lane] = reinterpret_cast<Part*>(rows.data) + (members[lane] * rows.member + column * rows.column) * parts;
     }
 
-    WHERRY_SPARSE_INLINE Value load(std::int64_t offset) const {
+    WHERRY_SPARSE_INLINE Value load(int i) const {
+      const std::int64_t offset = i * stride_;
       if constexpr (is_complex) {
         return {gather(2 * offset, each_lane), gather(2 * offset + 1, each_lane)};
       } else {
@@ -43,7 +46,8 @@ class Lanes {
       }
     }
 
-    WHERRY_SPARSE_INLINE void store(std::int64_t offset, const Value& value) const {
+    WHERRY_SPARSE_INLINE void store(int i, const Value& value) const {
+      const std::int64_t offset = i * stride_;
       if constexpr (is_complex && width > 1) {
         const Real pairs[] = {interleave<0>(value, each_lane), interleave<1>(value, each_lane)};
         for (int lane = 0; lane < width; ++lane) {
@@ -75,6 +79,7 @@ class Lanes {
     }
 
     Part* rows_[width];
+    std::int64_t stride_;
     bool is_shared_;
   };
 
@@ -88,21 +93,20 @@ class Lanes {
   }
 
   /// Spread over the arithmetic, this hides the time that memory takes.
+  template <int work>
   WHERRY_SPARSE_INLINE void look_ahead() const {
     Bytes& ahead = values_ahead_.next < values_ahead_.end ? values_ahead_ : x_ahead_;
     if (width == 1 || ahead.next >= ahead.end) return;
-    __builtin_prefetch(ahead.next, 0, 2);
-    __builtin_prefetch(ahead.next + 64, 0, 2);
-    ahead.next += 128;
+    for (int line = 0; line < 2 * work; ++line, ahead.next += 64) __builtin_prefetch(ahead.next, 0, 2);
   }
 
   WHERRY_SPARSE_INLINE static Share all() { return {0, 1}; }
   WHERRY_SPARSE_INLINE static Share in_column() { return all(); }
   WHERRY_SPARSE_INLINE static int column() { return 0; }
-  WHERRY_SPARSE_INLINE static int columns() { return 1; }
+  WHERRY_SPARSE_INLINE static int columns() { return own; }
   WHERRY_SPARSE_INLINE static void barrier() {}
-  WHERRY_SPARSE_INLINE static Real worst(Real own) { return own; }
-  WHERRY_SPARSE_INLINE static Real worst_in_column(Real own) { return own; }
+  WHERRY_SPARSE_INLINE static Real worst(Real size) { return size; }
+  WHERRY_SPARSE_INLINE static Real worst_in_column(Real size) { return size; }
 
   static bool exceeds(const Real& errors, Part limit) {
     for (int lane = 0; lane < width; ++lane) {
@@ -111,7 +115,9 @@ class Lanes {
     return false;
   }
 
-  WHERRY_SPARSE_INLINE Cursor open(const Rows& rows) const { return {rows, members_}; }
+  WHERRY_SPARSE_INLINE Cursor open(const Rows& rows, std::int64_t column) const {
+    return {rows, column, members_};
+  }
 
   void give_verdict(const Real& verdicts) const {
     for (int lane = 0; lane < width && lane < count_; ++lane)
@@ -129,7 +135,7 @@ class Lanes {
     constexpr std::int64_t value_bytes = sizeof(Value) / width;
     if (rows.member != length || length * width * value_bytes > 512 << 10) return {};
     return {rows.data + first * length * value_bytes,
-            rows.data + (first + width) * length * value_bytes - 64};
+            rows.data + (first + width) * length * value_bytes};
   }
 
   mutable Bytes values_ahead_;
@@ -139,6 +145,18 @@ class Lanes {
   int count_;
 };
 
+template <class Team>
+[[gnu::noinline]] void run_groups(const Job& given_job, const Workspace& given_layout,
+                                  std::byte* space, int begin, int end) {
+  // Copies, which the compiler knows that no store to the workspace can change.
+  const Job job = given_job;
+  const Workspace layout = given_layout;
+  for (int first = begin; first < end; first += Team::width) {
+    const Team team(job, first, end);
+    System<Team>(job, team, layout, reinterpret_cast<typename Team::Real*>(space)).run();
+  }
+}
+
 }  // namespace
 
 #define WHERRY_KERNEL_NAME(bytes) WHERRY_JOIN(run_lanes_, bytes)
@@ -147,14 +165,10 @@ class Lanes {
 void WHERRY_KERNEL_NAME(WHERRY_VECTOR_BYTES)(const Job& job, const Workspace& layout,
                                              std::byte* space, int begin, int end) {
   with_type_of(job.scalar, [&](auto type) {
-    using Team = Lanes<typename decltype(type)::real, decltype(type)::is_complex>;
-    // Copies, which the compiler knows that no store to the workspace can change.
-    const Job own_job = job;
-    const Workspace own_layout = layout;
-    for (int first = begin; first < end; first += Team::width) {
-      const Team team(own_job, first, end);
-      System<Team>(own_job, team, own_layout, reinterpret_cast<typename Team::Real*>(space)).run();
-    }
+    using Part = typename decltype(type)::real;
+    constexpr bool is_complex = decltype(type)::is_complex;
+    (layout.columns == 1 ? run_groups<Lanes<Part, is_complex, 1>>
+                         : run_groups<Lanes<Part, is_complex, lane_columns>>)(job, layout, space, begin, end);
   });
 }
 

@@ -28,7 +28,7 @@ Kernel kernel_for(std::int64_t wanted, std::int64_t real_bytes) {
 }
 
 void run_tasks(const Call& call, const Job& job, std::int64_t threads) {
-  const Workspace layout = Workspace::of(job, 1, true);
+  const Workspace layout = Workspace::of(job, job.right_hand_sides > 2 ? lane_columns : 1, true);
   const std::int64_t real_bytes = real_size(job.scalar);
   const std::int64_t most_bytes = std::min<std::int64_t>(call.room() / 16 / threads, getenv("K_MOST") ? atoi(getenv("K_MOST")) << 10 : 64 << 20);
   const std::int64_t lanes_to_fill = (job.count + threads - 1) / threads;
@@ -76,7 +76,7 @@ void run_columns(const Call& call, const Job& job) {
 }  // namespace
 
 void run_in_lanes(const Call& call, const Job& job) {
-  if (job.count == 1 && job.right_hand_sides > 1 && job.right_hand_sides <= most_columns) {
+  if (getenv("K_SPREAD") && job.count == 1 && job.right_hand_sides > 1 && job.right_hand_sides <= most_columns) {
     run_columns(call, job);
   } else {
     run_tasks(call, job, call.host_threads());

@@ -6,6 +6,9 @@
 
 namespace wherry::detail::sparse {
 
+/// A thread solves this many right-hand sides at once, or one.
+inline constexpr int lane_columns = 4;
+
 /// Takes the job's members from `begin` to `end`, as many at once as a vector has lanes.
 using LaneKernel = void(const Job& job, const Workspace& layout, std::byte* space, int begin,
                         int end);

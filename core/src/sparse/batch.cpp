@@ -95,7 +95,9 @@ void Batch::find_obstacles() {
     operand.region = as_batch(region);
     const Obstacle obstacle = obstacle_for(region, demand, side);
     // Kernels read their input more than once, which would cross the link each time.
-    const bool is_too_far = side == Side::device && region.memory == Memory::pinned;
+    // They also take the stride within a system as 32 bits.
+    const bool is_too_far = side == Side::device && (region.memory == Memory::pinned ||
+                                                     (operand.region.strides[1] * region.element_size) >> 32 != 0);
     operand.is_staged = (operand.is_staged || obstacle != Obstacle::none || is_too_far) &&
                         region.size() > 0;
     if (side != Side::device && region.memory != Memory::host) wait_for_device();

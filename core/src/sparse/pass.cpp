@@ -19,7 +19,7 @@ Pass::Pass(const Call& call, const Plan& plan, Job job, Op op, const Members& me
   job.count = members.count();
   if (call.side() == Side::host) {
     verdicts_.resize(job.count);
-    job.tables = plan.tables.data();
+    job.find_tables_in(plan.tables.data());
     job.verdicts = verdicts_.data();
     run_in_lanes(call, job);
     return;
@@ -28,7 +28,7 @@ Pass::Pass(const Call& call, const Plan& plan, Job job, Op op, const Members& me
   Lease tables(call.label(), call.side(), Hold::call);
   tables.add(plan.tracked_tables(call.label()), Access::in);
   tables.open(call.queue);
-  job.tables = tables.region(0).data;
+  job.find_tables_in(tables.region(0).data);
   far_verdicts_.emplace(call.buffer(verdicts_name, job.count * std::int64_t{sizeof(float)}));
   job.verdicts = reinterpret_cast<float*>(far_verdicts_->data());
   if constexpr (config::kokkos_has_cuda) {

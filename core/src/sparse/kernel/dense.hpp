@@ -18,12 +18,22 @@ struct Square {
   }
 };
 
+/// A team's threads in rows of sixteen.
+struct Tiling {
+  WHERRY_SPARSE_INLINE explicit Tiling(Share all)
+      : rows{all.rank >> 4, (all.size + 15) >> 4},
+        columns{all.rank & 15, all.size < 16 ? all.size : 16} {}
+
+  Share rows;
+  Share columns;
+};
+
 /// Takes the products of `width` pivots, from `k` on, from the rows and columns after them.
 template <int width, class Team, class Value>
 WHERRY_SPARSE_INLINE void update_trailing(const Team& team, const Square<Value>& a, int k) {
-  const Share share = team.all();
-  const int across = share.size < 16 ? share.size : 16;
-  for (int j = k + width + (share.rank & (across - 1)); j < a.size; j += 2 * across) {
+  const Tiling tiling(team.all());
+  const int across = tiling.columns.size;
+  for (int j = k + width + tiling.columns.rank; j < a.size; j += 2 * across) {
     const bool has_second = j + across < a.size;
     const int second = has_second ? j + across : j;
     Value upper[2][width];
@@ -31,8 +41,8 @@ WHERRY_SPARSE_INLINE void update_trailing(const Team& team, const Square<Value>&
       upper[0][p] = a(k + p, j);
       upper[1][p] = a(k + p, second);
     }
-    for (int i = k + width + share.rank / 16; i < a.size; i += (share.size + 15) / 16) {
-      team.look_ahead();
+    for (int i = k + width + tiling.rows.rank; i < a.size; i += tiling.rows.size) {
+      team.template look_ahead<1>();
       Value sums[2] = {a(i, j), a(i, second)};
       for (int p = 0; p < width; ++p) {
         const Value lower = a(i, k + p);
@@ -97,21 +107,27 @@ WHERRY_SPARSE_INLINE void factor_dense(const Team& team, const Square<Value>& a)
 }
 
 /// Solves with the triangle below the diagonal if `direction` is 1, and above it for -1.
-template <int direction, class Team, class Value>
+template <int direction, class Team, class Value, int own>
 WHERRY_SPARSE_INLINE void substitute_dense(const Team& team, const Square<Value>& a,
-                                           bool has_pivots, Column<Value> x) {
+                                           bool has_pivots, Columns<Value, own> x) {
   const Share share = team.in_column();
   for (int left = a.size - 1; left > 0; --left) {
     const int k = direction > 0 ? a.size - 1 - left : left;
-    const Value known = has_pivots ? x[k] * a(k, k) : x[k];
-    for (int t = share.rank; t < left; t += share.size) {
-      const int i = k + direction * (t + 1);
-      subtract(x[i], a(i, k), known);
+    if (share.rank < left) {
+      Value known[own];
+      for (int c = 0; c < own; ++c) known[c] = has_pivots ? x[k][c] * a(k, k) : x[k][c];
+      WHERRY_SPARSE_ROLLED
+      for (int t = share.rank; t < left; t += share.size) {
+        const int i = k + direction * (t + 1);
+        for (int c = 0; c < own; ++c) subtract(x[i][c], a(i, k), known[c]);
+      }
     }
     team.barrier();
   }
   if (!has_pivots) return;
-  for (int k = share.rank; k < a.size; k += share.size) x[k] = x[k] * a(k, k);
+  for (int k = share.rank; k < a.size; k += share.size) {
+    for (int c = 0; c < own; ++c) x[k][c] = x[k][c] * a(k, k);
+  }
   team.barrier();
 }
 

@@ -62,16 +62,17 @@ template <class T>
 struct Table {
   std::int64_t offset = 0;
   int count = 0;
+  const T* data = nullptr;  // in a job, where its kernel reaches the list
 
-  WHERRY_SPARSE_INLINE const T* in(const std::byte* tables) const {
-    return reinterpret_cast<const T*>(tables + offset);
-  }
+  const T* in(const std::byte* tables) const { return reinterpret_cast<const T*>(tables + offset); }
+  WHERRY_SPARSE_INLINE const T& operator[](int i) const { return data[i]; }
 };
 
 /// Steps in levels. Those of one level do not depend on each other.
 struct Program {
   Table<Step> steps;
-  Table<int> level_ends;
+  Table<int> level_ends;  // the last one twice
+  int widest_level = 0;
 };
 
 /// The last pivots of the largest block, where the factors are nearly full. It has the first slots.
@@ -123,7 +124,6 @@ struct Limits {
 
 struct Job {
   Scalar scalar = Scalar::float64;
-  const std::byte* tables = nullptr;
   Elimination elimination;
   Sweep sweep;
   Limits limits{};
@@ -134,7 +134,7 @@ struct Job {
   Rows x;
   std::int64_t right_hand_sides = 0;
   bool is_factored = false;
-  bool conjugates = false;
+  bool conjugates = false;  // b and x, which turns the transpose into the adjoint
   int refinements = 0;
 
   const int* members = nullptr;  // or null for all
@@ -144,6 +144,9 @@ struct Job {
   /// its sign set if the system is ill-conditioned.
   float* verdicts = nullptr;
 
+  /// Points the lists at a copy of the plan's tables.
+  void find_tables_in(const std::byte* tables);
+
   WHERRY_SPARSE_INLINE std::int64_t member(int k) const {
     return members != nullptr ? members[k] : k;
   }
@@ -151,6 +154,7 @@ struct Job {
 
 /// Where the parts of one system's workspace begin, counted in reals.
 struct Workspace {
+  int columns;
   bool copies_matrix;  // or else the check reads the caller's values again
   std::int64_t solution;
   std::int64_t residual;

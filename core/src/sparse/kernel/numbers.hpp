@@ -65,6 +65,16 @@ WHERRY_SPARSE_INLINE Real taint(Real a) {
   return a * Real{};
 }
 
+/// largest = max(largest, a / b), where 0 / 0 is 0.
+template <class Real>
+WHERRY_SPARSE_INLINE void raise_to_ratio(Real& largest, Real a, Real b) {
+  if constexpr (std::is_floating_point_v<Real>) {
+    if (a > largest * b) largest = a / b;  // a rare division
+  } else {
+    largest = larger(largest, a / b);  // which ignores NaN
+  }
+}
+
 template <class Real>
 WHERRY_SPARSE_INLINE Complex<Real> operator+(const Complex<Real>& a, const Complex<Real>& b) {
   return {a.re + b.re, a.im + b.im};
@@ -103,7 +113,7 @@ WHERRY_SPARSE_INLINE Real conjugate_if(bool /*conjugates*/, Real a) {
 }
 template <class Real>
 WHERRY_SPARSE_INLINE Complex<Real> conjugate_if(bool conjugates, const Complex<Real>& a) {
-  return {a.re, conjugates ? -a.im : a.im};
+  return {a.re, a.im * (conjugates ? Real{} - 1 : Real{} + 1)};
 }
 
 }  // namespace wherry::detail::sparse

@@ -6,13 +6,13 @@
 
 namespace wherry::detail::sparse {
 
-/// One column of several that are interleaved.
-template <class Value>
-struct Column {
+/// A thread's `own` columns, among `pitch` that are interleaved.
+template <class Value, int own>
+struct Columns {
   Value* data;
   int pitch;
 
-  WHERRY_SPARSE_INLINE Value& operator[](int i) const { return data[i * pitch]; }
+  WHERRY_SPARSE_INLINE Value* operator[](int i) const { return data + i * pitch; }
 };
 
 /// The threads that share some work, and the place of this one among them.
@@ -21,54 +21,64 @@ struct Share {
   int size;
 };
 
-template <bool may_invert, class Value>
-WHERRY_SPARSE_INLINE void take_step(const Step& step, const Value* factors, Column<Value> data) {
-  Value sum = data[step.target];
+template <bool may_invert, class Value, int own>
+WHERRY_SPARSE_INLINE void take_step(const Step& step, const Value* factors,
+                                    Columns<Value, own> data) {
+  Value* const target = data[step.target];
+  Value sums[own];
+  for (int c = 0; c < own; ++c) sums[c] = target[c];
   for (int t = 0; t < Step::most_terms; ++t) {
     if (step.left[t] == Step::none) break;
-    subtract(sum, factors[step.left[t]], data[step.right[t]]);
+    const Value left = factors[step.left[t]];
+    for (int c = 0; c < own; ++c) subtract(sums[c], left, data[step.right[t]][c]);
   }
   if (step.scale >= 0) {
-    sum = sum * factors[step.scale];
+    for (int c = 0; c < own; ++c) sums[c] = sums[c] * factors[step.scale];
   } else if (may_invert && step.scale == Step::invert) {
-    sum = reciprocal(sum);
+    sums[0] = reciprocal(sums[0]);
   }
-  data[step.target] = sum;
+  for (int c = 0; c < own; ++c) target[c] = sums[c];
+}
+
+/// Each step is fetched while the one before it runs, or a level would wait for memory twice.
+template <bool may_invert, class Value, class Barrier>
+WHERRY_SPARSE_INLINE void run_levels(Share share, const Program& program, const Value* factors,
+                                     Columns<Value, 1> data, const Barrier& barrier) {
+  const int last = program.steps.count - 1;
+  int s = share.rank;
+  int end = program.level_ends[0];
+  Step step = program.steps[s < last ? s : last];
+  WHERRY_SPARSE_ROLLED
+  for (int level = 1; level < program.level_ends.count; ++level) {
+    const int next_end = program.level_ends[level];
+    const int next = end + share.rank;
+    const Step first_of_next = program.steps[next < last ? next : last];
+    if (s < end) {
+      take_step<may_invert>(step, factors, data);
+      WHERRY_SPARSE_ROLLED
+      for (s += share.size; s < end; s += share.size)
+        take_step<may_invert>(Step(program.steps[s]), factors, data);
+    }
+    s = next;
+    end = next_end;
+    step = first_of_next;
+    barrier();
+  }
 }
 
 /// Ends with a barrier, unless the program is empty.
-template <bool may_invert, class Team, class Value>
+template <bool may_invert, class Team, class Value, int own>
 WHERRY_SPARSE_INLINE void run_program(const Team& team, Share share, const Program& program,
-                                      const std::byte* tables, const Value* factors,
-                                      Column<Value> data) {
-  const Step* const steps = program.steps.in(tables);
-  const int count = program.steps.count;
+                                      const Value* factors, Columns<Value, own> data) {
   if constexpr (Team::is_one_thread) {
-    for (int s = 0; s < count; ++s) {
-      team.look_ahead();
-      take_step<may_invert>(steps[s], factors, data);
+    for (int s = 0; s < program.steps.count; ++s) {
+      team.template look_ahead<own>();
+      take_step<may_invert>(program.steps[s], factors, data);
     }
-  } else if (count > 0) {
-    // Each step is fetched while the one before it runs, or a level would wait for memory twice.
-    const int* const ends = program.level_ends.in(tables);
-    const int levels = program.level_ends.count;
-    const auto fetch = [&](int s) { return steps[s < count ? s : count - 1]; };
-    int s = share.rank;
-    int end = ends[0];
-    Step step = fetch(s);
-    for (int level = 1; level <= levels; ++level) {
-      const int next_end = ends[level < levels ? level : 0];
-      const Step first_of_next = fetch(end + share.rank);
-      while (s < end) {
-        take_step<may_invert>(step, factors, data);
-        s += share.size;
-        if (s < end) step = steps[s];
-      }
-      s = end + share.rank;
-      end = next_end;
-      step = first_of_next;
-      team.barrier();
-    }
+  } else if (program.steps.count > 0) {
+    team.in_levels(program.widest_level * data.pitch, [&](const auto& barrier) {
+      run_levels<may_invert>(share, program, factors, data, barrier);
+    });
   }
 }
 

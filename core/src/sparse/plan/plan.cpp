@@ -167,17 +167,4 @@ Source& Plan::tracked_tables(const Label& user) const {
   return *tracked_;
 }
 
-Workspace Workspace::of(const Job& job, int columns, bool copies_matrix) {
-  const Elimination& plan = job.elimination;
-  const std::int64_t reals = is_complex(job.scalar) ? 2 : 1;
-  const std::int64_t vector = reals * plan.n * (job.right_hand_sides > 0 ? columns : 0);
-  Workspace layout{};
-  layout.copies_matrix = copies_matrix;
-  layout.solution = reals * (plan.slots + (copies_matrix ? plan.copies : 0));
-  layout.residual = layout.solution + vector;
-  layout.norms = layout.residual + (job.refinements > 0 ? vector : 0);
-  layout.size = (layout.norms + plan.n + reals - 1) / reals * reals;
-  return layout;
-}
-
 }  // namespace wherry::detail::sparse

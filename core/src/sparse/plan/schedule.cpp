@@ -62,11 +62,15 @@ Program Schedule::finish(Tables& tables) const {
   for (std::size_t s = 0; s < steps_.size(); ++s) ++next[group_of(s) + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
 
-  std::vector<int> level_ends(depth);
-  for (std::size_t level = 0; level < depth; ++level) level_ends[level] = next[(level + 1) * kinds];
+  std::vector<int> level_ends(depth + 1, next.back());
+  int widest = 0;
+  for (std::size_t level = 0; level < depth; ++level) {
+    level_ends[level] = next[(level + 1) * kinds];
+    widest = std::max(widest, level_ends[level] - next[level * kinds]);
+  }
   std::vector<Step> sorted(steps_.size());
   for (std::size_t s = 0; s < steps_.size(); ++s) sorted[next[group_of(s)]++] = steps_[s];
-  return {tables.add(sorted), tables.add(level_ends)};
+  return {tables.add(sorted), tables.add(level_ends), widest};
 }
 
 }  // namespace wherry::detail::sparse
