@@ -4,7 +4,7 @@
 function(wherry_take_shortcuts)
   # Files in one batch must not define the same name. A file that does can be left out with the
   # source property SKIP_UNITY_BUILD_INCLUSION.
-  set_target_properties(wherry wherry_plain PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  set_target_properties(wherry wherry_plain wherry_sparse_plain PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 
   if(TARGET wherry_perf)
     # Each file has a variable `suite`.

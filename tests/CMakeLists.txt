@@ -90,6 +90,10 @@ add_test(NAME consumer.build COMMAND "${CMAKE_COMMAND}"
 add_test(NAME consumer.run COMMAND "${consumer}/build/consumer")
 set_tests_properties(consumer.build PROPERTIES FIXTURES_SETUP consumer LABELS no_gpu)
 set_tests_properties(consumer.run PROPERTIES FIXTURES_REQUIRED consumer)
+if(wherry_has_sparse)
+  add_test(NAME consumer.sparse COMMAND "${consumer}/build/sparse_consumer")
+  set_tests_properties(consumer.sparse PROPERTIES FIXTURES_REQUIRED consumer)
+endif()
 
 if(wherry_backend STREQUAL "cuda")
   set(check_ptx -P "${CMAKE_CURRENT_SOURCE_DIR}/soa/check_ptx.cmake")

@@ -81,7 +81,9 @@ class CudaTeam {
   __device__ unsigned lanes() const {
     return ((1U << size()) - 1) << (threadIdx.x & (warp_threads - size()));
   }
-  __device__ void meet_in_warp() const { size() >= warp_threads ? __syncwarp() : __syncwarp(lanes()); }
+  __device__ void meet_in_warp() const {
+    size() >= warp_threads ? __syncwarp() : __syncwarp(lanes());
+  }
 
   // Sizes order as their leading 32 bits do, with NaN last. A double keeps six digits.
   __device__ static unsigned key_of(Real size) {

@@ -4,7 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <optional>
 #include <wherry/diagnostics/error.hpp>
 
 #include "cuda/sparse_team.hpp"
@@ -15,6 +15,8 @@ namespace {
 
 constexpr int most_threads = 1024;  // in a block, and on a multiprocessor at 64 registers each
 constexpr int small_block = 128;    // of teams within a warp
+constexpr int most_columns = 8;
+constexpr int off_chip_resident = 8;  // systems on a multiprocessor
 
 struct Grid {
   TeamShape shape;
@@ -24,16 +26,16 @@ struct Grid {
   std::byte* off_chip;
 };
 
-template <class Real, bool is_complex, bool is_on_chip, int bound = 1024>
-__global__ void __launch_bounds__(bound) replay(const Job job, const Grid grid) {
+template <class Real, bool is_complex, bool is_on_chip>
+__global__ void __launch_bounds__(most_threads) replay(const Job job, const Grid grid) {
   extern __shared__ Complex<double> chip[];
   Real* const exchange = reinterpret_cast<Real*>(chip);
   const int own = static_cast<int>(threadIdx.x >> grid.shape.log_threads);
   const int teams = static_cast<int>(blockDim.x >> grid.shape.log_threads);
   const int first = static_cast<int>(blockIdx.x) * teams + own;
-  Real* const space = is_on_chip ? exchange + grid.exchange + own * grid.team_pitch
-                                 : reinterpret_cast<Real*>(grid.off_chip) +
-                                       std::int64_t{first} * grid.team_pitch;
+  Real* const space =
+      is_on_chip ? exchange + grid.exchange + own * grid.team_pitch
+                 : reinterpret_cast<Real*>(grid.off_chip) + std::int64_t{first} * grid.team_pitch;
   using Team = CudaTeam<Real, is_complex>;
   for (int k = first; k < job.count; k += static_cast<int>(gridDim.x) * teams) {
     const Team team(grid.shape, reinterpret_cast<unsigned*>(chip), job.member(k), job.verdicts + k);
@@ -50,7 +52,6 @@ struct Chip {
   int multiprocessors;
   int memory;        // of each
   int block_memory;  // the most for one block
-  int reserved;      // for each block
 };
 
 const Chip& chip_of(const Call& call) {
@@ -64,8 +65,7 @@ const Chip& chip_of(const Call& call) {
     };
     return Chip{attribute(cudaDevAttrMultiProcessorCount),
                 attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
-                attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
-                attribute(cudaDevAttrReservedSharedMemoryPerBlock)};
+                attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
   }();
   return chip;
 }
@@ -76,71 +76,92 @@ int log2_below(std::int64_t number) {
   return log;
 }
 
-int knob(const char* name, int usual) { const char* v = std::getenv(name); return v ? std::atoi(v) : usual; }
+/// Everything about a launch but its memory off the chip.
+struct Choice {
+  Grid grid{};
+  bool is_on_chip = false;
+  int teams = 1;  // in a block
+  std::int64_t team_bytes = 0;
+};
+
+/// Columns and a copy of the matrix take on-chip memory while there is some. The systems that then
+/// fit on a multiprocessor share its threads.
+Choice choose(const Job& job, const Chip& chip, std::int64_t off_chip_room) {
+  const std::int64_t real_bytes = real_size(job.scalar);
+  const auto bytes_with = [&](int log_columns, bool copies) {
+    return Workspace::of(job, 1 << log_columns, copies).size * real_bytes;
+  };
+  constexpr int most_exchanged = most_threads / warp_threads * most_columns * sizeof(unsigned);
+  const std::int64_t room = chip.block_memory - 2 * most_exchanged;
+  Choice choice;
+  choice.is_on_chip = bytes_with(0, false) <= room;
+
+  int log_columns =
+      log2_below(std::clamp<std::int64_t>(2 * job.right_hand_sides - 1, 1, most_columns));
+  while (choice.is_on_chip && bytes_with(log_columns, false) > room) --log_columns;
+  const std::int64_t bytes = bytes_with(log_columns, false);
+  const bool copies =
+      log_columns > 0 && bytes_with(log_columns, true) <= std::min(room, bytes + bytes / 4);
+
+  const std::int64_t resident = std::min<std::int64_t>(
+      (job.count + chip.multiprocessors - 1) / chip.multiprocessors,
+      choice.is_on_chip ? chip.memory / bytes_with(log_columns, copies) : off_chip_resident);
+  const std::int64_t useful = (std::int64_t{job.elimination.slots} << log_columns) / 4;
+  const int log_threads = log2_below(std::min(most_threads * 5 / 4 / resident, useful));
+  log_columns = std::min(log_columns, log_threads);
+
+  Grid& grid = choice.grid;
+  grid.shape = {log_threads, log_columns};
+  grid.layout = Workspace::of(job, 1 << log_columns, copies);
+  // An odd number of values puts the teams of a warp on different banks.
+  const std::int64_t reals = size_of(job.scalar) / real_bytes;
+  grid.team_pitch = static_cast<int>((grid.layout.size / reals | 1) * reals);
+  choice.team_bytes = grid.team_pitch * real_bytes;
+  if (const int warps = (1 << log_threads) / warp_threads; warps > 1) {
+    grid.exchange = ((warps << log_columns) + 3) / 4 * 4;
+  } else {
+    choice.teams = static_cast<int>(
+        std::clamp<std::int64_t>((choice.is_on_chip ? room : off_chip_room) / choice.team_bytes, 1,
+                                 small_block >> log_threads));
+  }
+  return choice;
+}
 
 }  // namespace
 
 void run_in_cuda_teams(const Call& call, const Job& job) {
   backend(Side::device).enter(call.queue);
   const Chip& chip = chip_of(call);
-  const std::int64_t real_bytes = real_size(job.scalar);
-  const bool copies = knob("K_COPY", 0);
-  const auto bytes_with = [&](int log_columns) {
-    return Workspace::of(job, 1 << log_columns, copies).size * real_bytes;
-  };
-  constexpr int most_exchanged = most_threads / warp_threads * 8 * sizeof(double);
-  const std::int64_t chip_room = knob("K_ROOM", chip.block_memory) - most_exchanged;
-  const bool is_on_chip = bytes_with(0) <= chip_room;
+  const std::int64_t room = call.room() / 16;
+  Choice choice = choose(job, chip, room);
+  const int threads = choice.teams << choice.grid.shape.log_threads;
+  const std::int64_t block_bytes = choice.teams * choice.team_bytes;
 
-  TeamShape shape{0, log2_below(std::clamp<std::int64_t>(2 * job.right_hand_sides - 1, 1, knob("K_COLS", 8)))};
-  while (is_on_chip && bytes_with(shape.log_columns) > chip_room) --shape.log_columns;
-
-  // The systems that share a multiprocessor share its threads, but each can use only so many.
-  std::int64_t resident = (job.count + chip.multiprocessors - 1) / chip.multiprocessors;
-  resident = std::min(resident, is_on_chip ? chip.memory / bytes_with(shape.log_columns) : 8);
-  const std::int64_t useful = (std::int64_t{job.elimination.slots} << shape.log_columns) / 4;
-  shape.log_threads = knob("K_LOG", log2_below(std::min(most_threads / resident, useful)));
-  shape.log_columns = std::min(shape.log_columns, shape.log_threads);
-
-  Grid grid{shape, Workspace::of(job, 1 << shape.log_columns, copies), 0, 0, nullptr};
-  // An odd number of values puts the teams of a warp on different banks.
-  const std::int64_t reals = size_of(job.scalar) / real_bytes;
-  grid.team_pitch = static_cast<int>((grid.layout.size / reals | 1) * reals);
-  const std::int64_t team_bytes = grid.team_pitch * real_bytes;
-  const int threads = 1 << shape.log_threads;
-  if (threads > warp_threads) grid.exchange = (threads / warp_threads << shape.log_columns) + 3 & ~3;
-
-  const std::int64_t most_teams = (is_on_chip ? chip_room : call.room() / 16) / team_bytes;
-  const int teams = threads > warp_threads
-                        ? 1
-                        : static_cast<int>(std::clamp<std::int64_t>(most_teams, 1, small_block / threads));
-  std::int64_t blocks = std::min((job.count + teams - 1) / teams, knob("K_BLOCKS", 1<<30));
-  std::int64_t chip_bytes = grid.exchange * real_bytes;
+  std::int64_t blocks = (job.count + choice.teams - 1) / choice.teams;
+  std::int64_t chip_bytes = choice.grid.exchange * real_size(job.scalar);
   std::optional<ScopedBuffer> off_chip;
-  if (is_on_chip) {
-    chip_bytes += teams * team_bytes;
+  if (choice.is_on_chip) {
+    chip_bytes += block_bytes;
   } else {
-    const std::int64_t at_once = chip.multiprocessors * most_threads / (teams * threads);
-    blocks = std::clamp<std::int64_t>(most_teams / teams, 1, std::min(blocks, at_once));
-    off_chip.emplace(call.buffer("the solver's workspace", blocks * teams * team_bytes));
-    grid.off_chip = off_chip->data();
+    const std::int64_t at_once = chip.multiprocessors * most_threads / threads;
+    blocks = std::clamp<std::int64_t>(room / block_bytes, 1, std::min(blocks, at_once));
+    off_chip.emplace(call.buffer("the solver's workspace", blocks * block_bytes));
+    choice.grid.off_chip = off_chip->data();
   }
 
-  const void* kernel = with_type_of(job.scalar, [&](auto type) {
-    using Type = decltype(type);
-    return reinterpret_cast<const void*>(is_on_chip ? &replay<typename Type::real, Type::is_complex, true>
-                                                    : &replay<typename Type::real, Type::is_complex, false>);
+  const void* const kernel = with_type_of(job.scalar, [&](auto type) {
+    using Real = typename decltype(type)::real;
+    constexpr bool is_complex = decltype(type)::is_complex;
+    return reinterpret_cast<const void*>(choice.is_on_chip ? &replay<Real, is_complex, true>
+                                                           : &replay<Real, is_complex, false>);
   });
-  if (knob("K_REG", 0)) kernel = reinterpret_cast<const void*>(&replay<double, true, true, 768>);
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, chip.block_memory),
-        call);
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, knob("K_CARVE", -1)), call);
-  void* arguments[] = {const_cast<Job*>(&job), &grid};
+  check(
+      cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, chip.block_memory),
+      call);
+  void* arguments[] = {const_cast<Job*>(&job), &choice.grid};
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   auto* const stream = reinterpret_cast<cudaStream_t>(call.queue.id);
-  if (knob("K_SAY", 0)) printf("count %d slots %d tail %d steps %d levels %d | %d+%d levels %d+%d threads %d cols %d teams %d bytes %ld chip %d\n", job.count, job.elimination.slots, job.elimination.tail.size, job.elimination.program.steps.count, job.elimination.program.level_ends.count, job.sweep.before_tail.steps.count, job.sweep.after_tail.steps.count, job.sweep.before_tail.level_ends.count, job.sweep.after_tail.level_ends.count, threads, 1<<shape.log_columns, teams, team_bytes, is_on_chip);
-  check(cudaLaunchKernel(kernel, dim3(blocks), dim3(teams * threads), arguments, chip_bytes, stream),
-        call);
+  check(cudaLaunchKernel(kernel, dim3(blocks), dim3(threads), arguments, chip_bytes, stream), call);
 }
 
 }  // namespace wherry::detail::sparse

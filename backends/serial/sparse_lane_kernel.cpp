@@ -34,7 +34,8 @@ class Lanes {
     WHERRY_SPARSE_INLINE Cursor(const Rows& rows, std::int64_t column, const std::int64_t* members)
         : stride_(rows.element), is_shared_(rows.member == 0) {
       for (int lane = 0; lane < width; ++lane)
-        rows_[lane] = reinterpret_cast<Part*>(rows.data) + (members[lane] * rows.member + column * rows.column) * parts;
+        rows_[lane] = reinterpret_cast<Part*>(rows.data) +
+                      (members[lane] * rows.member + column * rows.column) * parts;
     }
 
     WHERRY_SPARSE_INLINE Value load(int i) const {
@@ -52,11 +53,13 @@ class Lanes {
         const Real pairs[] = {interleave<0>(value, each_lane), interleave<1>(value, each_lane)};
         for (int lane = 0; lane < width; ++lane) {
           std::memcpy(rows_[lane] + 2 * offset,
-                      reinterpret_cast<const Part*>(&pairs[lane % 2]) + lane / 2 * 2, 2 * sizeof(Part));
+                      reinterpret_cast<const Part*>(&pairs[lane % 2]) + lane / 2 * 2,
+                      2 * sizeof(Part));
         }
       } else {
         const auto* const values = reinterpret_cast<const Part*>(&value);
-        for (int k = 0; k < width * parts; ++k) rows_[k / parts][parts * offset + k % parts] = values[k];
+        for (int k = 0; k < width * parts; ++k)
+          rows_[k / parts][parts * offset + k % parts] = values[k];
       }
     }
 
@@ -97,7 +100,8 @@ class Lanes {
   WHERRY_SPARSE_INLINE void look_ahead() const {
     Bytes& ahead = values_ahead_.next < values_ahead_.end ? values_ahead_ : x_ahead_;
     if (width == 1 || ahead.next >= ahead.end) return;
-    for (int line = 0; line < 2 * work; ++line, ahead.next += 64) __builtin_prefetch(ahead.next, 0, 2);
+    for (int line = 0; line < 2 * work; ++line, ahead.next += 64)
+      __builtin_prefetch(ahead.next, 0, 2);
   }
 
   WHERRY_SPARSE_INLINE static Share all() { return {0, 1}; }
@@ -167,8 +171,9 @@ void WHERRY_KERNEL_NAME(WHERRY_VECTOR_BYTES)(const Job& job, const Workspace& la
   with_type_of(job.scalar, [&](auto type) {
     using Part = typename decltype(type)::real;
     constexpr bool is_complex = decltype(type)::is_complex;
-    (layout.columns == 1 ? run_groups<Lanes<Part, is_complex, 1>>
-                         : run_groups<Lanes<Part, is_complex, lane_columns>>)(job, layout, space, begin, end);
+    (layout.columns == 1
+         ? run_groups<Lanes<Part, is_complex, 1>>
+         : run_groups<Lanes<Part, is_complex, lane_columns>>)(job, layout, space, begin, end);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "serial/sparse_lanes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sparse/kernel/numbers.hpp"
 #include "sparse/launches.hpp"
@@ -28,16 +29,19 @@ Kernel kernel_for(std::int64_t wanted, std::int64_t real_bytes) {
 }
 
 void run_tasks(const Call& call, const Job& job, std::int64_t threads) {
-  const Workspace layout = Workspace::of(job, job.right_hand_sides > 2 ? lane_columns : 1, true);
+  const Workspace layout =
+      Workspace::of(job, job.right_hand_sides > 2 && job.refinements == 0 ? lane_columns : 1, true);
   const std::int64_t real_bytes = real_size(job.scalar);
-  const std::int64_t most_bytes = std::min<std::int64_t>(call.room() / 16 / threads, getenv("K_MOST") ? atoi(getenv("K_MOST")) << 10 : 64 << 20);
+  // Wide vectors gain nothing once their workspace is far out of the cache.
+  const std::int64_t most_bytes = std::min<std::int64_t>(call.room() / 16 / threads, 4 << 20);
   const std::int64_t lanes_to_fill = (job.count + threads - 1) / threads;
   const Kernel kernel =
       kernel_for(std::min(lanes_to_fill * real_bytes, most_bytes / layout.size), real_bytes);
 
   // Tasks are long enough to stream, and many enough to even out the threads.
   const std::int64_t lanes = kernel.vector_bytes / real_bytes;
-  const std::int64_t per_task = std::max<std::int64_t>(job.count / (lanes * threads * 16), 1) * lanes;
+  const std::int64_t per_task =
+      std::max<std::int64_t>(job.count / (lanes * threads * 16), 1) * lanes;
   const std::int64_t tasks = (job.count + per_task - 1) / per_task;
   const std::int64_t workers = std::min(threads, tasks);
   const std::int64_t worker_bytes = (layout.size * kernel.vector_bytes + 127) / 128 * 128;
@@ -76,7 +80,7 @@ void run_columns(const Call& call, const Job& job) {
 }  // namespace
 
 void run_in_lanes(const Call& call, const Job& job) {
-  if (getenv("K_SPREAD") && job.count == 1 && job.right_hand_sides > 1 && job.right_hand_sides <= most_columns) {
+  if (job.count == 1 && job.right_hand_sides > 1 && job.right_hand_sides <= most_columns) {
     run_columns(call, job);
   } else {
     run_tasks(call, job, call.host_threads());

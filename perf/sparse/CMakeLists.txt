@@ -13,6 +13,7 @@ if(wherry_backend STREQUAL "cuda")
     target_sources(sparse_peers PRIVATE cudss_peer.cpp)
     target_include_directories(sparse_peers SYSTEM PRIVATE "${WHERRY_CUDSS_INCLUDE_DIR}")
     target_link_libraries(sparse_peers PRIVATE "${WHERRY_CUDSS_LIBRARY}" CUDA::cudart)
+    target_link_options(sparse_peers INTERFACE -Wl,--allow-shlib-undefined)  # cuBLAS
     target_compile_definitions(sparse_peers INTERFACE WHERRY_HAS_CUDSS)
   else()
     message(STATUS "Wherry: cuDSS was not found, so KLU is the sparse benchmarks' only peer")

@@ -87,13 +87,14 @@ void newton(benchmark::State& state) {
   bool is_right = true;
   for (int step = 0; state.KeepRunning(); ++step) {
     const std::int64_t entries = work.entries();
-    wherry::parallel_for(Kokkos::DefaultHostExecutionSpace{}, "swing", entries, [&](std::int64_t e) {
-      for (std::int64_t k = 0; k < work.batch && scatter(~e) < 0.1; ++k) {
-        const double turns = scatter(~(entries * (k + 1) + e)) + step / 25.0;
-        work.values[k * entries + e] =
-            base[k * entries + e] * std::pow(10.0, 6 * std::sin(2 * M_PI * turns));
-      }
-    });
+    wherry::parallel_for(
+        Kokkos::DefaultHostExecutionSpace{}, "swing", entries, [&](std::int64_t e) {
+          for (std::int64_t k = 0; k < work.batch && scatter(~e) < 0.1; ++k) {
+            const double turns = scatter(~(entries * (k + 1) + e)) + step / 25.0;
+            work.values[k * entries + e] =
+                base[k * entries + e] * std::pow(10.0, 6 * std::sin(2 * M_PI * turns));
+          }
+        });
     runner.take_values();
     sums["klu"] += 1e6 * seconds_for(klu.run);
     const wherry::sparse::Report* report = nullptr;
@@ -127,22 +128,25 @@ std::map<std::string, double> costs(benchmark::State& state, const Workload<Comp
   for (double& seconds : analyses) {
     seconds = seconds_for([&] {
       wherry::sparse::Solver<Complex> solver(pattern_of(work));
-      check(state, solver.factor(Space::serial, wherry::in(work.values.data(), work.entries())).ok());
+      check(state,
+            solver.factor(Space::serial, wherry::in(work.values.data(), work.entries())).ok());
     });
   }
   const double before = resident_bytes();
   wherry::sparse::Solver<Complex> solver(pattern_of(work));
-  check(state,
-        solver.factor(host_space(), wherry::in(work.values.data(), work.batch, work.entries())).ok());
+  check(
+      state,
+      solver.factor(host_space(), wherry::in(work.values.data(), work.batch, work.entries())).ok());
   return {{"analysis", median(analyses)}, {"memory", resident_bytes() - before}};
 }
 
 /// Counters are the larger workload's cost over the smaller's.
-void scaling(benchmark::State& state, const Workload<Complex>& small, const Workload<Complex>& large) {
-  auto times = race(state, {wherry_on("small_host", small, host_space()),
-                            wherry_on("large_host", large, host_space()),
-                            wherry_on("small", small, fastest_space()),
-                            wherry_on("large", large, fastest_space())});
+void scaling(benchmark::State& state, const Workload<Complex>& small,
+             const Workload<Complex>& large) {
+  auto times = race(
+      state,
+      {wherry_on("small_host", small, host_space()), wherry_on("large_host", large, host_space()),
+       wherry_on("small", small, fastest_space()), wherry_on("large", large, fastest_space())});
   const double more_systems = static_cast<double>(large.batch) / static_cast<double>(small.batch);
   state.counters["time"] = more_systems * times["large"] / times["small"];
   state.counters["host_time"] = more_systems * times["large_host"] / times["small_host"];
@@ -156,7 +160,8 @@ const Suite suite([] {
     const std::string name = "mzi_" + std::to_string(stages);
     add("sparse/batch/" + name, 7,
         [s = stages, k = systems](State& state) { batch(state, mzi_chain(s, k)); });
-    add("sparse/single/" + name, 15, [s = stages](State& state) { single(state, mzi_chain(s, 1)); });
+    add("sparse/single/" + name, 15,
+        [s = stages](State& state) { single(state, mzi_chain(s, 1)); });
   }
   for (const auto& [name, systems] : {std::pair<std::string, int>("gri30_0", 32768),
                                       {"isooctane_0", 16384},

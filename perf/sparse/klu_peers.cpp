@@ -43,8 +43,8 @@ class Klu {
   bool refactor(std::int64_t k, const Numeric& numeric) const {
     klu_common common = defaults();
     return numeric != nullptr &&
-           (is_complex ? klu_z_refactor : klu_refactor)(starts(), rows(), values(k),
-                                                        symbolic_.get(), numeric.get(), &common) != 0;
+           (is_complex ? klu_z_refactor : klu_refactor)(
+               starts(), rows(), values(k), symbolic_.get(), numeric.get(), &common) != 0;
   }
 
   void solve_in_place(const Numeric& numeric, T* x) const {

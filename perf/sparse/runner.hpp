@@ -40,7 +40,8 @@ class Runner {
   bool is_right() const {
     using wherry::sparse::Status;
     const auto x = wherry::get(x_);
-    return report_->count(Status::solved) + report_->count(Status::ill_conditioned) == work_.batch &&
+    return report_->count(Status::solved) + report_->count(Status::ill_conditioned) ==
+               work_.batch &&
            are_solved(work_, {reinterpret_cast<const T*>(x.data()), work_.rhs, 1}, work_.batch,
                       1.01 * tolerance);  // the two residuals round differently
   }

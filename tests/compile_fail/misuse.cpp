@@ -2,7 +2,7 @@
 
 #include <string>
 #include <vector>
-#include <wherry/wherry.hpp>
+#include <wherry/sparse.hpp>
 
 using wherry::In;
 using wherry::InOut;
@@ -89,6 +89,15 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   const wherry::Array<int**, Kokkos::LayoutLeft> a = wherry::Array<int**>("a", 2, 3);
 #elif defined(PREFETCH_NOWHERE)
   wherry::Array<int*>("a", 2).prefetch("cuda");
+#elif defined(SOLVER_TYPE)
+  wherry::sparse::Solver<int>(wherry::sparse::Pattern::from_coo(1, v, v));
+#elif defined(SOLVER_ELEMENT)
+  wherry::sparse::Solver<float>(wherry::sparse::Pattern::from_coo(1, v, v)).factor(v).ok();
+#elif defined(SOLVER_RESULT)
+  const std::vector<float> b(1);
+  wherry::sparse::Solver<float>(wherry::sparse::Pattern::from_coo(1, v, v)).solve(b, b).ok();
+#elif defined(PATTERN_INDEX)
+  wherry::sparse::Pattern::from_coo(1, v, std::vector<double>(1));
 #elif defined(TEAM_MEMBER)
   wherry::parallel_for(wherry::Space::serial, "teams", wherry::Teams{1}, DefaultTeam{});
 #elif defined(CONFLICTING_INSTANCE)

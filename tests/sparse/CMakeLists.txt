@@ -1,3 +1,8 @@
 wherry_add_test_program(sparse_tests data_test.cpp rescue_test.cpp solve_test.cpp systems.cpp)
 target_link_libraries(sparse_tests PRIVATE wherry::sparse)
 add_test(NAME sparse COMMAND sparse_tests)
+
+add_executable(outliving_solver outliving_solver.cpp)
+target_link_libraries(outliving_solver PRIVATE wherry::sparse)
+wherry_enable_warnings(outliving_solver)
+add_test(NAME sparse.outlives_kokkos COMMAND outliving_solver)

@@ -1,5 +1,6 @@
 // Where the solver's arrays may lie, and what it refuses.
 
+#include "space/backend.hpp"
 #include "sparse/systems.hpp"
 
 namespace {
@@ -115,8 +116,9 @@ TEST_P(SparseOnDevice, TrackedDataStaysAndOnlyVerdictsComeBack) {
   EXPECT_TRUE(solver.factor(space(), values).ok());
   EXPECT_TRUE(solver.solve(space(), b, x).ok());
   EXPECT_EQ(moved(), Moved(0, 2 * 50 * sizeof(float)));
-  EXPECT_TRUE(throws<wherry::MismatchError>(
-      [&] { return solver.solve(space(), b, systems.x_out()); }, {"wherry::sparse::solve", "HostSpace"}));
+  EXPECT_TRUE(
+      throws<wherry::MismatchError>([&] { return solver.solve(space(), b, systems.x_out()); },
+                                    {"wherry::sparse::solve", "HostSpace"}));
 }
 
 TEST_P(SparseOnDevice, ABatchLargerThanTheDeviceRunsInChunks) {
@@ -126,13 +128,14 @@ TEST_P(SparseOnDevice, ABatchLargerThanTheDeviceRunsInChunks) {
     EXPECT_EQ(report.status(1234), Status::singular);
     EXPECT_EQ(report.count(Status::solved), 1999);
     EXPECT_EQ(report.factored_by_klu(), 1);
-    for (Index k = 0; k < systems.batch; k += 3) ASSERT_LT(systems.backward_error(k, op), 1e-12) << k;
+    for (Index k = 0; k < systems.batch; k += 3)
+      ASSERT_LT(systems.backward_error(k, op), 1e-12) << k;
     EXPECT_TRUE(std::isnan(systems.x[1234 * 40]));
   };
   wherry::set_device_memory_limit(400 << 10);
   Solver<double> solver(systems.places.pattern());
-  expect_all_but_one(solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out()),
-                     Op::none);
+  expect_all_but_one(
+      solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out()), Op::none);
 
   const Array<double**> values("values", systems.values_in());
   const Array<double***> x("x", systems.b_in());
@@ -142,6 +145,29 @@ TEST_P(SparseOnDevice, ABatchLargerThanTheDeviceRunsInChunks) {
   expect_all_but_one(report, Op::transpose);
 }
 
+TEST_P(SparseOnDevice, ASolverSurvivesEachFailedAllocation) {
+  static int fuse = 0;
+  const Reals values{4, 1, 1, 3, 0, 1, 1, 0, 1, 2, 2, 4};
+  const Reals b{5, 4};
+  int failures = 0;
+  for (bool has_failed = true; has_failed; ++failures) {
+    Solver<double> solver(full(2).pattern());
+    Reals x(6);
+    const auto solve = [&] {
+      EXPECT_EQ(solver.factor(space(), rows_in(values, 4)).count(Status::solved), 2);
+      EXPECT_EQ(solver.solve(space(), b, rows_out(x, 2)).count(Status::solved), 2);
+      EXPECT_TRUE(near(x, {1, 1, 4, 5, not_a_number, not_a_number}));
+    };
+    wherry::release_cached_memory();
+    fuse = failures;
+    wherry::detail::fail_allocations_when([] { return --fuse < 0; });
+    has_failed = throws<wherry::OutOfMemory>(solve, {"memory"});
+    wherry::detail::fail_allocations_when(nullptr);
+    solve();
+  }
+  EXPECT_GT(failures, 3);
+}
+
 TEST_F(SparseInput, BadIndicesAreNamed) {
   const auto coo = [](Index n, const Ints& rows, const Ints& columns) {
     return [=] { Pattern::from_coo(n, rows, columns); };
@@ -149,7 +175,8 @@ TEST_F(SparseInput, BadIndicesAreNamed) {
   const auto csr = [](const Ints& starts, const Ints& columns) {
     return [=] { Pattern::from_csr(2, starts, columns); };
   };
-  EXPECT_TRUE(throws<ShapeError>(coo(2, {0, 1}, {0, 2}), {"entry 1 is at (1, 2)", "2 x 2", "data_test.cpp"}));
+  EXPECT_TRUE(throws<ShapeError>(coo(2, {0, 1}, {0, 2}),
+                                 {"entry 1 is at (1, 2)", "2 x 2", "data_test.cpp"}));
   EXPECT_TRUE(throws<ShapeError>(coo(2, {-1}, {0}), {"entry 0 is at (-1, 0)"}));
   EXPECT_TRUE(throws<ShapeError>(coo(2, {0, 1}, {0}), {"2 row indices but 1 column"}));
   EXPECT_TRUE(throws<ShapeError>(coo(-2, {}, {}), {"size -2"}));
@@ -157,8 +184,11 @@ TEST_F(SparseInput, BadIndicesAreNamed) {
   EXPECT_TRUE(throws<ShapeError>(csr({1, 2, 3}, {1, 2}), {"begin at 1"}));
   EXPECT_TRUE(throws<ShapeError>(csr({0, 5, 2}, {0, 1}), {"row 1 starts at 5 but ends at 2"}));
   EXPECT_TRUE(throws<ShapeError>(csr({0, 1, 3}, {0, 1}), {"end at 3", "number 2"}));
-  EXPECT_TRUE(throws<ShapeError>([] { Pattern::from_csc(2, Ints{0, 1, 2}, Ints{0, 7}); },
-                                 {"entry 1 is at (7, 1)"}));
+  EXPECT_TRUE(throws<ShapeError>(
+      [] {
+        Pattern::from_csc(2, Ints{0, 1, 2}, Ints{0, 7});
+      },
+      {"entry 1 is at (7, 1)"}));
   const Crs oblong{{on_device<std::size_t>({0, 0}), on_device<int>({})}, 2};
   EXPECT_TRUE(throws<ShapeError>([&] { return Pattern(oblong); }, {"1 x 2", "square"}));
 }
@@ -175,15 +205,21 @@ TEST_P(SparseData, BadArgumentsAreNamedBeforeAnythingIsWritten) {
   const auto both = rows_in(values, 4);
   const auto one_b = wherry::in(b.data(), 2);
   EXPECT_TRUE(throws([&] { return solver.solve(space(), one_b, two); }, {"Call factor first"}));
-  EXPECT_TRUE(throws<ShapeError>(fused(values, one_b, two), {"values (of shape (8))", "(batch, 4)"}));
-  EXPECT_TRUE(throws<ShapeError>(fused(both, rows_in(b, 3), two), {"b (of shape (2, 3))", "(1, n, rhs)"}));
-  EXPECT_TRUE(throws<ShapeError>(fused(both, rows_in(b, 2), two), {"batch of 3", "x (of shape (2, 2))"}));
+  EXPECT_TRUE(
+      throws<ShapeError>(fused(values, one_b, two), {"values (of shape (8))", "(batch, 4)"}));
+  EXPECT_TRUE(
+      throws<ShapeError>(fused(both, rows_in(b, 3), two), {"b (of shape (2, 3))", "(1, n, rhs)"}));
+  EXPECT_TRUE(
+      throws<ShapeError>(fused(both, rows_in(b, 2), two), {"batch of 3", "x (of shape (2, 2))"}));
   EXPECT_TRUE(throws<ShapeError>(fused(both, one_b, rows_out(x, 2)), {"(2, 4)", "(3, 2)"}));
-  EXPECT_TRUE(throws<ShapeError>(fused(both, wherry::in(b.data(), 1, 2, 3), two), {"3 right-hand sides"}));
-  EXPECT_TRUE(throws<AccessError>(fused(both, wherry::in(x.data() + 1, 2, 2), two), {"overlaps b"}));
+  EXPECT_TRUE(
+      throws<ShapeError>(fused(both, wherry::in(b.data(), 1, 2, 3), two), {"3 right-hand sides"}));
+  EXPECT_TRUE(
+      throws<AccessError>(fused(both, wherry::in(x.data() + 1, 2, 2), two), {"overlaps b"}));
   EXPECT_TRUE(throws<AccessError>(fused(wherry::in(x.data(), 4), one_b, two), {"overlaps values"}));
-  EXPECT_TRUE(throws<ShapeError>([&] { return solver.factor_solve(space(), both, one_b, two, Ints(3)); },
-                                 {"active (of shape (3))", "batch of 2"}));
+  EXPECT_TRUE(
+      throws<ShapeError>([&] { return solver.factor_solve(space(), both, one_b, two, Ints(3)); },
+                         {"active (of shape (3))", "batch of 2"}));
 
   const Report factored = solver.factor(space(), both);
   EXPECT_TRUE(throws<ShapeError>([&] { return factored.status(2); }, {"2 systems", "system 2"}));
@@ -199,8 +235,11 @@ TEST_P(SparseData, BadArgumentsAreNamedBeforeAnythingIsWritten) {
 
 TEST_F(SparseInput, ABadToleranceIsRefused) {
   for (const double tolerance : {0.0, -1.0, 1.0, not_a_number}) {
-    EXPECT_TRUE(throws([&] { Solver<double>(full(1).pattern(), {Method::automatic, tolerance}); },
-                       {"between 0 and 1"}));
+    EXPECT_TRUE(throws(
+        [&] {
+          Solver<double>(full(1).pattern(), {Method::automatic, tolerance});
+        },
+        {"between 0 and 1"}));
   }
 }
 
@@ -215,7 +254,8 @@ TEST_F(SparseInput, FactorsTooLargeForAPlanAreLeftToKlu) {
   }
   EXPECT_TRUE(throws([&] { Solver<double>(cube.pattern(), {Method::batched}); }, {"too large"}));
   const Reals none;
-  EXPECT_EQ(Solver<double>(cube.pattern()).factor(rows_in(none, cube.entries())).method(), Method::klu);
+  EXPECT_EQ(Solver<double>(cube.pattern()).factor(rows_in(none, cube.entries())).method(),
+            Method::klu);
 }
 
 }  // namespace

@@ -63,7 +63,8 @@ TEST_P(SparseRescue, ANearlySingularMatrixIsNotSolved) {
   solve_each_way(space(), full(3), {1, 2, 3, 4, 5, 6, 7, 8, 9}, {1, 0, 0},
                  [](const Report& report, const Reals& /*x*/) {
                    EXPECT_FALSE(report.ok());
-                   EXPECT_EQ(report.count(Status::singular) + report.count(Status::ill_conditioned), 1);
+                   EXPECT_EQ(report.count(Status::singular) + report.count(Status::ill_conditioned),
+                             1);
                  });
 }
 
@@ -98,13 +99,15 @@ TEST_P(SparseRescue, ABadSystemSpoilsNoNeighbourAtAnyPlace) {
       {{1, 0, 0, 1}, {2, not_a_number}, Status::non_finite},
       {{1, 0, 0, 1}, {-infinity, 6}, Status::non_finite}};
   for (const auto& [bad_values, bad_b, status] : kinds) {
-    for (const auto& [batch, bad] : {std::pair(1, 0), {3, 0}, {3, 1}, {70, 0}, {70, 41}, {70, 69}}) {
+    for (const auto& [batch, bad] :
+         {std::pair(1, 0), {3, 0}, {3, 1}, {70, 0}, {70, 41}, {70, 69}}) {
       Reals values;
       Reals b;
       Reals wanted;
       for (int k = 0; k < batch; ++k) {
         const double scale = k % 2 + 1;
-        for (const double value : k == bad ? bad_values : Reals{scale, 0, 0, scale}) values.push_back(value);
+        for (const double value : k == bad ? bad_values : Reals{scale, 0, 0, scale})
+          values.push_back(value);
         for (const double value : k == bad ? bad_b : Reals{2, 6}) b.push_back(value);
         for (const double value : {2, 6}) wanted.push_back(k == bad ? not_a_number : value / scale);
       }
@@ -122,8 +125,9 @@ TEST_P(SparseRescue, ABadSystemSpoilsNoNeighbourAtAnyPlace) {
 TEST_P(SparseRescue, FactorNamesTheBadSystemsItself) {
   const Reals values{1, 2, 2, 4, 4, 1, 1, 3, 1, 0, not_a_number, 1};
   const Report report = Solver<double>(full(2).pattern()).factor(space(), rows_in(values, 4));
-  EXPECT_EQ(testing::PrintToString(report),
-            "3 systems: 1 solved, 1 singular (system 0), 1 non_finite (system 2); 1 factored by KLU");
+  EXPECT_EQ(
+      testing::PrintToString(report),
+      "3 systems: 1 solved, 1 singular (system 0), 1 non_finite (system 2); 1 factored by KLU");
 }
 
 TEST_P(SparseRescue, AnEmptyRowOrPatternIsSingular) {
@@ -165,7 +169,8 @@ Systems<double> with_small_diagonals(Index batch, Index step, double size) {
 TEST_P(SparseRescue, ModerateGrowthIsRefinedAway) {
   Systems<double> systems = with_small_diagonals(200, 4, 1.3e-7);
   Solver<double> solver(systems.places.pattern());
-  const Report fused = solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out());
+  const Report fused =
+      solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out());
   ASSERT_TRUE(solver.factor(space(), systems.values_in()).ok());
   EXPECT_TRUE(systems.are_solved(fused));
   const Report stored = solver.solve(space(), systems.b_in(), systems.x_out(), Op::transpose);
@@ -176,10 +181,22 @@ TEST_P(SparseRescue, ModerateGrowthIsRefinedAway) {
   }
 }
 
+TEST_P(SparseRescue, LargeMultipliersAreRefinedUntilEachRowHoldsByItself) {
+  // The multiplier is 1e10, and the third unknown makes any residual of the others look small.
+  const Reals values{4, 1, 1, 3, 1, 1e-10, 1.1, 1.3, 1e-10, 1};
+  Solver<double> solver(pair_and_one().pattern());
+  Reals x(6);
+  const Report report = solver.factor_solve(
+      space(), rows_in(values, 5), Reals{0.7e-10 + 0.33, 0.91 + 0.3e-10, 1e12}, rows_out(x, 3));
+  EXPECT_EQ(testing::PrintToString(report), "2 systems: 2 solved; 1 refined");
+  EXPECT_TRUE(near(row(x, 1, 3), {0.7, 0.3, 1e12}, 1e-11));
+}
+
 TEST_P(SparseRescue, ALooseToleranceSavesTheRefinementAndReportsTheTrueError) {
   Systems<double> systems = with_small_diagonals(2, 4, 1.3e-7);
   Solver<double> solver(systems.places.pattern(), {Method::batched, 1e-6});
-  const Report report = solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out());
+  const Report report =
+      solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out());
   EXPECT_TRUE(report.ok());
   EXPECT_EQ(report.refined(), 0);
   EXPECT_GT(report.backward_error(1), 1e-12);
@@ -190,7 +207,8 @@ TEST_P(SparseRescue, ManyFailuresAreBatchedAgain) {
   Systems<double> systems = with_small_diagonals(300, 3, 0);
   Solver<double> solver(systems.places.pattern());
   for (int call = 0; call < 8; ++call) {
-    const Report report = solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out());
+    const Report report =
+        solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out());
     EXPECT_TRUE(systems.are_solved(report));
     EXPECT_LE(report.repivoted(), 100);
     EXPECT_EQ(report.factored_by_klu(), 0);
@@ -209,7 +227,8 @@ TEST_P(SparseRescue, RescuePivotsPersist) {
   Reals x(2);
   ASSERT_TRUE(solver.factor_solve(space(), Reals{4, 1, 1, 3}, Reals{1, 5}, x).ok());
   for (const Index repivoted : {1, 0, 0}) {
-    EXPECT_EQ(solver.factor_solve(space(), Reals{0, 1, 1, 0}, Reals{1, 5}, x).repivoted(), repivoted);
+    EXPECT_EQ(solver.factor_solve(space(), Reals{0, 1, 1, 0}, Reals{1, 5}, x).repivoted(),
+              repivoted);
     EXPECT_TRUE(near(x, {5, 1}));
   }
 }
@@ -227,7 +246,8 @@ TEST_P(SparseRescue, SystemsThatEachNeedTheirOwnPivotsGoToKlu) {
   }
   Solver<double> solver(systems.places.pattern());
   systems.x = systems.b;
-  const Report in_place = solver.factor_solve(space(), systems.values_in(), systems.x_out(), systems.x_out());
+  const Report in_place =
+      solver.factor_solve(space(), systems.values_in(), systems.x_out(), systems.x_out());
   EXPECT_TRUE(systems.are_solved(in_place));
   EXPECT_GT(in_place.factored_by_klu(), 50);
 

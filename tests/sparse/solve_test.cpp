@@ -59,7 +59,8 @@ TEST_P(SparseSolve, BatchesEqualSingleSolvesOnEveryRun) {
       Solver<double> solver(places.pattern());
       const auto solve = [&] {
         EXPECT_TRUE(
-            solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out()).ok());
+            solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out())
+                .ok());
         return systems.x;
       };
       const Reals first = solve();
@@ -113,7 +114,8 @@ TEST_P(SparseSolve, ABatchOfOneIsShared) {
   Solver<double> solver(full(2).pattern());
   const Reals many_b{5, 4, 10, 8, 15, 12};
   Reals x(6);
-  EXPECT_TRUE(solver.factor_solve(space(), Reals{4, 1, 1, 3}, rows_in(many_b, 2), rows_out(x, 2)).ok());
+  EXPECT_TRUE(
+      solver.factor_solve(space(), Reals{4, 1, 1, 3}, rows_in(many_b, 2), rows_out(x, 2)).ok());
   EXPECT_TRUE(near(x, {1, 1, 2, 2, 3, 3}));
 
   ASSERT_TRUE(solver.factor(space(), Reals{8, 2, 2, 6}).ok());
@@ -121,7 +123,8 @@ TEST_P(SparseSolve, ABatchOfOneIsShared) {
   EXPECT_TRUE(near(x, {0.5, 0.5, 1, 1, 1.5, 1.5}));
 
   const Reals many_values{4, 1, 1, 3, 5, 0, 0, 2, 1, 0, 0, 1};
-  EXPECT_TRUE(solver.factor_solve(space(), rows_in(many_values, 4), Reals{5, 4}, rows_out(x, 2)).ok());
+  EXPECT_TRUE(
+      solver.factor_solve(space(), rows_in(many_values, 4), Reals{5, 4}, rows_out(x, 2)).ok());
   EXPECT_TRUE(near(x, {1, 1, 1, 2, 5, 4}));
 }
 
@@ -144,7 +147,8 @@ TEST_P(SparseSolve, AMaskLeavesInactiveSystemsUntouched) {
   const Reals values{2, 0, 4};
   const std::vector<char> active{1, 0, 1};
   Reals x(3, -1);
-  const Report report = solver.factor_solve(space(), rows_in(values, 1), Reals{8}, rows_out(x, 1), active);
+  const Report report =
+      solver.factor_solve(space(), rows_in(values, 1), Reals{8}, rows_out(x, 1), active);
   EXPECT_TRUE(report.ok());
   EXPECT_EQ(report.status(1), Status::inactive);
   EXPECT_EQ(x, (Reals{4, -1, 2}));
@@ -163,7 +167,8 @@ TEST_P(SparseSolve, AMaskLeavesInactiveSystemsUntouched) {
 TEST_P(SparseSolve, NothingToSolveSucceedsAndCopiesNothing) {
   Solver<double> solver(full(2).pattern());
   Reals none;
-  EXPECT_EQ(solver.factor_solve(space(), rows_in(none, 4), Reals{1, 2}, rows_out(none, 2)).size(), 0);
+  EXPECT_EQ(solver.factor_solve(space(), rows_in(none, 4), Reals{1, 2}, rows_out(none, 2)).size(),
+            0);
   EXPECT_TRUE(solver.factor(space(), rows_in(none, 4)).ok());
   EXPECT_TRUE(solver.solve(space(), rows_in(none, 2), rows_out(none, 2)).ok());
   Solver<double> empty(full(0).pattern());
@@ -179,7 +184,8 @@ TEST_P(SparseSolve, GradientsMatchFiniteDifferences) {
   std::vector<Complex> weights(systems.b.rbegin(), systems.b.rend());
   Solver<Complex> solver(places.pattern());
   const auto loss = [&] {
-    EXPECT_TRUE(solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out()).ok());
+    EXPECT_TRUE(
+        solver.factor_solve(space(), systems.values_in(), systems.b_in(), systems.x_out()).ok());
     return std::inner_product(weights.begin(), weights.end(), systems.x.begin(), Complex{});
   };
   const auto slope = [&](Complex& input) {
@@ -209,7 +215,8 @@ TEST_P(SparseSolve, GradientsMatchFiniteDifferences) {
                     .ok());
     for (std::size_t k = 0; k < of_values.size(); ++k)
       EXPECT_LT(std::abs(seen(values_bar[k]) - of_values[k]), 1e-9) << k;
-    for (std::size_t k = 0; k < of_b.size(); ++k) EXPECT_LT(std::abs(seen(b_bar[k]) - of_b[k]), 1e-9) << k;
+    for (std::size_t k = 0; k < of_b.size(); ++k)
+      EXPECT_LT(std::abs(seen(b_bar[k]) - of_b[k]), 1e-9) << k;
   }
 }
 

@@ -78,7 +78,8 @@ double Systems<T>::backward_error(Index k, Op op) const {
       x_norm = std::max(x_norm, std::abs(at(x, place.second)));
     }
     for (int i = 0; i < places.n; ++i) {
-      const double error = std::abs(at(b, i) - products[i]) / (norms[i] * x_norm + std::abs(at(b, i)));
+      const double error =
+          std::abs(at(b, i) - products[i]) / (norms[i] * x_norm + std::abs(at(b, i)));
       if (std::isnan(error)) return error;
       worst = std::max(worst, error);
     }
@@ -122,7 +123,8 @@ template struct Systems<Complex>;
 
 testing::AssertionResult near(const Reals& found, const Reals& wanted, double tolerance) {
   const auto agree = [&](double a, double b) {
-    return std::isnan(b) ? std::isnan(a) : std::abs(a - b) <= tolerance * std::max(1.0, std::abs(b));
+    return std::isnan(b) ? std::isnan(a)
+                         : std::abs(a - b) <= tolerance * std::max(1.0, std::abs(b));
   };
   if (std::equal(found.begin(), found.end(), wanted.begin(), wanted.end(), agree))
     return testing::AssertionSuccess();

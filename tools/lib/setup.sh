@@ -33,6 +33,7 @@ has_package() {
     ninja-build) command -v ninja ;;
     nvidia-cuda-toolkit) command -v nvcc ;;
     libgtest-dev) has_header gtest/gtest.h ;;
+    libsuitesparse-dev) has_header klu.h || has_header suitesparse/klu.h ;;
     libbenchmark-dev) has_header benchmark/benchmark.h ;;
     *) command -v "$1" || dpkg-query -W -f '${Status}' "$1" | grep 'ok installed' ;;
   esac >/dev/null 2>&1
@@ -80,7 +81,7 @@ configure() {
 
 # For a build folder that only CI uses: configure_for_ci PRESET FOLDER [CMAKE OPTION...]
 configure_for_ci() {
-  configure "$1" -B "$2" -DWHERRY_BUILD_TESTS=ON -DWHERRY_UNITY_TESTS=ON -DCMAKE_BUILD_TYPE=None \
+  configure "$1" -B "$2" -DWHERRY_BUILD_TESTS=ON -DWHERRY_UNITY_TESTS=ON -DWHERRY_SPARSE=ON -DCMAKE_BUILD_TYPE=None \
     "-DCMAKE_PROJECT_wherry_INCLUDE=$root/.ci/shortcuts.cmake" "${@:3}"
 }
 

@@ -31,7 +31,9 @@ endif()
 foreach(bytes IN LISTS vector_bytes)
   add_library(wherry_lanes_${bytes} OBJECT "${backends}/serial/sparse_lane_kernel.cpp")
   target_compile_definitions(wherry_lanes_${bytes} PRIVATE WHERRY_VECTOR_BYTES=${bytes})
-  target_compile_options(wherry_lanes_${bytes} PRIVATE ${flags_${bytes}} -ffp-contract=fast)
+  target_compile_options(wherry_lanes_${bytes} PRIVATE ${flags_${bytes}} -ffp-contract=fast
+    # The kernel is in vectors already, and these would only multiply its loops and its build time.
+    $<$<CXX_COMPILER_ID:GNU>:-fno-unswitch-loops -fno-split-loops -fno-tree-loop-vectorize>)
   list(APPEND parts wherry_lanes_${bytes})
 endforeach()
 

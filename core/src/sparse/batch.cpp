@@ -76,7 +76,8 @@ void Batch::open_leases() {
   lease_.emplace(call_.label(), call_.side(), Hold::call);
   home_lease_.reset();
   for (Operand& operand : *this) {
-    if (operand.stays_home && !home_lease_) home_lease_.emplace(call_.label(), Side::host, Hold::call);
+    if (operand.stays_home && !home_lease_)
+      home_lease_.emplace(call_.label(), Side::host, Hold::call);
     operand.number = lease_of(operand).add(*operand.argument->source, operand.access);
   }
   lease_->open(call_.queue);
@@ -96,16 +97,18 @@ void Batch::find_obstacles() {
     const Obstacle obstacle = obstacle_for(region, demand, side);
     // Kernels read their input more than once, which would cross the link each time.
     // They also take the stride within a system as 32 bits.
-    const bool is_too_far = side == Side::device && (region.memory == Memory::pinned ||
-                                                     (operand.region.strides[1] * region.element_size) >> 32 != 0);
-    operand.is_staged = (operand.is_staged || obstacle != Obstacle::none || is_too_far) &&
-                        region.size() > 0;
+    const bool is_too_far =
+        side == Side::device && (region.memory == Memory::pinned ||
+                                 (operand.region.strides[1] * region.element_size) >> 32 != 0);
+    operand.is_staged =
+        (operand.is_staged || obstacle != Obstacle::none || is_too_far) && region.size() > 0;
     if (side != Side::device && region.memory != Memory::host) wait_for_device();
 
     const bool is_borrowed = !lease_of(operand).is_tracked(operand.number) && !source.is_dual();
     if (obstacle == Obstacle::none || !is_borrowed) continue;
     const Slot slot{nullptr, nullptr, operand.argument->demand, &source, &region, 0, false, false};
-    report_mismatch(call_.workunit, call_.queue.space, {&slot, region, obstacle, true, true, false});
+    report_mismatch(call_.workunit, call_.queue.space,
+                    {&slot, region, obstacle, true, true, false});
   }
 }
 
@@ -159,9 +162,10 @@ Batch::Chunk Batch::chunk(std::int64_t number) {
   Chunk chunk{first, static_cast<int>(std::min(chunk_members_, members_ - first)), {}};
   for (int i = 0; i < count_; ++i) {
     const Operand& operand = operands_[i];
-    chunk.rows[i] = rows_of(operand.is_staged    ? staged(operand, number)
-                            : is_shared(operand) ? operand.region
-                                                 : some_members(operand.region, first, chunk.count));
+    chunk.rows[i] =
+        rows_of(operand.is_staged    ? staged(operand, number)
+                : is_shared(operand) ? operand.region
+                                     : some_members(operand.region, first, chunk.count));
   }
   return chunk;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "sparse/alone.hpp"
 #include "sparse/host_rows.hpp"
@@ -9,8 +10,21 @@
 namespace wherry::detail::sparse {
 namespace {
 
-constexpr int most_refinements = 3;
+constexpr int refinements_in_a_pass = 3;
 constexpr int most_candidates = 8;
+
+/// The usual case, in a loop that vectorises. As bits, NaN and negative numbers are the largest.
+bool are_all_solved(const std::vector<float>& verdicts, double tolerance) {
+  std::uint32_t most = 0;
+  for (const float& verdict : verdicts) {
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, &verdict, sizeof bits);
+    most = std::max(most, bits);
+  }
+  float worst = 0;
+  std::memcpy(&worst, &most, sizeof worst);
+  return !std::signbit(worst) && worst <= tolerance;
+}
 
 }  // namespace
 
@@ -67,7 +81,8 @@ bool Cascade::suits_storage(const Plan& plan) const {
 void Cascade::group_by_stored_plan(const Members& members) {
   const auto those_of = [&](const Plan* plan) {
     int count = 0;
-    for (int k = 0; k < members.count(); ++k) count += stored_member(members[k]).plan == plan ? 1 : 0;
+    for (int k = 0; k < members.count(); ++k)
+      count += stored_member(members[k]).plan == plan ? 1 : 0;
     if (count == members.count()) return members;
     Members those;
     for (int k = 0; those.count() < count; ++k) {
@@ -88,6 +103,10 @@ void Cascade::sift(const Plan& plan, const Members& members, const std::vector<f
   float* const errors = outcome.errors.data() + first_;
   const double tolerance = job_.limits.backward_error;
   const bool stores = context_.task == Task::factor;
+  if (!stores && members.list() == nullptr && are_all_solved(verdicts, tolerance)) {
+    std::copy(verdicts.begin(), verdicts.end(), errors);
+    return;
+  }
   for (int k = 0; k < members.count(); ++k) {
     const int member = members[k];
     const float error = std::abs(verdicts[k]);
@@ -114,7 +133,7 @@ Members Cascade::attempt(const std::shared_ptr<Plan>& plan, const Members& membe
 
   // A pass of its own, since the residuals would crowd other systems off the chip.
   Job refining = job_;
-  refining.refinements = most_refinements;
+  refining.refinements = refinements_in_a_pass;
   const int before = unsuited.count();
   sift(*plan, inaccurate, Pass(context_.call, *plan, refining, context_.op, inaccurate).finish(),
        unsuited, unsuited);
@@ -164,9 +183,10 @@ void Cascade::give_to_klu(const Members& members) {
                 [&](std::int64_t task_number, int /*worker*/) {
                   const auto k = static_cast<int>(task_number);
                   std::unique_ptr<KluFactors> own;
-                  results[k] = solve_alone(context_.problem, analysis,
-                                           {values[k], b[k], x[k], job_.right_hand_sides, context_.op},
-                                           kept[k] != nullptr ? *kept[k] : own);
+                  results[k] =
+                      solve_alone(context_.problem, analysis,
+                                  {values[k], b[k], x[k], job_.right_hand_sides, context_.op},
+                                  kept[k] != nullptr ? *kept[k] : own);
                 });
   x.send_back();
 

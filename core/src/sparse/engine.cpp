@@ -23,6 +23,16 @@ struct Selection {
   /// A result keeps the rows of inactive members.
   Access result_access() const { return mask.empty() ? Access::overwrite : Access::inout; }
 
+  /// Every active member starts as solved.
+  void prepare(Outcome& outcome) const {
+    if (!outcome.statuses.empty()) return;
+    outcome.statuses.resize(members);
+    outcome.errors.resize(members);
+    for (std::size_t k = 0; k < mask.size(); ++k) {
+      if (mask[k] == 0) outcome.statuses[k] = Status::inactive;
+    }
+  }
+
   Members in(const Chunk& chunk) const {
     if (mask.empty()) return Members::first(chunk.count);
     Members active;
@@ -57,23 +67,19 @@ struct Engine::State {
   State(std::shared_ptr<const Structure> structure, Scalar scalar, const Options& options)
       : problem(std::move(structure), scalar, options) {}
 
-  /// Returns the outcome that `body` fills in, which is not called if there is nothing to do.
+  /// Returns the outcome that `body` fills in.
   template <class Body>
   Outcome run(const Workunit& workunit, const Request& request, const Selection& selection,
               std::initializer_list<const Argument*> arguments, Task task, Op op,
               const Body& body) {
     Outcome outcome;
-    outcome.statuses.resize(selection.members);
-    outcome.errors.resize(selection.members);
-    for (std::size_t k = 0; k < selection.mask.size(); ++k) {
-      if (selection.mask[k] == 0) outcome.statuses[k] = Status::inactive;
-    }
     const auto with_call = [&](const Call& call) {
       body(Context{call, problem, pivots, stored, outcome, task, op});
       pivots.end_call();
     };
     run_call(workunit, request.place, problem.method() == Method::klu, arguments,
              std::cref(with_call));
+    selection.prepare(outcome);
     outcome.method = problem.method();
     return outcome;
   }
@@ -95,7 +101,10 @@ struct Engine::State {
       describe(chunk, job);
       cascade.emplace(context, job, chunk.first, selection.in(chunk));
     };
-    const auto settle = [&](const Chunk& /*chunk*/) { cascade->settle(); };
+    const auto settle = [&](const Chunk& /*chunk*/) {
+      selection.prepare(context.outcome);  // while a device works
+      cascade->settle();
+    };
     batch.run(std::cref(start), std::cref(settle));
   }
 
@@ -106,7 +115,8 @@ struct Engine::State {
     const int in_b = batch.add(b.argument, Access::in, is_in_place);
     const int in_x = batch.add(x.argument, selection.result_access());
     const bool is_factored = context.task == Task::solve;
-    const int in_factors = is_factored && stored.factors ? batch.add(stored.factors, Access::in) : -1;
+    const int in_factors =
+        is_factored && stored.factors ? batch.add(stored.factors, Access::in) : -1;
     run_cascades(context, batch, selection, [&](const Chunk& chunk, Job& job) {
       job.values = chunk.rows[in_values];
       job.b = chunk.rows[in_b];
@@ -175,7 +185,8 @@ Named Engine::State::require_factors(const Label& call) const {
 
 void Engine::State::require_factors_of(const Label& call, const Selection& selection) const {
   for (std::int64_t k = 0; k < selection.members; ++k) {
-    if (!selection.is_active(k) || stored.members[stored.batch() == 1 ? 0 : k].is_factored) continue;
+    if (!selection.is_active(k) || stored.members[stored.batch() == 1 ? 0 : k].is_factored)
+      continue;
     throw Error(call.describe() + " has no factors for system " + std::to_string(k) +
                 ", which factor left out or did not reach. Factor it, or mask it here too.");
   }
@@ -221,7 +232,8 @@ Engine::~Engine() = default;
 
 Engine::State& Engine::state(const Label& call) const {
   require_host_code(call);
-  if (state_ == nullptr) throw Error(call.describe() + " was called on a solver that was moved from.");
+  if (state_ == nullptr)
+    throw Error(call.describe() + " was called on a solver that was moved from.");
   return *state_;
 }
 
@@ -233,7 +245,8 @@ Outcome Engine::factor(const Request& request, const Argument& values) {
   shapes.require_values(given);
   const Selection selection = select(shapes, request, given);
   return self.run({label, "sparse::Solver::factor"}, request, selection, {&values}, Task::factor,
-                  Op::none, [&](const Context& context) { self.factor(context, selection, values); });
+                  Op::none,
+                  [&](const Context& context) { self.factor(context, selection, values); });
 }
 
 Outcome Engine::solve(const Request& request, const Argument& b, const Argument& x, Op op) {
@@ -243,10 +256,11 @@ Outcome Engine::solve(const Request& request, const Argument& b, const Argument&
   const bool is_in_place = check_solve(shapes, self.require_factors(label), {"b", b}, {"x", x});
   const Selection selection = select(shapes, request, {"x", x});
   self.require_factors_of(label, selection);
-  return self.run({label, "sparse::Solver::solve"}, request, selection, {&b, &x}, Task::solve, op,
-                  [&](const Context& context) {
-                    self.solve(context, selection, self.stored.values, {"b", b}, {"x", x}, is_in_place);
-                  });
+  return self.run(
+      {label, "sparse::Solver::solve"}, request, selection, {&b, &x}, Task::solve, op,
+      [&](const Context& context) {
+        self.solve(context, selection, self.stored.values, {"b", b}, {"x", x}, is_in_place);
+      });
 }
 
 Outcome Engine::factor_solve(const Request& request, const Argument& values, const Argument& b,

@@ -22,8 +22,7 @@ HostRows::HostRows(const Call& call, Scalar scalar, const Rows& rows, const Memb
       extents_{rows.member == 0 ? 1 : members.count(), elements, columns},
       bytes_(extents_.members * elements * columns * size_of(scalar)) {
   if (call.side() == Side::host || bytes_ == 0) return;
-  near_.emplace(
-      scoped_buffer_for(name, bytes_, backend(Side::host).default_queue(), call.label()));
+  near_.emplace(scoped_buffer_for(name, bytes_, backend(Side::host).default_queue(), call.label()));
 }
 
 Rows HostRows::operator[](int k) const {

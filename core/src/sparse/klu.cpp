@@ -17,7 +17,8 @@ struct Common : klu_l_common {
       throw OutOfMemory(std::string("there is too little host memory for KLU to ") + task + ".");
     }
     if (status < KLU_OK) {
-      throw Error(std::string("KLU could not ") + task + ": status " + std::to_string(status) + ".");
+      throw Error(std::string("KLU could not ") + task + ": status " + std::to_string(status) +
+                  ".");
     }
   }
 };
@@ -35,7 +36,8 @@ T* input(const T* data) {
 
 KluAnalysis::KluAnalysis(std::int64_t n, const Compressed& columns) : columns_(columns) {
   Common common;
-  symbolic_ = klu_l_analyze(n, input(columns.starts.data()), input(columns.indices.data()), &common);
+  symbolic_ =
+      klu_l_analyze(n, input(columns.starts.data()), input(columns.indices.data()), &common);
   common.check("order the matrix");
 }
 

@@ -69,8 +69,8 @@ struct CopyCell {
   template <class Real>
   KOKKOS_FUNCTION void copy(std::int64_t k, std::int64_t i) const {
     for (std::int64_t r = 0; r < columns; ++r) {
-      Real* const target = reinterpret_cast<Real*>(to.rows.data) +
-                           reals * offset(to.rows, to.members, k, i, r);
+      Real* const target =
+          reinterpret_cast<Real*>(to.rows.data) + reals * offset(to.rows, to.members, k, i, r);
       const Real* const source = reinterpret_cast<const Real*>(from.rows.data) +
                                  reals * offset(from.rows, from.members, k, i, r);
       target[0] = source[0];

@@ -6,7 +6,7 @@ namespace wherry::detail::sparse {
 namespace {
 
 constexpr std::size_t most_plans = 8;
-constexpr double plan_cost = 16;      // as factorisations by one thread
+constexpr double plan_cost = 16;  // as factorisations by one thread
 constexpr double plans_on_credit = 3;
 constexpr double share_for_plans = 1.0 / 16;  // of the time that KLU takes when no plan helps
 

@@ -51,7 +51,8 @@ void Shapes::require_values(const Named& values) const {
 void Shapes::require_vectors(const Named& vectors) const {
   if (extent(vectors, 1) == structure_.n) return;
   const std::string n = std::to_string(structure_.n);
-  const bool seems_columns = vectors.source().shape().rank == 2 && vectors.members() == structure_.n;
+  const bool seems_columns =
+      vectors.source().shape().rank == 2 && vectors.members() == structure_.n;
   refuse(vectors.describe() + " must have the shape (" + n + "), (batch, " + n + ") or (batch, " +
          n + ", rhs), for a matrix of size " + n +
          (seems_columns ? ". Two dimensions never mean (n, rhs): use (1, n, rhs)" : ""));

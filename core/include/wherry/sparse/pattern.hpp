@@ -66,9 +66,10 @@ class Pattern {
   static detail::sparse::IndexList list(const From& from) {
     using Traits = detail::RequiredSource<From>;
     using Index = typename Traits::element;
-    static_assert(Traits::rank == 1 && std::is_integral_v<Index> &&
-                      (sizeof(Index) == 4 || sizeof(Index) == 8),
-                  "wherry::sparse::Pattern: indices are one-dimensional, and 32- or 64-bit integers");
+    static_assert(
+        Traits::rank == 1 && std::is_integral_v<Index> &&
+            (sizeof(Index) == 4 || sizeof(Index) == 8),
+        "wherry::sparse::Pattern: indices are one-dimensional, and 32- or 64-bit integers");
     return {Traits::open(from), std::is_signed_v<Index>};
   }
 

@@ -123,8 +123,12 @@ class Matrix {
   }
 
  private:
-  WHERRY_SPARSE_INLINE bool is_copied() const { return Team::is_one_thread || layout_.copies_matrix; }
-  WHERRY_SPARSE_INLINE bool has_duplicates() const { return job_.elimination.next_duplicate.count > 0; }
+  WHERRY_SPARSE_INLINE bool is_copied() const {
+    return Team::is_one_thread || layout_.copies_matrix;
+  }
+  WHERRY_SPARSE_INLINE bool has_duplicates() const {
+    return job_.elimination.next_duplicate.count > 0;
+  }
 
   template <bool adds_duplicates>
   WHERRY_SPARSE_INLINE Value entry(int k) const {

@@ -4,8 +4,8 @@
 //   Element, Real, Value     the caller's real type, and the types that a thread computes with
 //   is_one_thread            on the host, whose values are SIMD vectors of several systems
 //   columns()                how many right-hand sides it solves at once
-//   column(), own_columns    the first of those that are this thread's, and their number
-//   all(), in_column()       this thread's share of the team, and of those with its columns
+//   column(), own_columns    the first of those that are this thread's, and their number: 1 to
+//   refine all(), in_column()       this thread's share of the team, and of those with its columns
 //   barrier(), in_levels(width, fn)
 //   worst(r), worst_in_column(r), exceeds(r, limit)    reductions of sizes, which all threads call
 //   open(rows, column)       the system's part of an array, with load(i) and store(i, value)
@@ -129,7 +129,8 @@ class System {
         raise_to_ratio(found.error, miss, bound);
         found.is_sound[c] = b_sizes[c] * growth >= reach ? Real{} + 1 : found.is_sound[c];
         if constexpr (refines)
-          found.error = larger(found.error, check_strictly(i, c, load(b[c], i), residuals[c], doubt));
+          found.error =
+              larger(found.error, check_strictly(i, c, load(b[c], i), residuals[c], doubt));
       }
     }
     found.error += fault;
@@ -152,9 +153,10 @@ class System {
 
     Check found{};
     for (int round = 0;; ++round) {
-      const Columns<Value, own> solved = columns_at(round == 0 ? layout_.solution : layout_.residual);
+      const Columns<Value, own> solved =
+          columns_at(round == 0 ? layout_.solution : layout_.residual);
       substitute(solved);
-      if (job_.refinements == 0) {
+      if (own > 1 || job_.refinements == 0) {
         found = check<false>(b, doubt);
         break;
       }
@@ -162,7 +164,7 @@ class System {
         for (int c = 0; c < own; ++c) x[p][c] = x[p][c] + solved[p][c];
       }
       team_.barrier();
-      found = check<true>(b, doubt);
+      found = check<own == 1>(b, doubt);
       if (round == job_.refinements) break;
       if (!team_.exceeds(found.error, static_cast<Element>(job_.limits.backward_error))) break;
     }

@@ -21,16 +21,11 @@ template <Access access, class From>
 Argument argument_for(const From& from) {
   using Traits = TraitsOf<From>;
   using Value = typename Traits::element;
-  static constexpr Demand demand{access,
-                                 Order::any,
-                                 Traits::rank,
-                                 sizeof(Value),
-                                 alignof(Value),
-                                 false,
-                                 false,
-                                 nullptr,
-                                 &signature_with<typename Traits::data_type>,
-                                 nullptr};
+  static constexpr Demand demand{
+      access,        Order::any,     Traits::rank,
+      sizeof(Value), alignof(Value), false,
+      false,         nullptr,        &signature_with<typename Traits::data_type>,
+      nullptr};
   return {Traits::open(from), &demand};
 }
 
