@@ -13,13 +13,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # Older ones spend most of their time on matching inside the headers of Kokkos and GoogleTest.
 CLANG_TIDY = "clang-tidy-22"
-KNOWN = set((ROOT / ".ci/tidy-known.txt").read_text().splitlines())
-FINDING = re.compile(r"(.+?):(\d+):\d+: error: .* \[([^,\]]+),-warnings-as-errors\]")
 # For omp.h, since the packages of clang's own conflict with each other.
 GCC_HEADERS = subprocess.check_output(["c++", "-print-file-name=include"], text=True).strip()
-NVCC_ONLY = (
+# GCC 12's std::stable_sort calls a function that it deprecates. The builds report other such calls.
+EXTRA_FLAGS = ("-idirafter", GCC_HEADERS, "-Wno-deprecated-declarations")
+NOT_FOR_CLANG = (
     *("-arch=", "-expt-", "--expt-", "-Wext-lambda", "-Xc", "--diag_suppress", "-ftls-"),
-    "-Ofc=",
+    *("-Ofc=", "-fno-unswitch-loops", "-fno-split-loops", "-fno-tree-loop-vectorize"),
 )
 AS_CUDA = [
     *("-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version"),
@@ -32,7 +32,7 @@ AS_CUDA = [
 def flags_of(command: str) -> list[str]:
     words = shlex.split(command)
     flags = words[1 : words.index("-o")]
-    kept = [flag for flag in flags if not flag.startswith(NVCC_ONLY)]
+    kept = [flag for flag in flags if not flag.startswith(NOT_FOR_CLANG)]
     if not any(flag.startswith("-arch=") for flag in flags):
         return kept
     # From CUDA 13, Thrust lies in a folder that only nvcc knows of.
@@ -47,26 +47,12 @@ def sources_of(compiled: Path) -> list[Path]:
     return [Path(name) for name in re.findall(r'#include "(.+)"', compiled.read_text())]
 
 
-def identity_of(error: str) -> str:
-    """A finding as tidy-known.txt lists it, which survives edits to other lines."""
-    finding = FINDING.fullmatch(error)
-    if not finding:
-        return error
-    path = Path(finding[1]).resolve()
-    code = path.read_text().splitlines()[int(finding[2]) - 1].strip()
-    name = path.relative_to(ROOT) if path.is_relative_to(ROOT) else path.name
-    return f"{name} [{finding[3]}] {code}"
-
-
 def is_clean(source: Path, flags: list[str]) -> bool:
-    command = [CLANG_TIDY, "--quiet", str(source), "--", *flags, "-idirafter", GCC_HEADERS]
+    command = [CLANG_TIDY, "--quiet", str(source), "--", *flags, *EXTRA_FLAGS]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
-    output = result.stdout + result.stderr
-    errors = {identity_of(line) for line in re.findall(r"^(?:\S.*: )?error: .*", output, re.M)}
-    clean = result.returncode == 0 or (result.returncode == 1 and bool(errors) and errors <= KNOWN)
-    failure = "" if clean else "\n".join(["", output, "New findings:", *sorted(errors - KNOWN)])
+    failure = f"\n{result.stdout}{result.stderr}" if result.returncode != 0 else ""
     print(f"clang-tidy {source.relative_to(ROOT)}{failure}", flush=True)
-    return clean
+    return result.returncode == 0
 
 
 def main() -> int:
@@ -77,6 +63,8 @@ def main() -> int:
                 flags[source.resolve()] = flags_of(entry["command"])
     # No build compiles the consumer, which needs only what an example does.
     like_an_example = flags[ROOT / "examples/demo.cpp"]
+    # Nor the peer that needs cuDSS.
+    flags.setdefault(ROOT / "perf/sparse/cudss_peer.cpp", flags[ROOT / "perf/map.cpp"])
 
     sources = [ROOT / name for name in sys.stdin.read().splitlines()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:

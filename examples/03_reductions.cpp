@@ -19,7 +19,7 @@ struct RowSums {
   }
 };
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const std::vector<double> values{1, 2, 3, 4, 5, 6};
   std::vector<double> sums(2);
@@ -47,4 +47,7 @@ int main(int argc, char** argv) {
 
   std::printf("%g %g %g %g\n", sums[1], total, largest, offsets[5]);
   return sums[1] == 15 && total == 21 && largest == 6 && offsets[5] == 15 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

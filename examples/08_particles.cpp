@@ -23,7 +23,7 @@ struct EnergyAndPlace {
   }
 };
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const std::vector<Particle> start{{0, 4}, {10, -8}};
 
@@ -38,4 +38,7 @@ int main(int argc, char** argv) {
 
   std::printf("energy %g, front at %g\n", energy, front);
   return energy == 10 && front == 4 && end(1).x == 2 && end(1).v == -4 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -74,7 +74,7 @@ Medians compare(benchmark::State& state, const Peer& peer, const Wherry& wherry)
 }
 
 template <class Function>
-void add(const std::string& name, int rounds, Function function) {
+void add(const std::string& name, int rounds, const Function& function) {
   benchmark::RegisterBenchmark(name.c_str(), function)
       ->Iterations(rounds)
       ->UseManualTime()

@@ -91,8 +91,8 @@ Choice choose(const Job& job, const Chip& chip, std::int64_t off_chip_room) {
   const auto bytes_with = [&](int log_columns, bool copies) {
     return Workspace::of(job, 1 << log_columns, copies).size * real_bytes;
   };
-  constexpr int most_exchanged = most_threads / warp_threads * most_columns * sizeof(unsigned);
-  const std::int64_t room = chip.block_memory - 2 * most_exchanged;
+  constexpr int most_exchanged = most_threads / warp_threads * most_columns * int{sizeof(double)};
+  const std::int64_t room = chip.block_memory - most_exchanged;
   Choice choice;
   choice.is_on_chip = bytes_with(0, false) <= room;
 

@@ -54,7 +54,7 @@ class Runner {
     const wherry::Array<typename In::data_type> array("input", data);
     array.prefetch(space_);
     wherry::fence();
-    return array;
+    return In(array);
   }
 
   const Workload<T>& work_;

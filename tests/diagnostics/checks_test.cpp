@@ -23,19 +23,19 @@ TEST_F(Emulated, NamesAWriteThroughInAndTakesItBack) {
 
 TEST_F(Emulated, ChecksRealViewsToo) {
   const HostView<float*> view("view", 9);
-  const auto fills_eight = [](auto, auto v) { std::fill_n(v.data(), 8, 1.0F); };
+  const auto fills_eight = [](const auto&, const auto& v) { std::fill_n(v.data(), 8, 1.0F); };
   EXPECT_TRUE(throws<AccessError>(
       [&] { wherry::with_views(Space::emulated, "fills", fills_eight, wherry::overwrite(view)); },
       {"\"fills\"", "element (8) of \"view\""}));
-  const auto sneaks = [](auto, auto v) { const_cast<float*>(v.data())[3] = 1; };
+  const auto sneaks = [](const auto&, const auto& v) { const_cast<float*>(v.data())[3] = 1; };
   EXPECT_TRUE(throws<AccessError>(
       [&] { wherry::with_views(Space::emulated, "sneaks", sneaks, wherry::in(view)); },
       {"element (3)"}));
 
   const Array<int*> a("a", counting(2, 1));
   wherry::with_views(
-      Space::emulated, "another launch may write", [&](auto, auto) { twice(Space::emulated, a); },
-      wherry::in(a));
+      Space::emulated, "another launch may write",
+      [&](const auto&, const auto&) { twice(Space::emulated, a); }, wherry::in(a));
   EXPECT_EQ(a.get()(1), 4);
 }
 

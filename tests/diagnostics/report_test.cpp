@@ -126,7 +126,7 @@ TEST_P(Report, AProfilerSeesCopiesAndLaunchesUnderTheirLabels) {
   const Listener listener;
   twice(space(), u);
   wherry::with_views(
-      space(), "lend", [](auto, auto) {}, wherry::in(u));
+      space(), "lend", [](const auto&, const auto&) {}, wherry::in(u));
   EXPECT_EQ(u.host_read()(2), 4);
   EXPECT_EQ(events, (std::vector<std::string>{"copy 12 of u up", "copied", "for twice", "push lend",
                                               "pop", "copy 12 of u down", "copied"}));

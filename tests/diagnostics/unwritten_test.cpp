@@ -20,7 +20,7 @@ constexpr Index many = 1 << 14;
 /// Calls `write(element, i)` on `emulated` for each element of an Overwrite.
 template <class Source, class Write>
 void overwrite_each(Source&& source, const Write& write) {
-  const auto kernel = [&](auto /*exec*/, auto view) {
+  const auto kernel = [&](const auto& /*exec*/, const auto& view) {
     for (Index i = 0; i < static_cast<Index>(view.size()); ++i) write(view(i), i);
   };
   wherry::with_views(emulated, "writes", kernel, wherry::overwrite(source));

@@ -137,7 +137,7 @@ TEST_P(Policies, EmptyOnesMoveNothingAndLeaveAnOverwriteAlone) {
 }
 
 TEST_P(Policies, InvalidOnesAreErrors) {
-  const auto launch = [](auto policy, auto functor) {
+  const auto launch = [](const auto& policy, const auto& functor) {
     return [=] { wherry::parallel_for(space(), "bad", policy, functor); };
   };
   using wherry::ShapeError;

@@ -12,7 +12,7 @@ struct Increment {
 
 TEST_P(WithViews, GivesAGenericFunctionRealViewsOnTheSpace) {
   std::vector<int> v{1, 2};
-  const auto increment = [](const auto& exec, auto view) {
+  const auto increment = [](const auto& exec, const auto& view) {
     using Exec = std::decay_t<decltype(exec)>;
     static_assert(
         std::is_same_v<typename decltype(view)::memory_space, typename Exec::memory_space>);

@@ -60,7 +60,7 @@ TEST_P(Arrays, TakeAnyRankAndLayout) {
   EXPECT_EQ(columns.extent(1), 3U);
   EXPECT_EQ(columns.size(), 6U);
   const int corner = wherry::with_views(
-      space(), "corner", [](auto, auto view) { return wherry::get(view)(1, 0); },
+      space(), "corner", [](const auto&, const auto& view) { return wherry::get(view)(1, 0); },
       wherry::in(columns));
   EXPECT_EQ(corner, 3);
   EXPECT_EQ(memory_of(columns.get()), (std::vector{0, 3, 1, 4, 2, 5}));
@@ -69,7 +69,7 @@ TEST_P(Arrays, TakeAnyRankAndLayout) {
 
 TEST_P(Arrays, AFailedLaunchLosesNothing) {
   const Array<int*> a("a", counting(3, 1));
-  const auto fails = [](auto, auto) { throw std::logic_error("before any write"); };
+  const auto fails = [](const auto&, const auto&) { throw std::logic_error("before any write"); };
   EXPECT_THROW(wherry::with_views(space(), "fails", fails, wherry::overwrite(a)), std::logic_error);
   wherry::parallel_for(space(), "nothing", 0, Copy<>{a, a});
   EXPECT_EQ(memory_of(a.get()), (std::vector{1, 2, 3}));

@@ -79,7 +79,7 @@ TEST_P(Eviction, SparesWhatWithViewsHasLent) {
   wherry::set_device_memory_limit(bytes);
   const Array<int*> lent = ones("lent");
   const Array<int*> other = ones("other");
-  const auto wants_more = [&](auto, auto) { twice(space(), other); };
+  const auto wants_more = [&](const auto&, const auto&) { twice(space(), other); };
   EXPECT_TRUE(throws<wherry::OutOfMemory>(
       [&] { wherry::with_views(space(), "lends", wants_more, wherry::inout(lent)); },
       {"\"lent\" (4 kB)"}));
@@ -119,7 +119,7 @@ TEST_P(Eviction, TakesWhatIsLentOnTheHostOnly) {
   const Array<int*> lent = ones("lent");
   const Array<int*> other = ones("other");
   twice(space(), lent);
-  const auto body = [&](auto, auto view) {
+  const auto body = [&](const auto&, const auto& view) {
     view(0) += 5;
     twice(space(), other);
   };

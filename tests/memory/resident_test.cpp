@@ -139,7 +139,7 @@ TEST_F(Clean, AResultCannotLandInDataThatWithViewsHasCopied) {
   std::vector<Index> totals{1, 1};
   const std::vector<int> terms{3, 4};
   const auto lend = [&] {
-    const auto reduce = [&](auto, auto) {
+    const auto reduce = [&](const auto&, const auto&) {
       wherry::parallel_reduce(Space::emulated, "sum", 2, Sum{terms}, totals[1]);
     };
     wherry::with_views(Space::emulated, "lend", reduce, wherry::inout(totals));

@@ -57,7 +57,7 @@ TEST_P(Resize, IsAnErrorForWhatNoLongerFits) {
       [&] { wherry::parallel_for(space(), "triples", 3, triples); }, {"(3, 2)", "(*, 3)"}));
   EXPECT_TRUE(throws<wherry::ShapeError>([&] { first.resize(5); }, {"subview"}));
   EXPECT_TRUE(throws<wherry::ShapeError>([&] { a.resize(-1, 2); }, {"negative"}));
-  const auto resizes = [&](auto, auto) { a.resize(9, 9); };
+  const auto resizes = [&](const auto&, const auto&) { a.resize(9, 9); };
   EXPECT_TRUE(throws([&] { wherry::with_views(space(), "lends", resizes, wherry::in(a)); },
                      {"with_views"}));
   EXPECT_EQ(memory_of(a.get()), (std::vector{0, 1, 3, 4, 6, 7}));

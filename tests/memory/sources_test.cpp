@@ -71,7 +71,7 @@ TEST_P(Sources, EmptyOnesMoveNothing) {
     EXPECT_EQ(source.v.size(), 0U);
     EXPECT_EQ(wherry::get(source.v).size(), 0U);
     const auto size = wherry::with_views(
-        space(), "size", [](auto, auto view) { return view.size(); }, source.v);
+        space(), "size", [](const auto&, const auto& view) { return view.size(); }, source.v);
     EXPECT_EQ(size, 0U);
   }
   EXPECT_EQ(moved(), Moved(0, 0));

@@ -89,7 +89,9 @@ TEST_P(TrackedThreads, ShareMemoryThatHoldsOneArrayAtATime) {
 TEST_P(TrackedThreads, LaunchInsideWithViewsWithoutDeadlock) {
   const Array<int*> arrays[] = {Array<int*>("a", length), Array<int*>("b", length)};
   on_threads([&](int thread, int round) {
-    const auto nested = [&](auto, auto) { add_one(either(space(), round), arrays[thread % 2]); };
+    const auto nested = [&](const auto&, const auto&) {
+      add_one(either(space(), round), arrays[thread % 2]);
+    };
     wherry::with_views(space(), "lend", nested, wherry::in(arrays[1 - thread % 2]));
     add_one(either(space(), round), arrays[thread % 2]);
   });
@@ -101,7 +103,7 @@ TEST_F(Clean, ReadersThatWaitForMemoryLetAWriterIn) {
   const Array<int*> wanted("wanted", length);
   const Array<int*> lent("lent", length);
   std::vector<std::thread> readers(32);
-  const auto write_among_readers = [&](auto, auto) {
+  const auto write_among_readers = [&](const auto&, const auto&) {
     for (std::thread& reader : readers) {
       reader = std::thread([&] { wanted.prefetch(Space::emulated); });
     }

@@ -115,7 +115,7 @@ TEST_P(SparseOnDevice, TrackedDataStaysAndOnlyVerdictsComeBack) {
   const wherry::MismatchScope strict(wherry::Mismatch::error);
   EXPECT_TRUE(solver.factor(space(), values).ok());
   EXPECT_TRUE(solver.solve(space(), b, x).ok());
-  EXPECT_EQ(moved(), Moved(0, 2 * 50 * sizeof(float)));
+  EXPECT_EQ(moved(), Moved(0, sizeof(float) * 2 * 50));
   EXPECT_TRUE(
       throws<wherry::MismatchError>([&] { return solver.solve(space(), b, systems.x_out()); },
                                     {"wherry::sparse::solve", "HostSpace"}));
@@ -130,7 +130,7 @@ TEST_P(SparseOnDevice, ABatchLargerThanTheDeviceRunsInChunks) {
     EXPECT_EQ(report.factored_by_klu(), 1);
     for (Index k = 0; k < systems.batch; k += 3)
       ASSERT_LT(systems.backward_error(k, op), 1e-12) << k;
-    EXPECT_TRUE(std::isnan(systems.x[1234 * 40]));
+    EXPECT_TRUE(std::isnan(systems.x[Index{1234} * 40]));
   };
   wherry::set_device_memory_limit(400 << 10);
   Solver<double> solver(systems.places.pattern());
@@ -143,6 +143,29 @@ TEST_P(SparseOnDevice, ABatchLargerThanTheDeviceRunsInChunks) {
   const Report report = solver.solve(space(), x, x, Op::transpose);
   systems.x = memory_of(x.get());
   expect_all_but_one(report, Op::transpose);
+}
+
+TEST_P(SparseOnDevice, MoreMemoryNeverHurts) {
+  Systems<double> systems(network(200, 0), 32, 1);
+  for (Index limit = 400000; limit < 2000000; limit += limit / 8) {
+    wherry::set_device_memory_limit(limit);
+    Solver<double> solver(systems.places.pattern());
+    EXPECT_TRUE(solver.factor(space(), systems.values_in()).ok());
+    EXPECT_TRUE(solver.solve(space(), systems.b_in(), systems.x_out()).ok());
+  }
+}
+
+TEST_P(SparseOnDevice, AFailedFactorLeavesNoOldFactors) {
+  Solver<double> solver(full(2).pattern());
+  ASSERT_TRUE(solver.factor(HostExec{}, Reals{4, 1, 1, 3}).ok());
+  wherry::set_device_memory_limit(8);
+  EXPECT_TRUE(throws<wherry::OutOfMemory>(
+      [&] {
+        return solver.factor(space(), Reals{8, 2, 2, 6});
+      },
+      {}));
+  Reals x(2);
+  EXPECT_TRUE(throws([&] { return solver.solve(HostExec{}, x, x); }, {"no factors for system 0"}));
 }
 
 TEST_P(SparseOnDevice, ASolverSurvivesEachFailedAllocation) {

@@ -20,10 +20,11 @@ void solve_each_way(Space space, const Places& places, const Reals& values, cons
   }
 }
 
-Places pair_and_one() {
-  Places places = full(2);
-  places.n = 3;
-  places.add(2, 2);
+/// A dense n x n block, and one more equation by itself.
+Places block_and_one(int n) {
+  Places places = full(n);
+  places.n = n + 1;
+  places.add(n, n);
   return places;
 }
 
@@ -37,12 +38,79 @@ TEST_P(SparseRescue, ATinyPivotIsReplaced) {
 
 TEST_P(SparseRescue, ALargeUnknownDoesNotHideTheError) {
   // Whichever diagonal element comes first, one of the two has it tiny.
-  solve_each_way(space(), pair_and_one(), {4, 1, 1, 3, 1, 1e-18, 1, 1, 3, 1, 3, 1, 1, 1e-18, 1},
+  solve_each_way(space(), block_and_one(2), {4, 1, 1, 3, 1, 1e-18, 1, 1, 3, 1, 3, 1, 1, 1e-18, 1},
                  {1, 5, 1e13, 1, 5, 1e13, 5, 1, 1e13}, [](const Report& report, const Reals& x) {
                    EXPECT_TRUE(report.ok());
                    EXPECT_TRUE(near(row(x, 1, 3), {2, 1, 1e13}));
                    EXPECT_TRUE(near(row(x, 2, 3), {1, 2, 1e13}));
                  });
+}
+
+TEST_P(SparseRescue, ModerateMultipliersThatCompoundDoNotHideEither) {
+  // Each multiplier is 1e7. The larger size has them in a dense tail.
+  for (const int n : {4, 9}) {
+    Reals values;
+    for (const double diagonal : {4.0, 1e-7}) {
+      for (int k = 0; k < n * n; ++k) {
+        const int gap = (k / n - k % n + n) % n;
+        values.push_back(k == n * n - 1 ? 4 : gap == 0 ? diagonal : gap == 1 ? 1 : 0);
+      }
+      values.push_back(1);
+    }
+    Reals wanted = counting<double>(n + 1, 2);
+    wanted[n] = 1e13;
+    const Places places = block_and_one(n);
+    Reals b(n + 1);
+    for (Index k = 0; k < places.entries(); ++k)
+      b[places.rows[k]] += values[places.entries() + k] * wanted[places.columns[k]];
+    solve_each_way(space(), places, values, b, [&](const Report& report, const Reals& x) {
+      EXPECT_TRUE(report.ok());
+      EXPECT_TRUE(near(row(x, 1, n + 1), wanted, 1e-10));
+    });
+  }
+}
+
+TEST_P(SparseRescue, GrowthThatDefeatsPartialPivotingDoesNotHide) {
+  constexpr int n = 60;
+  const Places places = block_and_one(n);
+  Reals wanted(n + 1, 1e13);
+  for (int i = 0; i < n; ++i) wanted[i] = std::sin(i + 1);
+  Reals values;
+  Reals b(n + 1);
+  for (Index k = 0; k < places.entries(); ++k) {
+    const int i = places.rows[k];
+    const int j = places.columns[k];
+    values.push_back(i == j || j == n - 1 ? 1 : i > j ? -1 : 0);
+    b[i] += values[k] * wanted[j];
+  }
+  solve_each_way(space(), places, values, b, [&](const Report& report, const Reals& x) {
+    EXPECT_TRUE(report.ok());
+    EXPECT_TRUE(near(x, wanted, 1e-9));
+  });
+}
+
+TEST_P(SparseRescue, AHealthyEquationDoesNotHideASingularBlock) {
+  const Reals values{9, 2, 3, 4, 9, 6,  1,  2,  9,  1,  1,  2,  3,  4,  5,
+                     6, 7, 8, 9, 1, .1, .2, .3, .4, .5, .6, .7, .8, .9, 1};
+  solve_each_way(space(), block_and_one(3), values, {1, 0, 0, 1e6},
+                 [](const Report& report, const Reals& /*x*/) {
+                   EXPECT_EQ(report.status(0), Status::solved);
+                   EXPECT_EQ(report.count(Status::singular) + report.count(Status::ill_conditioned),
+                             2);
+                 });
+  EXPECT_EQ(Solver<double>(block_and_one(3).pattern())
+                .factor(space(), rows_in(values, 10))
+                .count(Status::solved),
+            1);
+}
+
+TEST_P(SparseRescue, AResidualThatUnderflowsProvesNothing) {
+  const std::vector<float> b{1e-44F, 3e-45F};
+  std::vector<float> x(2);
+  EXPECT_TRUE(Solver<float>(full(2).pattern())
+                  .factor_solve(space(), std::vector<float>{3e-30F, 1e-30F, 1e-30F, 3e-30F}, b, x)
+                  .ok());
+  EXPECT_NEAR(x[1] / ((3.0 * b[1] - b[0]) / 8e-30), 1, 1e-5);
 }
 
 TEST_P(SparseRescue, PivotsThatSuitOnlyThePlainSolveAreNotUsedForTheTranspose) {
@@ -51,7 +119,7 @@ TEST_P(SparseRescue, PivotsThatSuitOnlyThePlainSolveAreNotUsedForTheTranspose) {
   const Reals b{1, 5e-18, 1e13, 5e-18, 1, 1e13};
   const Reals wanted{2, 1, 1e13, 1, 2, 1e13};
   for (const int k : {0, 1}) {
-    Solver<double> solver(pair_and_one().pattern());
+    Solver<double> solver(block_and_one(2).pattern());
     ASSERT_TRUE(solver.factor(space(), row(values, k, 5)).ok());
     Reals x(3);
     EXPECT_TRUE(solver.solve(space(), row(b, k, 3), x, Op::transpose).ok());
@@ -184,7 +252,7 @@ TEST_P(SparseRescue, ModerateGrowthIsRefinedAway) {
 TEST_P(SparseRescue, LargeMultipliersAreRefinedUntilEachRowHoldsByItself) {
   // The multiplier is 1e10, and the third unknown makes any residual of the others look small.
   const Reals values{4, 1, 1, 3, 1, 1e-10, 1.1, 1.3, 1e-10, 1};
-  Solver<double> solver(pair_and_one().pattern());
+  Solver<double> solver(block_and_one(2).pattern());
   Reals x(6);
   const Report report = solver.factor_solve(
       space(), rows_in(values, 5), Reals{0.7e-10 + 0.33, 0.91 + 0.3e-10, 1e12}, rows_out(x, 3));

@@ -82,7 +82,7 @@ std::optional<std::int64_t> size_from_environment(const char* variable) {
 }
 
 std::optional<std::string> report_path_from_environment(const char* variable) {
-  const std::string value = value_of(variable);
+  std::string value = value_of(variable);
   if (value.empty() || value == "0") return std::nullopt;
   if (value == "1") return "";
   const std::size_t dot = value.rfind('.');

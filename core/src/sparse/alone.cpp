@@ -11,6 +11,7 @@ namespace wherry::detail::sparse {
 namespace {
 
 constexpr int most_refinements = 3;
+constexpr double epsilon = std::numeric_limits<double>::epsilon();
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 double modulus(double a) { return std::abs(a); }
@@ -47,12 +48,18 @@ class Lone {
       }
       if (factors == nullptr) return give_up(Status::singular);
       solve_columns(*factors);
-      if (result_.error <= problem_.limits.backward_error) break;
+      if (result_.status == Status::solved) break;
+      if (result_.error <= problem_.limits.backward_error && !has_cancelled(*factors)) break;
     }
     return result_;
   }
 
  private:
+  /// Such a pivot is rounding noise, whether or not b shows it.
+  static bool has_cancelled(const KluFactors& factors) {
+    return factors.least_pivot_share() < 100 * epsilon;
+  }
+
   struct Check {
     double error;
     bool is_ill;
@@ -90,7 +97,7 @@ class Lone {
     matrix_.resize(columns_.entries.size());
     for (std::size_t e = 0; e < matrix_.size(); ++e) {
       for (auto k = columns_.entries[e]; k >= 0; k = next.empty() ? -1 : next[k])
-        matrix_[e] = matrix_[e] + load(parts(system_.values, k, 0));
+        matrix_[e] = rounded(matrix_[e] + load(parts(system_.values, k, 0)));
       if (!is_finite(matrix_[e])) return false;
     }
     return true;
@@ -113,29 +120,36 @@ class Lone {
     return {status, not_a_number, false, result_.was_factored};
   }
 
-  /// Leaves the residual in its place. Products of norms take long double's range.
-  Check check(const Vector& b, const Vector& x, Vector& residual) const {
+  /// Leaves the residual in its place. A strict check goes by each row's own terms, which no other
+  /// unknown can inflate. Products of norms take long double's range.
+  Check check(const Vector& b, const Vector& x, Vector& residual, bool is_strict) const {
     residual = b;
+    std::vector<long double> terms(is_strict ? n_ : 0);
     double x_norm = 0;
     for (std::int64_t j = 0; j < n_; ++j) {
       x_norm = worse(x_norm, modulus(x[j]));
-      for (auto e = columns_.starts[j]; e < columns_.starts[j + 1]; ++e)
+      for (auto e = columns_.starts[j]; e < columns_.starts[j + 1]; ++e) {
         subtract(residual[columns_.indices[e]], matrix_[e], x[j]);
+        if (is_strict) terms[columns_.indices[e]] += modulus(matrix_[e] * x[j]);
+      }
     }
     if (!std::isfinite(x_norm)) return {not_a_number, false};
     Check found{0, true};
     for (std::int64_t i = 0; i < n_; ++i) {
       const long double reach = norms_[i] * x_norm;
       const long double b_size = modulus(b[i]);
-      const double miss = modulus(residual[i]);
-      if (miss != 0) found.error = worse(found.error, static_cast<double>(miss / (reach + b_size)));
-      found.is_ill &= reach > b_size * problem_.limits.growth;
+      const long double bound = (is_strict ? terms[i] : reach) + b_size;
+      double miss = modulus(residual[i]);
+      if (bound > 0 && bound < std::numeric_limits<double>::min())
+        miss += std::numeric_limits<double>::denorm_min();  // which underflow may have lost
+      if (miss != 0) found.error = worse(found.error, static_cast<double>(miss / bound));
+      found.is_ill &= reach > b_size * problem_.limits.amplification;
     }
     return found;
   }
 
   void solve_columns(const KluFactors& factors) {
-    result_.status = Status::solved;
+    result_.status = has_cancelled(factors) ? Status::ill_conditioned : Status::solved;
     result_.error = 0;
     if (system_.right_hand_sides == 0) return;
     norms_.assign(n_, 0);
@@ -154,7 +168,7 @@ class Lone {
       for (int round = 0; round <= most_refinements; ++round) {
         factors.solve(reinterpret_cast<double*>(residual.data()));
         for (std::int64_t i = 0; i < n_; ++i) x[i] = rounded(x[i] + residual[i]);
-        found = check(b, x, residual);
+        found = check(b, x, residual, factors.growth() * std::sqrt(epsilon) > 1);
         result_.was_refined |= round > 0;
         if (std::isnan(found.error) || found.error <= problem_.limits.backward_error) break;
       }

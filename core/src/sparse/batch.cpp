@@ -18,7 +18,7 @@ std::int64_t wanted_chunk_members(std::int64_t members, std::int64_t member_byte
                                   std::int64_t room) {
   const std::int64_t worth_a_chunk = std::max<std::int64_t>((16 << 20) / member_bytes, 256);
   const std::int64_t most = std::min<std::int64_t>(room / 8, 1 << 30) / member_bytes;
-  return std::min({members, std::max(members / 8, worth_a_chunk), most, most_chunk_members});
+  return std::min(std::max(members / 8, worth_a_chunk), most);
 }
 
 Region some_members(Region batch, std::int64_t first, std::int64_t count) {
@@ -42,11 +42,14 @@ Rows rows_of(const Region& batch) {
           batch.strides[2]};
 }
 
-Batch::Batch(const Call& call, Scalar scalar, std::int64_t members)
+Batch::Batch(const Call& call, Scalar scalar, std::int64_t members, std::int64_t reserved)
     : call_(call),
       scalar_(scalar),
       members_(members),
-      chunk_members_(std::min(members, most_chunk_members)) {}
+      room_(call.room() - reserved),
+      // Each member has a verdict, and may have a place in a list.
+      chunk_members_(
+          std::min({members, most_chunk_members, std::max<std::int64_t>(room_ / 128, 1)})) {}
 
 int Batch::add(const Argument& argument, Access access, bool needs_copy) {
   operands_.at(count_) = {&argument, access, needs_copy};
@@ -129,8 +132,8 @@ void Batch::take_slots() {
     if (operand.is_staged && !is_shared(operand)) member_bytes += operand.region.bytes() / members_;
   }
   if (member_bytes > 0) {
-    chunk_members_ =
-        std::max<std::int64_t>(wanted_chunk_members(members_, member_bytes, call_.room()), 1);
+    chunk_members_ = std::clamp<std::int64_t>(wanted_chunk_members(members_, member_bytes, room_),
+                                              1, chunk_members_);
   }
   for (;; chunk_members_ = (chunk_members_ + 3) / 4) {
     const std::int64_t bytes = lay_out_slot();
@@ -198,8 +201,8 @@ void Batch::record(Written written) {
 
 void Batch::run(const std::function<void(const Chunk&)>& start,
                 const std::function<void(const Chunk&)>& settle) {
-  // The rest is for chunks, the plan and the kernel's workspace.
-  if (call_.side() != Side::host) send_home_unless_they_fit(call_.room() / 4 * 3);
+  // The rest is for chunks, rescues and the kernel's workspace.
+  if (call_.side() != Side::host) send_home_unless_they_fit(room_ / 2);
   try {
     open_leases();
   } catch (const OutOfMemory&) {

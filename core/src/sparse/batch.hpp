@@ -26,7 +26,8 @@ class Batch {
     std::array<Rows, most_arrays> rows;  // by the numbers that `add` gave
   };
 
-  Batch(const Call& call, Scalar scalar, std::int64_t members);
+  /// The kernels will need `reserved` bytes for their tables.
+  Batch(const Call& call, Scalar scalar, std::int64_t members, std::int64_t reserved);
 
   /// Returns the array's number. An input with `needs_copy` is read as it was before the call.
   int add(const Argument& argument, Access access, bool needs_copy = false);
@@ -65,6 +66,7 @@ class Batch {
   const Call& call_;
   Scalar scalar_;
   std::int64_t members_;
+  std::int64_t room_;
   std::array<Operand, most_arrays> operands_{};
   int count_ = 0;
   std::optional<Lease> lease_;

@@ -134,10 +134,11 @@ Members Cascade::attempt(const std::shared_ptr<Plan>& plan, const Members& membe
   // A pass of its own, since the residuals would crowd other systems off the chip.
   Job refining = job_;
   refining.refinements = refinements_in_a_pass;
+  const Members retried = std::move(inaccurate);
   const int before = unsuited.count();
-  sift(*plan, inaccurate, Pass(context_.call, *plan, refining, context_.op, inaccurate).finish(),
+  sift(*plan, retried, Pass(context_.call, *plan, refining, context_.op, retried).finish(),
        unsuited, unsuited);
-  context_.outcome.refined += inaccurate.count() - (unsuited.count() - before);
+  context_.outcome.refined += retried.count() - (unsuited.count() - before);
   return unsuited;
 }
 

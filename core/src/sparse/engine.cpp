@@ -84,6 +84,11 @@ struct Engine::State {
     return outcome;
   }
 
+  /// Before there is a plan, a usual size for one.
+  std::int64_t table_bytes() const {
+    return pivots.count() > 0 ? pivots.most_table_bytes() : 256 * problem.structure->entries();
+  }
+
   bool has_work(const Selection& selection) const {
     return selection.members > 0 && problem.structure->n > 0;
   }
@@ -110,7 +115,7 @@ struct Engine::State {
 
   void solve(const Context& context, const Selection& selection, const Argument& values,
              const Named& b, const Named& x, bool is_in_place) const {
-    Batch batch(context.call, problem.scalar, selection.members);
+    Batch batch(context.call, problem.scalar, selection.members, table_bytes());
     const int in_values = batch.add(values, Access::in);
     const int in_b = batch.add(b.argument, Access::in, is_in_place);
     const int in_x = batch.add(x.argument, selection.result_access());
@@ -143,13 +148,12 @@ struct Engine::State {
 /// Also finds the first pivots, which decide how much room the factors need.
 void Engine::State::keep_values(const Context& context, const Selection& selection,
                                 const Argument& values) {
-  Batch batch(context.call, problem.scalar, selection.members);
+  Batch batch(context.call, problem.scalar, selection.members, table_bytes());
   const int from = batch.add(values, Access::in);
   const int to = batch.add(stored.values, selection.result_access());
   const auto copy = [&](const Chunk& chunk) {
     const Members members = selection.in(chunk);
     if (members.empty()) return;
-    for (int k = 0; k < members.count(); ++k) stored.forget(chunk.first + members[k]);
     const MemberList list(context.call, members);
     copy_rows(context.call, problem.scalar, {chunk.rows[to], list.data()},
               {chunk.rows[from], list.data()}, {members.count(), problem.structure->entries(), 1});
@@ -165,11 +169,15 @@ void Engine::State::factor(const Context& context, const Selection& selection,
   if (!has_work(selection)) {
     return std::fill(stored.members.begin(), stored.members.end(), Stored::Member{nullptr, true});
   }
-  keep_values(context, selection, values);
+  // First, so that a failure cannot leave the old matrix's factors to be taken for the new one's.
+  for (std::int64_t k = 0; k < selection.members; ++k) {
+    if (selection.is_active(k)) stored.forget(k);
+  }
   stored.drop_unused_plans();
+  keep_values(context, selection, values);
   stored.make_room(problem.scalar, pivots.most_slots());
 
-  Batch batch(context.call, problem.scalar, selection.members);
+  Batch batch(context.call, problem.scalar, selection.members, table_bytes());
   const int in_values = batch.add(stored.values, Access::in);
   const int in_factors = batch.add(stored.factors, selection.result_access());
   run_cascades(context, batch, selection, [&](const Chunk& chunk, Job& job) {
@@ -209,7 +217,7 @@ void Engine::State::take_gradient(const Call& call, const Selection& selection, 
   lease.open(call.queue);
   const auto* const rows = reinterpret_cast<const std::int64_t*>(lease.region(0).data);
 
-  Batch batch(call, problem.scalar, selection.members);
+  Batch batch(call, problem.scalar, selection.members, places->shape().bytes());
   const int left = batch.add(b_bar.argument, Access::in);
   const int right = batch.add(x.argument, Access::in);
   const int result = batch.add(values_bar, selection.result_access());

@@ -2,6 +2,8 @@
 
 #include <klu.h>
 
+#include <algorithm>
+#include <cmath>
 #include <string>
 #include <wherry/diagnostics/error.hpp>
 
@@ -59,7 +61,34 @@ std::unique_ptr<KluFactors> KluFactors::of(const KluAnalysis& analysis, const do
       input(analysis.columns_.starts.data()), input(analysis.columns_.indices.data()),
       input(values), as_symbolic(analysis.symbolic_), &common);
   common.check("factor the matrix");
-  return common.status == KLU_OK ? std::move(factors) : nullptr;
+  if (common.status != KLU_OK) return nullptr;
+  factors->measure(analysis.columns_, values);
+  return factors;
+}
+
+void KluFactors::measure(const Compressed& columns, const double* values) {
+  klu_l_symbolic* const symbolic = as_symbolic(symbolic_);
+  klu_l_numeric* const numeric = as_numeric(numeric_);
+  Common common;
+  (is_complex_ ? klu_zl_rgrowth : klu_l_rgrowth)(input(columns.starts.data()),
+                                                 input(columns.indices.data()), input(values),
+                                                 symbolic, numeric, &common);
+  common.check("measure the factors");
+  growth_ = 1 / common.rgrowth;
+
+  const auto size_at = [this](const double* list, std::int64_t k) {
+    return is_complex_ ? std::hypot(list[2 * k], list[2 * k + 1]) : std::abs(list[k]);
+  };
+  for (std::int64_t p = 0; p < symbolic->n; ++p) {
+    const auto begin = columns.indices.begin() + columns.starts[symbolic->Q[p]];
+    const auto end = columns.indices.begin() + columns.starts[symbolic->Q[p] + 1];
+    const auto entry = std::lower_bound(begin, end, numeric->Pnum[p]);
+    if (entry == end || *entry != numeric->Pnum[p]) continue;
+    // The scale factors are in the order of the pivots.
+    const double pivot = size_at(static_cast<const double*>(numeric->Udiag), p) * numeric->Rs[p];
+    least_pivot_share_ =
+        std::min(least_pivot_share_, pivot / size_at(values, entry - columns.indices.begin()));
+  }
 }
 
 KluFactors::~KluFactors() {

@@ -55,6 +55,12 @@ class KluFactors {
 
   void solve(double* b_then_x) const;
 
+  /// The most that an element of U exceeds its column of the row-scaled matrix by, as a factor.
+  double growth() const { return growth_; }
+
+  /// The least that is left of an entry in the pivot that it became, as a fraction.
+  double least_pivot_share() const { return least_pivot_share_; }
+
   Ordering ordering() const;
   void extract(Triangle& lower, Triangle& upper) const;
 
@@ -62,6 +68,10 @@ class KluFactors {
   KluFactors(const KluAnalysis& analysis, bool is_complex)
       : symbolic_(analysis.symbolic_), is_complex_(is_complex) {}
 
+  void measure(const Compressed& columns, const double* values);
+
+  double growth_ = 1;
+  double least_pivot_share_ = 1;
   void* symbolic_;
   void* numeric_ = nullptr;
   bool is_complex_;

@@ -21,6 +21,12 @@ std::int64_t Pivots::most_slots() const {
   return most;
 }
 
+std::int64_t Pivots::most_table_bytes() const {
+  std::int64_t most = 0;
+  for (const Entry& entry : entries_) most = std::max(most, entry.plan->tables.bytes());
+  return most;
+}
+
 bool Pivots::has(const Ordering& ordering) const {
   return std::any_of(entries_.begin(), entries_.end(),
                      [&](const Entry& entry) { return entry.plan->ordering == ordering; });

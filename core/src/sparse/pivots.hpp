@@ -11,6 +11,7 @@ class Pivots {
   std::size_t count() const { return entries_.size(); }
   const std::shared_ptr<Plan>& plan(std::size_t i) const { return entries_[i].plan; }
   std::int64_t most_slots() const;
+  std::int64_t most_table_bytes() const;
 
   bool has(const Ordering& ordering) const;
 

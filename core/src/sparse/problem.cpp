@@ -22,7 +22,9 @@ Limits limits_for(Scalar scalar, const Options& options) {
       is_single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
   // The kernels know the norms of complex rows to within √2.
   const double multiplier = 1 / std::sqrt(epsilon * (is_complex(scalar) ? 2 : 1));
-  return {tolerance, multiplier, 1 / (100 * epsilon)};
+  const double least =
+      is_single ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
+  return {tolerance, multiplier, 1 / (100 * epsilon), 16 * epsilon, least};
 }
 
 }  // namespace

@@ -6,9 +6,10 @@ namespace wherry::detail::sparse {
 
 void Job::find_tables_in(const std::byte* tables) {
   const auto find = [tables](auto&... lists) { ((lists.data = lists.in(tables)), ...); };
-  find(elimination.destinations, elimination.next_duplicate, elimination.fill);
+  find(elimination.destinations, elimination.next_duplicate, elimination.fill,
+       elimination.pivot_entries);
   find(sweep.row_starts, sweep.given_terms, sweep.copied_terms, sweep.position_of_equation,
-       sweep.position_of_unknown, sweep.multipliers);
+       sweep.position_of_unknown, sweep.multipliers, sweep.growths);
   for (Program* program : {&elimination.program, &sweep.before_tail, &sweep.after_tail})
     find(program->steps, program->level_ends);
 }

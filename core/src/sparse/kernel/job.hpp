@@ -45,6 +45,13 @@ struct alignas(16) Multiplier {
   int to;
 };
 
+/// An element of U that may have grown: factors[slot] times a pivot, either of which may be none.
+struct Growth {
+  int slot;
+  int pivot;
+  int row;
+};
+
 /// One product in a row of the matrix.
 struct alignas(8) Term {
   int source;  // the entry's number, or the slot of its copy
@@ -71,7 +78,7 @@ struct Table {
 /// Steps in levels. Those of one level do not depend on each other.
 struct Program {
   Table<Step> steps;
-  Table<int> level_ends;  // the last one twice
+  Table<int> level_ends;  // the last one three times, for a kernel that reads ahead
   int widest_level = 0;
 };
 
@@ -92,6 +99,7 @@ struct Elimination {
   Table<Destination> destinations;
   Table<int> next_duplicate;  // empty if there are none
   Table<int> fill;
+  Table<int> pivot_entries;  // those that the elimination turns into pivots
   Program program;
 };
 
@@ -104,6 +112,7 @@ struct Sweep {
   Table<int> position_of_equation;
   Table<int> position_of_unknown;
   Table<Multiplier> multipliers;
+  Table<Growth> growths;
   Program before_tail;
   Program after_tail;
 };
@@ -118,8 +127,10 @@ struct Rows {
 
 struct Limits {
   double backward_error;
-  double multiplier;
-  double growth;  // of ‖A‖‖x‖ over ‖b‖
+  double multiplier;     // and the same for an element of U, with rows scaled
+  double amplification;  // of ‖A‖‖x‖ over ‖b‖
+  double cancellation;   // of a pivot over the entry that it came from, at least
+  double row_size;       // of ‖Aᵢ‖‖x‖, at least, for a residual that does not underflow
 };
 
 struct Job {

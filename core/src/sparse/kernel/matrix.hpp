@@ -77,8 +77,8 @@ class Matrix {
     team_.barrier();
   }
 
-  /// Returns 0, or NaN in some thread if there is nothing to solve and a factor is not finite.
-  /// Where there is a solution, it shows such faults itself.
+  /// Returns 0, or NaN in some thread if a pivot has cancelled to rounding noise. Without a
+  /// solution to show it, that also goes for a factor that is not finite.
   WHERRY_SPARSE_INLINE Real factor() const {
     const auto [rank, size] = team_.all();
     const Elimination& plan = job_.elimination;
@@ -86,6 +86,16 @@ class Matrix {
     factor_dense(team_, tail(false));
 
     Real fault{};
+    const auto cancellation = static_cast<typename Team::Element>(job_.limits.cancellation);
+    for (int p = rank; p < plan.pivot_entries.count; p += size) {
+      const int k = plan.pivot_entries[p];
+      const Destination at = plan.destinations[k];
+      const Value given = is_copied()        ? factors()[at.copy]
+                          : has_duplicates() ? entry<true>(k)
+                                             : entry<false>(k);
+      const Real loss = at_least(given) * at_least(factors()[at.slot]) * cancellation;
+      fault = loss > Real{} + 1 ? unsuited<Real>() : fault;
+    }
     if (job_.right_hand_sides == 0) {
       for (int s = rank; s < plan.slots; s += size) fault += taint(at_most(factors()[s]));
       for (int p = rank; p < plan.n; p += size) fault += taint(norms()[p]);
@@ -97,8 +107,8 @@ class Matrix {
     return fault;
   }
 
-  /// Returns 1 in some thread if a multiplier of the row-scaled operator is too large, and else 0.
-  WHERRY_SPARSE_INLINE Real doubt_of_multipliers() const {
+  /// Returns 1 in some thread if the row-scaled operator's L or U has a large element, and else 0.
+  WHERRY_SPARSE_INLINE Real doubt_of_factors() const {
     const auto [rank, size] = team_.all();
     const auto limit = static_cast<typename Team::Element>(job_.limits.multiplier);
     Real doubt{};
@@ -111,13 +121,27 @@ class Matrix {
       const Value value = factors()[each.slot];
       weigh(each.pivot == Step::none ? value : value * factors()[each.pivot], each.from, each.to);
     }
+    const Real one = Real{} + 1;
+    const auto weigh_growth = [&](Real element, Real over_pivot, int row) {
+      doubt = element <= limit * norms()[row] * over_pivot ? doubt : one;
+    };
+    for (int g = rank; g < job_.sweep.growths.count; g += size) {
+      const Growth each = job_.sweep.growths[g];
+      weigh_growth(each.slot == Step::none ? one : at_most(factors()[each.slot]),
+                   each.pivot == Step::none ? one : at_least(factors()[each.pivot]), each.row);
+    }
+
     const bool is_transposed = job_.sweep.is_transposed;
     const Square<Value> dense = tail(is_transposed);
     const int first = job_.elimination.tail.position;
     const Tiling tiling(team_.all());
-    for (int i = 1 + tiling.rows.rank; i < dense.size; i += tiling.rows.size) {
+    for (int i = tiling.rows.rank; i < dense.size; i += tiling.rows.size) {
+      const Real over_pivot = at_least(dense(i, i));
+      weigh_growth(one, over_pivot, first + i);
       for (int k = tiling.columns.rank; k < i; k += tiling.columns.size)
         weigh(is_transposed ? dense(i, k) * dense(k, k) : dense(i, k), first + k, first + i);
+      for (int k = i + 1 + tiling.columns.rank; k < dense.size; k += tiling.columns.size)
+        weigh_growth(at_most(dense(i, k)), is_transposed ? over_pivot : one, first + i);
     }
     return doubt;
   }

@@ -65,6 +65,12 @@ WHERRY_SPARSE_INLINE Real taint(Real a) {
   return a * Real{};
 }
 
+/// The verdict that sends a system on to other pivots.
+template <class Real>
+WHERRY_SPARSE_INLINE Real unsuited() {
+  return Real{} + NAN;
+}
+
 /// largest = max(largest, a / b), where 0 / 0 is 0.
 template <class Real>
 WHERRY_SPARSE_INLINE void raise_to_ratio(Real& largest, Real a, Real b) {

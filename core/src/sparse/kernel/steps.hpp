@@ -44,24 +44,28 @@ WHERRY_SPARSE_INLINE void take_step(const Step& step, const Value* factors,
 template <bool may_invert, class Value, class Barrier>
 WHERRY_SPARSE_INLINE void run_levels(Share share, const Program& program, const Value* factors,
                                      Columns<Value, 1> data, const Barrier& barrier) {
-  const int last = program.steps.count - 1;
   int s = share.rank;
   int end = program.level_ends[0];
-  Step step = program.steps[s < last ? s : last];
+  int next_end = program.level_ends[1];
+  Step step{};
+  if (s < end) step = program.steps[s];
   WHERRY_SPARSE_ROLLED
-  for (int level = 1; level < program.level_ends.count; ++level) {
-    const int next_end = program.level_ends[level];
+  for (int level = 2; level < program.level_ends.count; ++level) {
+    const int end_after_next = program.level_ends[level];
     const int next = end + share.rank;
-    const Step first_of_next = program.steps[next < last ? next : last];
     if (s < end) {
-      take_step<may_invert>(step, factors, data);
+      const Step first = step;
+      if (next < next_end) step = program.steps[next];
+      take_step<may_invert>(first, factors, data);
       WHERRY_SPARSE_ROLLED
       for (s += share.size; s < end; s += share.size)
         take_step<may_invert>(Step(program.steps[s]), factors, data);
+    } else if (next < next_end) {
+      step = program.steps[next];
     }
     s = next;
     end = next_end;
-    step = first_of_next;
+    next_end = end_after_next;
     barrier();
   }
 }

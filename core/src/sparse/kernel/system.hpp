@@ -33,11 +33,11 @@ class System {
     matrix_.load();
     Real error = job_.is_factored ? Real{} : matrix_.factor();
 
-    // Large multipliers can leave errors that a large unknown hides from the usual check. So they
-    // fail, and in the refining pass their system has to meet a stricter one.
+    // Large multipliers and growth can leave errors that a large unknown hides from the usual
+    // check. So they fail, and in the refining pass their system has to meet a stricter one.
     Real doubt{};
     if (!job_.is_factored || job_.sweep.is_transposed || job_.refinements > 0) {
-      doubt = matrix_.doubt_of_multipliers();
+      doubt = matrix_.doubt_of_factors();
       if (job_.refinements > 0) {
         doubt = team_.worst(doubt);
       } else {
@@ -108,13 +108,15 @@ class System {
     }
     for (int c = 0; c < own; ++c) x_norms[c] = team_.worst_in_column(x_norms[c]);
 
-    const auto growth = static_cast<Element>(job_.limits.growth);
+    const auto amplification = static_cast<Element>(job_.limits.amplification);
     Check found{};
     Real fault{};
+    Real least_norm = Real{} + static_cast<Element>(INFINITY);
     WHERRY_SPARSE_ROLLED
     for (int i = rank; i < job_.elimination.n; i += size) {
       team_.template look_ahead<own>();
       const Real norm = matrix_.norms()[job_.sweep.position_of_equation[i]];
+      least_norm = norm < least_norm ? norm : least_norm;
       Value residuals[own];
       Real b_sizes[own];
       for (int c = 0; c < own; ++c) b_sizes[c] = at_least(residuals[c] = load(b[c], i));
@@ -127,11 +129,15 @@ class System {
         const Real miss = at_most(residuals[c]);
         fault += taint(bound + miss);
         raise_to_ratio(found.error, miss, bound);
-        found.is_sound[c] = b_sizes[c] * growth >= reach ? Real{} + 1 : found.is_sound[c];
+        found.is_sound[c] = b_sizes[c] * amplification >= reach ? Real{} + 1 : found.is_sound[c];
         if constexpr (refines)
           found.error =
               larger(found.error, check_strictly(i, c, load(b[c], i), residuals[c], doubt));
       }
+    }
+    for (int c = 0; c < own; ++c) {
+      const Real least_row = x_norms[c] > Real{} ? least_norm * x_norms[c] : Real{} + 1;
+      fault = least_row < static_cast<Element>(job_.limits.row_size) ? unsuited<Real>() : fault;
     }
     found.error += fault;
     return found;

@@ -62,7 +62,7 @@ Program Schedule::finish(Tables& tables) const {
   for (std::size_t s = 0; s < steps_.size(); ++s) ++next[group_of(s) + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
 
-  std::vector<int> level_ends(depth + 1, next.back());
+  std::vector<int> level_ends(depth + 2, next.back());
   int widest = 0;
   for (std::size_t level = 0; level < depth; ++level) {
     level_ends[level] = next[(level + 1) * kinds];
