@@ -58,7 +58,6 @@ class CudaTeam {
     if (is_narrow) barrier();
   }
 
-  template <int work>
   __device__ static void look_ahead() {}  // other teams work while this one waits
 
   __device__ Real worst(Real own) const { return worst_among(own, 1); }

@@ -32,34 +32,33 @@ class Lanes {
    public:
     Cursor() = default;
     WHERRY_SPARSE_INLINE Cursor(const Rows& rows, std::int64_t column, const std::int64_t* members)
-        : stride_(rows.element), is_shared_(rows.member == 0) {
-      for (int lane = 0; lane < width; ++lane)
-        rows_[lane] = reinterpret_cast<Part*>(rows.data) +
-                      (members[lane] * rows.member + column * rows.column) * parts;
+        : first_(reinterpret_cast<Part*>(rows.data) + column * rows.column * parts),
+          stride_(rows.element * parts),
+          is_shared_(rows.member == 0) {
+      for (int lane = 0; lane < width; ++lane) lanes_[lane] = members[lane] * rows.member * parts;
     }
 
     WHERRY_SPARSE_INLINE Value load(int i) const {
-      const std::int64_t offset = i * stride_;
+      const Part* const at = first_ + i * stride_;
       if constexpr (is_complex) {
-        return {gather(2 * offset, each_lane), gather(2 * offset + 1, each_lane)};
+        if (is_shared_) return {at[0] - Real{}, at[1] - Real{}};
+        return {gather(at, each_lane), gather(at + 1, each_lane)};
       } else {
-        return gather(offset, each_lane);
+        return is_shared_ ? at[0] - Real{} : gather(at, each_lane);
       }
     }
 
     WHERRY_SPARSE_INLINE void store(int i, const Value& value) const {
-      const std::int64_t offset = i * stride_;
+      Part* const at = first_ + i * stride_;
       if constexpr (is_complex && width > 1) {
         const Real pairs[] = {interleave<0>(value, each_lane), interleave<1>(value, each_lane)};
-        for (int lane = 0; lane < width; ++lane) {
-          std::memcpy(rows_[lane] + 2 * offset,
-                      reinterpret_cast<const Part*>(&pairs[lane % 2]) + lane / 2 * 2,
+        for (std::int64_t lane = 0; lane < width; ++lane) {
+          std::memcpy(at + lanes_[lane], reinterpret_cast<const Part*>(&pairs[lane % 2]) + lane / 2 * 2,
                       2 * sizeof(Part));
         }
       } else {
         const auto* const values = reinterpret_cast<const Part*>(&value);
-        for (int k = 0; k < width * parts; ++k)
-          rows_[k / parts][parts * offset + k % parts] = values[k];
+        for (int k = 0; k < width * parts; ++k) at[lanes_[k / parts] + k % parts] = values[k];
       }
     }
 
@@ -68,10 +67,8 @@ class Lanes {
     static constexpr auto each_lane = std::make_index_sequence<width>{};
 
     template <std::size_t... lane>
-    WHERRY_SPARSE_INLINE Real gather(std::int64_t offset,
-                                     std::index_sequence<lane...> /*lanes*/) const {
-      if (width > 1 && is_shared_) return rows_[0][offset] - Real{};
-      return Real{rows_[lane][offset]...};
+    WHERRY_SPARSE_INLINE Real gather(const Part* at, std::index_sequence<lane...> /*lanes*/) const {
+      return Real{at[lanes_[lane]]...};
     }
 
     /// The even or the odd lanes' numbers, each with its two parts side by side.
@@ -81,7 +78,8 @@ class Lanes {
       return Real{(lane % 2 == 0 ? value.re : value.im)[lane / 2 * 2 + parity]...};
     }
 
-    Part* rows_[width];
+    Part* first_;
+    std::int64_t lanes_[width];  // from the first member, in parts
     std::int64_t stride_;
     bool is_shared_;
   };
@@ -96,11 +94,10 @@ class Lanes {
   }
 
   /// Spread over the arithmetic, this hides the time that memory takes.
-  template <int work>
   WHERRY_SPARSE_INLINE void look_ahead() const {
     Bytes& ahead = values_ahead_.next < values_ahead_.end ? values_ahead_ : x_ahead_;
     if (width == 1 || ahead.next >= ahead.end) return;
-    for (int line = 0; line < 2 * work; ++line, ahead.next += 64)
+    for (int line = 0; line < 3; ++line, ahead.next += 64)
       __builtin_prefetch(ahead.next, 0, 2);
   }
 

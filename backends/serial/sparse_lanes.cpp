@@ -33,7 +33,7 @@ void run_tasks(const Call& call, const Job& job, std::int64_t threads) {
       Workspace::of(job, job.right_hand_sides > 2 && job.refinements == 0 ? lane_columns : 1, true);
   const std::int64_t real_bytes = real_size(job.scalar);
   // Wide vectors gain nothing once their workspace is far out of the cache.
-  const std::int64_t most_bytes = std::min<std::int64_t>(call.room() / 16 / threads, 4 << 20);
+  const std::int64_t most_bytes = std::min<std::int64_t>(call.room() / 16 / threads, 2 << 20);
   const std::int64_t lanes_to_fill = (job.count + threads - 1) / threads;
   const Kernel kernel =
       kernel_for(std::min(lanes_to_fill * real_bytes, most_bytes / layout.size), real_bytes);

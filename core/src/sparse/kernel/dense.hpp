@@ -42,7 +42,7 @@ WHERRY_SPARSE_INLINE void update_trailing(const Team& team, const Square<Value>&
       upper[1][p] = a(k + p, second);
     }
     for (int i = k + width + tiling.rows.rank; i < a.size; i += tiling.rows.size) {
-      team.template look_ahead<1>();
+      team.look_ahead();
       Value sums[2] = {a(i, j), a(i, second)};
       for (int p = 0; p < width; ++p) {
         const Value lower = a(i, k + p);

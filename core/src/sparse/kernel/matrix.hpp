@@ -70,6 +70,7 @@ class Matrix {
 
     WHERRY_SPARSE_ROLLED
     for (int i = rank; i < plan.n; i += size) {
+      team_.look_ahead();
       Real norm{};
       along_row(i, [&](const Value& value, int /*position*/) { norm += at_least(value); });
       norms()[job_.sweep.position_of_equation[i]] = norm;

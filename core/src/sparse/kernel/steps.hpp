@@ -76,7 +76,7 @@ WHERRY_SPARSE_INLINE void run_program(const Team& team, Share share, const Progr
                                       const Value* factors, Columns<Value, own> data) {
   if constexpr (Team::is_one_thread) {
     for (int s = 0; s < program.steps.count; ++s) {
-      team.template look_ahead<own>();
+      team.look_ahead();
       take_step<may_invert>(program.steps[s], factors, data);
     }
   } else if (program.steps.count > 0) {

@@ -9,7 +9,7 @@
 //   barrier(), in_levels(width, fn)
 //   worst(r), worst_in_column(r), exceeds(r, limit)    reductions of sizes, which all threads call
 //   open(rows, column)       the system's part of an array, with load(i) and store(i, value)
-//   look_ahead<work>()       a chance to fetch a little of the next system
+//   look_ahead()             a chance to fetch a little of the next system
 //   give_verdict(r)
 
 #include "sparse/kernel/matrix.hpp"
@@ -114,7 +114,7 @@ class System {
     Real least_norm = Real{} + static_cast<Element>(INFINITY);
     WHERRY_SPARSE_ROLLED
     for (int i = rank; i < job_.elimination.n; i += size) {
-      team_.template look_ahead<own>();
+      team_.look_ahead();
       const Real norm = matrix_.norms()[job_.sweep.position_of_equation[i]];
       least_norm = norm < least_norm ? norm : least_norm;
       Value residuals[own];
@@ -153,6 +153,7 @@ class System {
     const Columns<Value, own> x = columns_at(layout_.solution);
     WHERRY_SPARSE_UNROLL
     for (int i = rank; i < n; i += size) {
+      team_.look_ahead();
       Value* const row = x[job_.sweep.position_of_equation[i]];
       for (int c = 0; c < own; ++c) row[c] = load(b[c], i);
     }
@@ -181,6 +182,7 @@ class System {
       results[c] = team_.open(job_.x, first + c < last ? first + c : last);
     WHERRY_SPARSE_UNROLL
     for (int j = rank; j < n; j += size) {
+      team_.look_ahead();
       const Value* const row = x[job_.sweep.position_of_unknown[j]];
       for (int c = 0; c < own; ++c) results[c].store(j, conjugate_if(job_.conjugates, row[c]));
     }
