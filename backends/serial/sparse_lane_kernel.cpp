@@ -53,7 +53,8 @@ class Lanes {
       if constexpr (is_complex && width > 1) {
         const Real pairs[] = {interleave<0>(value, each_lane), interleave<1>(value, each_lane)};
         for (std::int64_t lane = 0; lane < width; ++lane) {
-          std::memcpy(at + lanes_[lane], reinterpret_cast<const Part*>(&pairs[lane % 2]) + lane / 2 * 2,
+          std::memcpy(at + lanes_[lane],
+                      reinterpret_cast<const Part*>(&pairs[lane % 2]) + lane / 2 * 2,
                       2 * sizeof(Part));
         }
       } else {
@@ -97,8 +98,7 @@ class Lanes {
   WHERRY_SPARSE_INLINE void look_ahead() const {
     Bytes& ahead = values_ahead_.next < values_ahead_.end ? values_ahead_ : x_ahead_;
     if (width == 1 || ahead.next >= ahead.end) return;
-    for (int line = 0; line < 3; ++line, ahead.next += 64)
-      __builtin_prefetch(ahead.next, 0, 2);
+    for (int line = 0; line < 3; ++line, ahead.next += 64) __builtin_prefetch(ahead.next, 0, 2);
   }
 
   WHERRY_SPARSE_INLINE static Share all() { return {0, 1}; }

@@ -32,8 +32,7 @@ Stream* Binding::stream() const { return staging_ != nullptr ? staging_->stream(
 /// Asked first, since a try that fails has already moved and evicted data.
 Binding::Fit Binding::fit() const {
   const Side side = side_of(queue_.space);
-  const std::int64_t limit = pool(side).limit();
-  std::int64_t room = limit > 0 ? limit : backend(side).capacity();
+  std::int64_t room = pool(side).room();
   std::int64_t borrowed = 0;
   std::vector<const Storage*> counted;
   for (const Slot& slot : *this) {

@@ -98,6 +98,11 @@ void Pool::give_back(Block* block) noexcept {
 
 std::int64_t Pool::limit() const { return side_ == Side::host ? 0 : device_memory_limit(); }
 
+std::int64_t Pool::room() const {
+  const std::int64_t bytes = limit();
+  return bytes > 0 ? bytes : backend(side_).capacity();
+}
+
 std::int64_t Pool::bytes_in_use() {
   const std::lock_guard lock(mutex_);
   return used_bytes_;

@@ -39,6 +39,9 @@ class Pool {
   /// The most that this pool may hold, used or idle, or 0 for no limit.
   std::int64_t limit() const;
 
+  /// The limit, or else the size of the side's memory.
+  std::int64_t room() const;
+
   std::int64_t bytes_in_use();
 
   /// Bytes and owner, largest first.

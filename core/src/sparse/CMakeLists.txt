@@ -14,7 +14,7 @@ endif()
 # As in the core, what includes no Kokkos skips nvcc.
 add_library(wherry_sparse_plain OBJECT
   alone.cpp batch.cpp call.cpp cascade.cpp engine.cpp host_rows.cpp klu.cpp pass.cpp pattern.cpp
-  pivots.cpp problem.cpp shapes.cpp stored.cpp structure.cpp
+  pivots.cpp problem.cpp shapes.cpp state.cpp stored.cpp structure.cpp
   kernel/job.cpp plan/plan.cpp plan/schedule.cpp plan/slots.cpp
   "${backends}/serial/sparse_lanes.cpp")
 target_link_libraries(wherry_sparse_plain PRIVATE WherryKLU::KLU)

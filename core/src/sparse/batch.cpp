@@ -59,7 +59,6 @@ int Batch::add(const Argument& argument, Access access, bool needs_copy) {
 /// All or none, so that parts of one Array are not held on two sides.
 void Batch::send_home_unless_they_fit(std::int64_t room) {
   std::vector<const Storage*> counted;
-  bool is_away = false;
   for (Operand& operand : *this) {
     Claim claim;
     Residence home;
@@ -67,12 +66,11 @@ void Batch::send_home_unless_they_fit(std::int64_t room) {
     const Storage* const storage = claim.storage.get();
     operand.stays_home = storage != nullptr && storage->home() != call_.side();
     if (!operand.stays_home) continue;
-    is_away = true;
     if (std::find(counted.begin(), counted.end(), storage) != counted.end()) continue;
     counted.push_back(storage);
     room -= storage->span();
   }
-  for (Operand& operand : *this) operand.stays_home &= is_away && room < 0;
+  for (Operand& operand : *this) operand.stays_home &= room < 0;
 }
 
 void Batch::open_leases() {

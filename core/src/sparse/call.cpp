@@ -40,11 +40,6 @@ Space choose_space(const Workunit& workunit, std::optional<Space> where,
 
 }  // namespace
 
-std::int64_t Call::room() const {
-  const std::int64_t limit = pool(side()).limit();
-  return limit > 0 ? limit : backend(side()).capacity();
-}
-
 int Call::host_threads() const {
   const bool is_threaded = queue.space == Space::openmp || queue.space == Space::cuda;
   return is_threaded && is_built_in(Space::openmp) ? host_thread_count() : 1;

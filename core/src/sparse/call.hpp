@@ -18,7 +18,7 @@ struct Call {
   Side side() const { return side_of(queue.space); }
 
   /// The most memory that Wherry may hold on this side.
-  std::int64_t room() const;
+  std::int64_t room() const { return pool(side()).room(); }
 
   /// The threads that work on the host may use.
   int host_threads() const;

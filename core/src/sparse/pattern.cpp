@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstring>
 #include <wherry/diagnostics/error.hpp>
-#include <wherry/memory/detail/snapshot.hpp>
 #include <wherry/sparse/detail/indices.hpp>
 
 #include "diagnostics/text.hpp"
+#include "sparse/lists.hpp"
 #include "sparse/structure.hpp"
 
 namespace wherry::detail::sparse {
@@ -22,11 +22,8 @@ void widen(const std::vector<std::byte>& bytes, Indices& indices) {
 }
 
 Indices read(const IndexList& list, const Label& call) {
-  Region region = packed(list.source->shape(), Order::right);
-  std::vector<std::byte> bytes(region.bytes());
-  region.data = bytes.data();
-  region.memory = Memory::host;
-  copy_to_host(region, *list.source, call);
+  const Region& region = list.source->shape();
+  const std::vector<std::byte> bytes = bytes_of(*list.source, call);
   Indices indices(region.size());
   if (region.element_size == 8) {
     widen<std::int64_t>(bytes, indices);

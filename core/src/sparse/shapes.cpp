@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <wherry/diagnostics/error.hpp>
-#include <wherry/memory/detail/snapshot.hpp>
 
 #include "diagnostics/text.hpp"
 #include "memory/geometry.hpp"
 #include "memory/overlap.hpp"
 #include "memory/whereabouts.hpp"
 #include "sparse/batch.hpp"
+#include "sparse/lists.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
@@ -90,15 +90,12 @@ bool Shapes::is_in_place(const Named& result, const Named& input) const {
 
 std::vector<char> Shapes::read_mask(const Argument& active, const Named& batch) const {
   if (!active) return {};
-  Region region = packed(active.source->shape(), Order::right);
+  const Region& region = active.source->shape();
   if (region.size() != batch.members()) {
     refuse(Named{"active", active}.describe() + " must have one element for each system, but " +
            batch.describe() + " has a batch of " + std::to_string(batch.members()));
   }
-  std::vector<std::byte> bytes(region.bytes());
-  region.data = bytes.data();
-  region.memory = Memory::host;
-  copy_to_host(region, *active.source, call_);
+  const std::vector<std::byte> bytes = bytes_of(*active.source, call_);
   std::vector<char> mask(region.size());
   for (std::size_t k = 0; k < mask.size(); ++k) {
     const std::byte* const element = bytes.data() + k * region.element_size;

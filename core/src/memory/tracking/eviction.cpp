@@ -58,8 +58,7 @@ Buffer buffer_for(const std::string& data, std::int64_t bytes, const Queue& queu
   const Side side = side_of(queue.space);
   while (true) {
     if (Buffer buffer(data, bytes, queue); buffer) return buffer;
-    const std::int64_t limit = pool(side).limit();
-    const bool could_fit = bytes <= (limit > 0 ? limit : backend(side).capacity());
+    const bool could_fit = bytes <= pool(side).room();
     const Outcome outcome =
         side != Side::host && could_fit ? evict_one(side, data, user) : Outcome::nothing_left;
     if (outcome == Outcome::evicted) continue;

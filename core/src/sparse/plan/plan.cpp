@@ -1,8 +1,8 @@
 #include "sparse/plan/plan.hpp"
 
 #include <algorithm>
-#include <wherry/memory/detail/array_storage.hpp>
 
+#include "sparse/lists.hpp"
 #include "sparse/plan/schedule.hpp"
 #include "sparse/plan/slots.hpp"
 
@@ -185,11 +185,8 @@ std::shared_ptr<Plan> Plan::of(const Structure& structure, const KluFactors& fac
 }
 
 Source& Plan::tracked_tables(const Label& user) const {
-  if (tracked_.get() == nullptr) {
-    const std::int64_t bytes = tables.bytes();
-    const SourceRef own = borrow_pointer(tables.data(), 1, 1, &bytes, Order::right);
-    tracked_ = make_array("wherry::sparse::plan", own->shape(), Order::right, *own, user.site());
-  }
+  if (tracked_.get() == nullptr)
+    tracked_ = array_of("wherry::sparse::plan", tables.data(), tables.bytes(), user);
   return *tracked_;
 }
 
