@@ -14,10 +14,10 @@ TEST_P(WithViews, GivesAGenericFunctionRealViewsOnTheSpace) {
   std::vector<int> v{1, 2};
   const auto increment = [](const auto& exec, const auto& view) {
     using Exec = std::decay_t<decltype(exec)>;
-    static_assert(
-        std::is_same_v<typename decltype(view)::memory_space, typename Exec::memory_space>);
+    using View = std::decay_t<decltype(view)>;
+    static_assert(std::is_same_v<typename View::memory_space, typename Exec::memory_space>);
     Kokkos::parallel_for("increment", Kokkos::RangePolicy<Exec>(exec, 0, view.size()),
-                         Increment<decltype(view)>{view});
+                         Increment<View>{view});
     return std::make_unique<std::size_t>(view.size());
   };
   EXPECT_EQ(*wherry::with_views(space(), "increment", increment, wherry::inout(v)), 2U);
