@@ -1,0 +1,40 @@
+// The solver on a stream of the caller's, and on memory that both sides reach.
+
+#include "sparse/systems.hpp"
+
+namespace {
+
+using SparseCuda = Clean;
+
+template <class MemorySpace>
+void solve_in(const Kokkos::Cuda& exec) {
+  Systems<double> systems(network(20, 9), 40, 2);
+  std::fill_n(&systems.value(7, 0), systems.places.entries(), 0);
+  const Kokkos::View<double*, MemorySpace> values("values", systems.values.size());
+  const Kokkos::View<double*, MemorySpace> x("x", systems.b.size());
+  Kokkos::deep_copy(exec, values, HostView<double*>(systems.values.data(), values.size()));
+  Kokkos::deep_copy(exec, x, HostView<double*>(systems.b.data(), x.size()));
+
+  Solver<double> solver(systems.places.pattern());
+  const auto both = wherry::inout(x.data(), 40, 20, 2);
+  const Report report = solver.factor_solve(
+      exec, wherry::in(values.data(), 40, systems.places.entries()), both, both);
+  EXPECT_EQ(report.count(Status::solved), 39);
+  EXPECT_EQ(report.status(7), Status::singular);
+  systems.x = memory_of(x);
+  for (Index k = 0; k < 40; ++k) EXPECT_EQ(systems.backward_error(k, Op::none) < 1e-12, k != 7);
+}
+
+TEST_F(SparseCuda, AnotherStreamSolvesInDevicePinnedAndManagedMemory) {
+  cudaStream_t stream = nullptr;
+  ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
+  {
+    const Kokkos::Cuda exec(stream);
+    solve_in<Kokkos::CudaSpace>(exec);
+    solve_in<Kokkos::CudaHostPinnedSpace>(exec);
+    solve_in<Kokkos::CudaUVMSpace>(exec);
+  }
+  EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
+}
+
+}  // namespace
