@@ -11,8 +11,18 @@
 namespace wherry::sparse {
 namespace {
 
-constexpr const char* status_names[] = {"solved",     "singular",   "ill_conditioned",
-                                        "non_finite", "inaccurate", "inactive"};
+constexpr const char* status_names[] = {"solved",     "singular", "ill_conditioned", "non_finite",
+                                        "inaccurate", "inactive", "not_converged"};
+constexpr const char* method_names[] = {"automatic", "direct", "iterative", "batched",
+                                        "klu",       "cg",     "bicgstab",  "gmres"};
+constexpr const char* preconditioner_names[] = {"automatic", "none", "jacobi", "gauss_seidel",
+                                                "ilu"};
+
+template <class Enum, std::size_t count>
+const char* name_in(const char* const (&names)[count], Enum value) {
+  const auto number = static_cast<std::size_t>(value);
+  return number < count ? names[number] : "unknown";
+}
 
 std::int64_t checked(std::int64_t k, const Report& report) {
   if (k >= 0 && k < report.size()) return k;
@@ -25,14 +35,24 @@ std::int64_t checked(std::int64_t k, const Report& report) {
 std::int64_t Pattern::size() const { return structure_->n; }
 std::int64_t Pattern::entries() const { return structure_->entries(); }
 
-const char* status_name(Status status) {
-  const auto number = static_cast<std::size_t>(status);
-  return number < std::size(status_names) ? status_names[number] : "unknown";
+const char* status_name(Status status) { return name_in(status_names, status); }
+const char* method_name(Method method) { return name_in(method_names, method); }
+const char* preconditioner_name(Preconditioner preconditioner) {
+  return name_in(preconditioner_names, preconditioner);
 }
 
 Status Report::status(std::int64_t k) const { return outcome_.statuses[checked(k, *this)]; }
 
 double Report::backward_error(std::int64_t k) const { return outcome_.errors[checked(k, *this)]; }
+
+Method Report::method(std::int64_t k) const { return effort(k).method; }
+Preconditioner Report::preconditioner(std::int64_t k) const { return effort(k).preconditioner; }
+std::int64_t Report::iterations(std::int64_t k) const { return effort(k).iterations; }
+
+detail::sparse::Effort Report::effort(std::int64_t k) const {
+  checked(k, *this);
+  return outcome_.efforts.empty() ? detail::sparse::Effort{outcome_.method} : outcome_.efforts[k];
+}
 
 std::int64_t Report::count(Status status) const {
   return std::count(outcome_.statuses.begin(), outcome_.statuses.end(), status);

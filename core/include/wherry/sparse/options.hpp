@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <optional>
 
 namespace wherry::sparse {
@@ -7,10 +9,37 @@ namespace wherry::sparse {
 /// Which matrix a solve uses: A, its transpose, or its conjugate transpose.
 enum class Op { none, transpose, adjoint };
 
-enum class Method {
-  automatic,  // `batched`, unless the factors are too large for it
+enum class Method : std::uint8_t {
+  automatic,  // whichever of the next two seems cheaper, and KLU where iteration stalls
+  direct,     // `batched` or `klu`
+  iterative,  // `cg`, `bicgstab` and `gmres`, as far as they suit the matrix, until one converges
   batched,    // one choice of pivots for many systems, on any space
   klu,        // KLU for each system by itself, on the host: the reference
+  cg,         // for Hermitian definite matrices
+  bicgstab,
+  gmres,
+};
+
+enum class Preconditioner : std::uint8_t {
+  automatic,  // `gauss_seidel`, and `ilu` where that stalls
+  none,
+  jacobi,
+  gauss_seidel,  // symmetric, in colours
+  ilu,           // without fill
+};
+
+// The names as the enumerators spell them.
+const char* method_name(Method method);
+const char* preconditioner_name(Preconditioner preconditioner);
+
+/// Where an iteration stands.
+struct Progress {
+  std::int64_t system;
+  std::int64_t right_hand_side;
+  Method method;  // `klu` once, before a stalled system is factored
+  Preconditioner preconditioner;
+  std::int64_t iterations;
+  double backward_error;
 };
 
 struct Options {
@@ -18,6 +47,26 @@ struct Options {
 
   /// The largest backward error of a solved system. The default is 1e-12, and 1e-5 in float.
   std::optional<double> tolerance{};
+
+  /// The most host memory, in bytes, that `automatic` lets one system's factors take. The default
+  /// is half of what the machine has.
+  std::optional<std::int64_t> factor_memory{};
+
+  // The rest is for the iterative methods.
+
+  Preconditioner preconditioner = Preconditioner::automatic;
+
+  /// For each right-hand side, over all methods that are tried.
+  std::int64_t max_iterations = 10000;
+
+  /// The iterations of GMRES between restarts.
+  int restart = 30;
+
+  /// Whether x holds an initial guess. Otherwise that is 0.
+  bool start_from_x = false;
+
+  /// Called every few iterations, on the caller's thread. False gives that system up.
+  std::function<bool(const Progress&)> progress{};
 };
 
 }  // namespace wherry::sparse

@@ -25,8 +25,17 @@ class [[nodiscard]] Report {
   /// solved, and NaN where x is.
   double backward_error(std::int64_t k) const;
 
-  /// `batched` or `klu`.
+  /// The method that gave system k its status, or for a whole call the last to be needed:
+  /// `batched`, `klu`, `cg`, `bicgstab` or `gmres`. After a `factor` that leaves the rest to
+  /// `solve`, `iterative`.
   Method method() const { return outcome_.method; }
+  Method method(std::int64_t k) const;
+
+  /// The last that system k was tried with, and `none` if it was solved directly from the start.
+  Preconditioner preconditioner(std::int64_t k) const;
+
+  /// Over all methods that were tried, for the right-hand side that took the most.
+  std::int64_t iterations(std::int64_t k) const;
 
   /// The systems whose answer needed iterative refinement.
   std::int64_t refined() const { return outcome_.refined; }
@@ -38,6 +47,8 @@ class [[nodiscard]] Report {
   std::int64_t factored_by_klu() const { return outcome_.factored_by_klu; }
 
  private:
+  detail::sparse::Effort effort(std::int64_t k) const;
+
   detail::sparse::Outcome outcome_;
 };
 

@@ -11,6 +11,7 @@ enum class Status : std::uint8_t {
   non_finite,       // the values or b hold NaN or Inf; x is NaN
   inaccurate,       // x is the best that was found, and misses the tolerance
   inactive,         // the mask left it out; x is untouched
+  not_converged,    // iteration gave up; x is its best attempt
 };
 
 /// The name as the enumerator spells it.

@@ -9,12 +9,21 @@ namespace wherry::detail::sparse {
 using wherry::sparse::Method;
 using wherry::sparse::Op;
 using wherry::sparse::Options;
+using wherry::sparse::Preconditioner;
 using wherry::sparse::Status;
+
+/// How iteration went for one system.
+struct Effort {
+  Method method = Method::iterative;
+  Preconditioner preconditioner = Preconditioner::none;
+  std::int64_t iterations = 0;
+};
 
 /// What a Report holds.
 struct Outcome {
   std::vector<Status> statuses;
   std::vector<float> errors;
+  std::vector<Effort> efforts;  // empty after a direct method
   Method method = Method::batched;
   std::int64_t failed = 0;
   std::int64_t refined = 0;
