@@ -9,6 +9,9 @@ option(WHERRY_EMBEDDED_KOKKOS "Use the embedded Kokkos even where another can be
 set(WHERRY_SPARSE AUTO CACHE STRING
   "Build wherry::sparse: ON, OFF, or AUTO for wherever SuiteSparse's KLU is found")
 set_property(CACHE WHERRY_SPARSE PROPERTY STRINGS AUTO ON OFF)
+set(WHERRY_ITERATIVE AUTO CACHE STRING
+  "Give wherry::sparse its iterative methods: ON, OFF, or AUTO for wherever there is a Kokkos Kernels")
+set_property(CACHE WHERRY_ITERATIVE PROPERTY STRINGS AUTO ON OFF)
 option(WHERRY_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(WHERRY_BUILD_EXAMPLES "Build the examples and the demo" OFF)
 option(WHERRY_BUILD_PERF "Build the benchmarks (needs Google Benchmark)" OFF)

@@ -1,5 +1,5 @@
-# Builds Kokkos 3.4.01 from the distribution's Trilinos source package, once for each back end
-# and compiler, in a cache outside the build folder.
+# Builds Kokkos 3.4.01 and its Kernels from the distribution's Trilinos source package, once for each
+# back end and compiler, in a cache outside the build folder.
 
 include("${CMAKE_CURRENT_LIST_DIR}/CudaArchitecture.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/KokkosEdits.cmake")
@@ -15,8 +15,8 @@ else()
 endif()
 set(WHERRY_CACHE_DIR "${wherry_default_cache}" CACHE PATH "Where the embedded Kokkos is kept")
 
-# Leaves Kokkos's unedited source in `folder`.
-function(wherry_unpack_kokkos folder)
+# Leaves the unedited source of one of Trilinos's packages in `folder`.
+function(wherry_unpack_package package folder)
   if(EXISTS "${folder}")
     return()
   endif()
@@ -37,14 +37,14 @@ function(wherry_unpack_kokkos folder)
   if(NOT checksum STREQUAL "0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90")
     message(FATAL_ERROR "${archive} has the wrong checksum. Delete it and configure again.")
   endif()
-  set(member "Trilinos-trilinos-release-13-2-0/packages/kokkos")
+  set(member "Trilinos-trilinos-release-13-2-0/packages/${package}")
   file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${scratch}" PATTERNS "${member}/*")
   file(RENAME "${scratch}/${member}" "${folder}")
   file(REMOVE_RECURSE "${scratch}")
 endfunction()
 
-function(wherry_run_kokkos_step step log)
-  message(STATUS "Wherry: ${step} the embedded Kokkos")
+function(wherry_run_kokkos_step step package log)
+  message(STATUS "Wherry: ${step} the embedded ${package}")
   # A compiler launcher would hide the compiler from Kokkos's own redirection to nvcc.
   execute_process(
     COMMAND "${CMAKE_COMMAND}" -E env --unset=CMAKE_CXX_COMPILER_LAUNCHER --unset=DESTDIR
@@ -52,8 +52,8 @@ function(wherry_run_kokkos_step step log)
     OUTPUT_FILE "${log}" ERROR_FILE "${log}" RESULT_VARIABLE failed)
   if(failed)
     file(READ "${log}" output)
-    message(FATAL_ERROR "${output}\nWherry failed ${step} its embedded Kokkos; the output is "
-      "above. To supply a Kokkos instead, configure with -DCMAKE_PREFIX_PATH=<its prefix>.")
+    message(FATAL_ERROR "${output}\nWherry failed ${step} its embedded ${package}; the output "
+      "is above. To supply a Kokkos instead, configure with -DCMAKE_PREFIX_PATH=<its prefix>.")
   endif()
 endfunction()
 
@@ -95,7 +95,7 @@ function(wherry_build_embedded_kokkos backend result)
   endif()
   set(work "${prefix}.work")
   file(REMOVE_RECURSE "${work}" "${prefix}" "${prefix}.done")
-  wherry_unpack_kokkos("${WHERRY_CACHE_DIR}/kokkos-3.4.01-source")
+  wherry_unpack_package(kokkos "${WHERRY_CACHE_DIR}/kokkos-3.4.01-source")
   file(COPY "${WHERRY_CACHE_DIR}/kokkos-3.4.01-source/" DESTINATION "${work}/source")
   wherry_edit_kokkos("${work}/source")
   if(backend STREQUAL "cuda")
@@ -103,11 +103,38 @@ function(wherry_build_embedded_kokkos backend result)
   endif()
 
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-  wherry_run_kokkos_step("configuring" "${work}/log" -S "${work}/source" -B "${work}/build"
+  wherry_run_kokkos_step("configuring" Kokkos "${work}/log" -S "${work}/source" -B "${work}/build"
     -G "${CMAKE_GENERATOR}" "-DCMAKE_INSTALL_PREFIX=${prefix}" ${options})
-  wherry_run_kokkos_step("building (a minute or two, once)" "${work}/log"
+  wherry_run_kokkos_step("building (a minute or two, once)" Kokkos "${work}/log"
     --build "${work}/build" --config Release --target install --parallel ${cores})
   file(COPY "${work}/source/LICENSE" DESTINATION "${prefix}/share/doc/kokkos")
+  file(REMOVE_RECURSE "${work}")
+  file(TOUCH "${prefix}.done")
+endfunction()
+
+# Sets `result` to the prefix of a Kokkos Kernels for that Kokkos, with nothing compiled in advance.
+function(wherry_build_embedded_kernels kokkos result)
+  set(prefix "${kokkos}-kernels")
+  set(${result} "${prefix}" PARENT_SCOPE)
+  if(NOT EXISTS "${prefix}.done" OR NOT EXISTS "${prefix}")
+    file(LOCK "${WHERRY_CACHE_DIR}" DIRECTORY GUARD FUNCTION)
+  endif()
+  if(EXISTS "${prefix}.done" AND EXISTS "${prefix}")
+    return()
+  endif()
+  set(source "${WHERRY_CACHE_DIR}/kokkos-kernels-3.4.01-source")
+  set(work "${prefix}.work")
+  file(REMOVE_RECURSE "${work}" "${prefix}" "${prefix}.done")
+  file(MAKE_DIRECTORY "${work}")
+  wherry_unpack_package(kokkos-kernels "${source}")
+  wherry_run_kokkos_step("configuring" "Kokkos Kernels" "${work}/log" -S "${source}" -B "${work}/build"
+    -G "${CMAKE_GENERATOR}" "-DCMAKE_INSTALL_PREFIX=${prefix}" "-DKokkos_ROOT=${kokkos}"
+    "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17
+    -DCMAKE_POLICY_VERSION_MINIMUM=3.10 -DKokkosKernels_ADD_DEFAULT_ETI=OFF
+    -DKokkosKernels_ENABLE_TPL_CUBLAS=OFF -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF)
+  wherry_run_kokkos_step("building" "Kokkos Kernels" "${work}/log"
+    --build "${work}/build" --config Release --target install)
+  file(COPY "${source}/LICENSE" DESTINATION "${prefix}/share/doc/kokkos-kernels")
   file(REMOVE_RECURSE "${work}")
   file(TOUCH "${prefix}.done")
 endfunction()

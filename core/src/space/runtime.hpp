@@ -9,7 +9,7 @@ namespace wherry::detail {
 bool kokkos_is_running();
 
 /// What happens at `Kokkos::finalize`, in this order.
-enum class Ending { residents, report, pools, rings, streams, count };
+enum class Ending { solvers, residents, report, pools, rings, streams, count };
 void at_kokkos_finalize(Ending step, void (*hook)());
 
 /// The space on which Kokkos runs a functor that names none.

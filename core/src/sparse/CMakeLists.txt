@@ -10,11 +10,22 @@ set_target_properties(wherry_sparse PROPERTIES EXPORT_NAME sparse
 if(wherry_kokkos_has_cuda)
   target_sources(wherry_sparse PRIVATE "${backends}/cuda/sparse_teams.cpp")
 endif()
+if(wherry_has_kokkos_kernels)
+  set(algebras iterative/kernels/complex_algebra.cpp iterative/kernels/real_algebra.cpp)
+  target_sources(wherry_sparse PRIVATE ${algebras})
+  # Memory sets the pace of these kernels, and -O3 takes half as long again to build.
+  if(NOT wherry_uses_nvcc)  # whose wrapper warns of a second level
+    set_source_files_properties(${algebras} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  endif()
+  target_link_libraries(wherry_sparse PRIVATE ${wherry_kokkos_kernels_target})
+endif()
 
 # As in the core, what includes no Kokkos skips nvcc.
 add_library(wherry_sparse_plain OBJECT
-  alone.cpp batch.cpp call.cpp cascade.cpp engine.cpp host_rows.cpp klu.cpp pass.cpp pattern.cpp
-  pivots.cpp problem.cpp shapes.cpp state.cpp stored.cpp structure.cpp
+  alone.cpp batch.cpp by_klu.cpp call.cpp cascade.cpp choice.cpp engine.cpp estimate.cpp
+  host_rows.cpp klu.cpp pass.cpp pattern.cpp pivots.cpp problem.cpp shapes.cpp state.cpp stored.cpp
+  structure.cpp iterative/bicgstab.cpp iterative/cg.cpp iterative/column.cpp iterative/gmres.cpp
+  iterative/iteration.cpp iterative/levels.cpp iterative/loaded.cpp iterative/system.cpp
   kernel/job.cpp plan/plan.cpp plan/schedule.cpp plan/slots.cpp
   "${backends}/serial/sparse_lanes.cpp")
 target_link_libraries(wherry_sparse_plain PRIVATE WherryKLU::KLU)
@@ -39,11 +50,11 @@ endforeach()
 
 foreach(part IN LISTS parts)
   target_sources(wherry_sparse PRIVATE $<TARGET_OBJECTS:${part}>)
-  # The checks rest on NaN and Inf, whatever flags a parent project has.
-  target_compile_options(${part} PRIVATE -fno-fast-math)
 endforeach()
 foreach(target wherry_sparse ${parts})
   target_include_directories(${target} PRIVATE
     .. ../../include "${CMAKE_CURRENT_BINARY_DIR}/../../include" "${backends}")
+  # The checks rest on NaN and Inf, whatever flags a parent project has.
+  target_compile_options(${target} PRIVATE -fno-fast-math)
   wherry_set_library_options(${target})
 endforeach()

@@ -40,8 +40,8 @@ Space choose_space(const Workunit& workunit, std::optional<Space> where,
 
 }  // namespace
 
-int Call::host_threads() const {
-  const bool is_threaded = queue.space == Space::openmp || queue.space == Space::cuda;
+int host_threads_for(Space space) {
+  const bool is_threaded = space == Space::openmp || space == Space::cuda;
   return is_threaded && is_built_in(Space::openmp) ? host_thread_count() : 1;
 }
 
@@ -59,16 +59,21 @@ void Call::download(const char* name, void* to, const std::byte* from, std::int6
             bytes_at(from, bytes, own_memory(side())));
 }
 
-void run_call(const Workunit& workunit, const Place& place, bool on_host,
+void run_call(const Workunit& workunit, const Place& place,
               std::initializer_list<const Argument*> arguments,
+              const std::function<Method(Space)>& choose,
               const std::function<void(const Call&)>& body) {
   Launch launch(workunit.label, workunit.function);
   Queue queue = place.instance.has_value()
                     ? *place.instance
                     : default_queue_of(choose_space(workunit, place.space, arguments));
-  if (on_host && side_of(queue.space) != Side::host) {
+  const Method method = choose(queue.space);
+  if (method == Method::klu && side_of(queue.space) != Side::host) {
     backend(side_of(queue.space)).wait(queue);
     queue = default_queue_of(is_built_in(Space::openmp) ? Space::openmp : Space::serial);
+  } else if (method == Method::iterative && place.instance.has_value()) {
+    backend(side_of(queue.space)).wait(queue);
+    queue = default_queue_of(queue.space);
   }
   launch.run(queue, Work::user_code, [&] { body({workunit, queue}); });
 }

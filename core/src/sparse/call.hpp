@@ -9,6 +9,9 @@
 
 namespace wherry::detail::sparse {
 
+/// The threads that work on the host may use, in a call on that space.
+int host_threads_for(Space space);
+
 /// A call of the solver, once it holds its instance.
 struct Call {
   Workunit workunit;
@@ -20,8 +23,7 @@ struct Call {
   /// The most memory that Wherry may hold on this side.
   std::int64_t room() const { return pool(side()).room(); }
 
-  /// The threads that work on the host may use.
-  int host_threads() const;
+  int host_threads() const { return host_threads_for(queue.space); }
 
   ScopedBuffer buffer(const char* name, std::int64_t bytes) const;
 
@@ -31,9 +33,11 @@ struct Call {
 };
 
 /// Chooses the space as a launch on `arguments` would, and calls `body` with its instance held.
-/// With `on_host`, the host stands in for a device.
-void run_call(const Workunit& workunit, const Place& place, bool on_host,
+/// The method that `choose` gives for that space may move the call: KLU runs on the host, and
+/// Kokkos Kernels on a default instance.
+void run_call(const Workunit& workunit, const Place& place,
               std::initializer_list<const Argument*> arguments,
+              const std::function<Method(Space)>& choose,
               const std::function<void(const Call&)>& body);
 
 }  // namespace wherry::detail::sparse

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "sparse/alone.hpp"
+#include "sparse/by_klu.hpp"
 #include "sparse/host_rows.hpp"
 
 namespace wherry::detail::sparse {
@@ -30,7 +31,7 @@ bool are_all_solved(const std::vector<float>& verdicts, double tolerance) {
 
 bool find_pivots(const Context& context, const Rows& values, const Members& members) {
   Problem& problem = context.problem;
-  if (problem.method() == Method::klu) return false;
+  if (problem.method == Method::klu) return false;
   const int candidates = std::min(most_candidates, values.member == 0 ? 1 : members.count());
   for (std::int64_t turn = 0; turn < candidates; ++turn) {
     const auto k = static_cast<int>(turn * members.count() / candidates);
@@ -66,12 +67,8 @@ Cascade::Cascade(const Context& context, const Job& job, std::int64_t first, Mem
   first_pass_.emplace(context.call, *groups_[0].plan, job_, context.op, groups_[0].members);
 }
 
-std::int64_t Cascade::stored_number(int member) const {
-  return context_.stored.batch() == 1 ? 0 : first_ + member;
-}
-
 Stored::Member& Cascade::stored_member(int member) const {
-  return context_.stored.members[stored_number(member)];
+  return context_.stored.members[context_.stored.number_of(first_ + member)];
 }
 
 bool Cascade::suits_storage(const Plan& plan) const {
@@ -162,50 +159,6 @@ void Cascade::repivot() {
   }
 }
 
-void Cascade::give_to_klu(const Members& members) {
-  const auto& [call, problem, pivots, stored, outcome, task, op] = context_;
-  const Structure& structure = *problem.structure;
-  HostRows values(call, problem.scalar, job_.values, members, structure.entries(), 1);
-  HostRows b(call, problem.scalar, job_.b, members, structure.n, job_.right_hand_sides);
-  HostRows x(call, problem.scalar, job_.x, members, structure.n, job_.right_hand_sides);
-  values.fetch();
-  b.fetch();
-
-  // Members with the same values share their factors, which only one thread can use.
-  const bool is_shared = job_.values.member == 0;
-  std::unique_ptr<KluFactors> shared;
-  std::vector<std::unique_ptr<KluFactors>*> kept(members.count(), is_shared ? &shared : nullptr);
-  for (int k = 0; k < members.count() && task != Task::factor_solve; ++k)
-    kept[k] = &stored.klu_factors[op == Op::none ? 0 : 1][stored_number(members[k])];
-
-  const KluAnalysis& analysis = problem.analysis(op != Op::none);
-  std::vector<LoneResult> results(members.count());
-  for_each_task(call, "wherry::sparse::klu", members.count(), is_shared ? 1 : call.host_threads(),
-                [&](std::int64_t task_number, int /*worker*/) {
-                  const auto k = static_cast<int>(task_number);
-                  std::unique_ptr<KluFactors> own;
-                  results[k] =
-                      solve_alone(context_.problem, analysis,
-                                  {values[k], b[k], x[k], job_.right_hand_sides, context_.op},
-                                  kept[k] != nullptr ? *kept[k] : own);
-                });
-  x.send_back();
-
-  for (int k = 0; k < members.count(); ++k) {
-    const LoneResult& result = results[k];
-    outcome.statuses[first_ + members[k]] = result.status;
-    outcome.errors[first_ + members[k]] = static_cast<float>(result.error);
-    const bool has_answer =
-        result.status == Status::solved || result.status == Status::ill_conditioned;
-    outcome.failed += result.status != Status::solved ? 1 : 0;
-    outcome.refined += has_answer && result.was_refined ? 1 : 0;
-    outcome.repivoted += has_answer && result.was_factored && !groups_.empty() ? 1 : 0;
-    outcome.factored_by_klu += result.was_factored ? 1 : 0;
-    if (task == Task::factor) stored_member(members[k]) = {nullptr, true};
-  }
-  pivots.note_factored_by_klu(members.count());
-}
-
 void Cascade::settle() {
   for (const Group& group : groups_) {
     const Members unsuited = attempt(group.plan, group.members);
@@ -215,15 +168,7 @@ void Cascade::settle() {
     context_.pivots.note_try(*group.plan, tried, tried - unsuited.count());
   }
   if (context_.task != Task::solve) repivot();
-
-  const Structure& structure = *context_.problem.structure;
-  const std::int64_t member_bytes =
-      std::max(structure.entries(), structure.n * job_.right_hand_sides) * size_of(job_.scalar);
-  const std::int64_t most_bytes = std::min<std::int64_t>(256 << 20, context_.call.room() / 16);
-  const auto most = static_cast<int>(
-      std::clamp<std::int64_t>(most_bytes / std::max<std::int64_t>(member_bytes, 1), 1, 1 << 16));
-  for (int begin = 0; begin < pending_.count(); begin += most)
-    give_to_klu(pending_.part(begin, std::min(begin + most, pending_.count())));
+  give_to_klu(context_, job_, first_, pending_, !groups_.empty());
 }
 
 }  // namespace wherry::detail::sparse

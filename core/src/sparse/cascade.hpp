@@ -1,24 +1,9 @@
 #pragma once
 
+#include "sparse/context.hpp"
 #include "sparse/pass.hpp"
-#include "sparse/pivots.hpp"
-#include "sparse/problem.hpp"
-#include "sparse/stored.hpp"
 
 namespace wherry::detail::sparse {
-
-enum class Task { factor, solve, factor_solve };
-
-/// What a call works on, and what it has found so far.
-struct Context {
-  const Call& call;
-  Problem& problem;
-  Pivots& pivots;
-  Stored& stored;
-  Outcome& outcome;
-  Task task;
-  Op op = Op::none;
-};
 
 /// Makes a plan from one of some members' values, unless none has new pivots to offer.
 bool find_pivots(const Context& context, const Rows& values, const Members& members);
@@ -41,14 +26,12 @@ class Cascade {
   void group_by_stored_plan(const Members& members);
   bool suits_storage(const Plan& plan) const;
   Stored::Member& stored_member(int member) const;
-  std::int64_t stored_number(int member) const;
 
   /// Returns the members that the plan does not suit.
   Members attempt(const std::shared_ptr<Plan>& plan, const Members& members);
   void sift(const Plan& plan, const Members& members, const std::vector<float>& verdicts,
             Members& inaccurate, Members& unsuited);
   void repivot();
-  void give_to_klu(const Members& members);
 
   const Context& context_;
   Job job_;

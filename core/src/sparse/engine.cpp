@@ -8,6 +8,9 @@
 namespace wherry::detail::sparse {
 namespace {
 
+/// For each matrix that `factor` is given.
+constexpr std::int64_t solves_to_expect = 4;
+
 Selection select(const Shapes& shapes, const Request& request, const Named& batch) {
   Selection selection{batch.members(), shapes.read_mask(request.active, batch)};
   if (std::find(selection.mask.begin(), selection.mask.end(), 0) == selection.mask.end())
@@ -49,7 +52,7 @@ Outcome Engine::factor(const Request& request, const Argument& values) {
   shapes.require_values(given);
   const Selection selection = select(shapes, request, given);
   return self.run({label, "sparse::Solver::factor"}, request, selection, {&values}, Task::factor,
-                  Op::none,
+                  Op::none, {given.members(), solves_to_expect * given.members()},
                   [&](const Context& context) { self.factor(context, selection, values); });
 }
 
@@ -61,9 +64,9 @@ Outcome Engine::solve(const Request& request, const Argument& b, const Argument&
   const Selection selection = select(shapes, request, {"x", x});
   self.require_factors_of(label, selection);
   return self.run(
-      {label, "sparse::Solver::solve"}, request, selection, {&b, &x}, Task::solve, op,
+      {label, "sparse::Solver::solve"}, request, selection, {&b, &x}, Task::solve, op, {},
       [&](const Context& context) {
-        self.solve(context, selection, self.stored.values, {"b", b}, {"x", x}, is_in_place);
+        self.solve(context, selection, self.stored.values, {"b", b}, {"x", x}, is_in_place, true);
       });
 }
 
@@ -76,9 +79,10 @@ Outcome Engine::factor_solve(const Request& request, const Argument& values, con
   const bool is_in_place = check_solve(shapes, {"values", values}, {"b", b}, {"x", x});
   shapes.require_apart({"x", x}, {"values", values});
   const Selection selection = select(shapes, request, {"x", x});
+  const Workload work{selection.members, selection.members * Named{"x", x}.columns()};
   return self.run({label, "sparse::Solver::factor_solve"}, request, selection, {&values, &b, &x},
-                  Task::factor_solve, Op::none, [&](const Context& context) {
-                    self.solve(context, selection, values, {"b", b}, {"x", x}, is_in_place);
+                  Task::factor_solve, Op::none, work, [&](const Context& context) {
+                    self.solve(context, selection, values, {"b", b}, {"x", x}, is_in_place, true);
                   });
 }
 
@@ -105,11 +109,12 @@ Outcome Engine::gradient(const Request& request, const Argument& x, const Argume
   for (const Named* other : {&solution, &seed, &of_b}) shapes.require_apart(of_values, *other);
   const Selection selection = select(shapes, request, solution);
   self.require_factors_of(label, selection);
-  return self.run({label, "sparse::Solver::gradient"}, request, selection,
-                  {&x, &x_bar, &values_bar, &b_bar}, Task::solve, op, [&](const Context& context) {
-                    self.solve(context, selection, self.stored.values, seed, of_b, is_in_place);
-                    self.take_gradient(context.call, selection, solution, of_b, values_bar, op);
-                  });
+  return self.run(
+      {label, "sparse::Solver::gradient"}, request, selection, {&x, &x_bar, &values_bar, &b_bar},
+      Task::solve, op, {}, [&](const Context& context) {
+        self.solve(context, selection, self.stored.values, seed, of_b, is_in_place, false);
+        self.take_gradient(context.call, selection, solution, of_b, values_bar, op);
+      });
 }
 
 }  // namespace wherry::detail::sparse

@@ -51,6 +51,11 @@ KluAnalysis::~KluAnalysis() {
 
 double KluAnalysis::estimated_flops() const { return as_symbolic(symbolic_)->est_flops; }
 
+double KluAnalysis::estimated_fill() const {
+  const klu_l_symbolic& symbolic = *as_symbolic(symbolic_);
+  return symbolic.lnz + symbolic.unz + static_cast<double>(symbolic.nzoff);
+}
+
 std::unique_ptr<KluFactors> KluFactors::of(const KluAnalysis& analysis, const double* values,
                                            bool is_complex, double threshold) {
   if (analysis.columns_.indices.empty()) return nullptr;

@@ -35,6 +35,7 @@ class KluAnalysis {
 
   /// Of a factorisation whose pivots stay on the diagonal.
   double estimated_flops() const;
+  double estimated_fill() const;
 
  private:
   friend class KluFactors;

@@ -120,6 +120,10 @@ Queue default_queue_of(Space space) {
   });
 }
 
+Space space_that_runs(Space space) {
+  return on_space(space, [space](const auto& exec) { return queue_of(space, exec).space; });
+}
+
 void for_each_task(const Call& call, const char* label, std::int64_t tasks, int workers,
                    const std::function<void(std::int64_t, int)>& work) {
   std::atomic<std::int64_t> next{0};

@@ -9,6 +9,9 @@ namespace wherry::detail::sparse {
 
 Queue default_queue_of(Space space);
 
+/// The space itself, or the one that stands in for it on this thread.
+Space space_that_runs(Space space);
+
 /// Calls `work(task, worker)` for each task on the host, and rethrows the first exception.
 /// Workers are numbered from 0, and each has one thread.
 void for_each_task(const Call& call, const char* label, std::int64_t tasks, int workers,

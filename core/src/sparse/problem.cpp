@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 #include <sstream>
+#include <utility>
+#include <wherry/config.hpp>
 #include <wherry/diagnostics/error.hpp>
 
 #include "sparse/plan/plan.hpp"
@@ -27,25 +29,74 @@ Limits limits_for(Scalar scalar, const Options& options) {
   return {tolerance, multiplier, 1 / (100 * epsilon), 16 * epsilon, least};
 }
 
+void require_at_least(std::int64_t least, const char* option, std::int64_t value) {
+  if (value >= least) return;
+  throw Error(std::string("a solver's ") + option + " must be at least " + std::to_string(least) +
+              ", but is " + std::to_string(value) + ".");
+}
+
+/// A smaller pattern is ordered at once, in about the time that sampling would save.
+constexpr std::int64_t first_part_size = 4096;
+constexpr std::int64_t least_sampled_size = 16 * first_part_size;
+
 }  // namespace
 
-Problem::Problem(std::shared_ptr<const Structure> pattern, Scalar type, const Options& options)
-    : structure(std::move(pattern)),
-      scalar(type),
-      limits(limits_for(type, options)),
-      uses_klu_(options.method == Method::klu),
-      must_batch_(options.method == Method::batched) {
-  if (structure->n == 0) return;
+Problem::Problem(std::shared_ptr<const Structure> pattern, Scalar type, const Options& given)
+    : structure(std::move(pattern)), scalar(type), options(given), limits(limits_for(type, given)) {
+  require_at_least(0, "max_iterations", options.max_iterations);
+  require_at_least(1, "restart", options.restart);
+  require_at_least(1, "factor_memory", options.factor_memory.value_or(1));
+  if (always_iterates(options.method)) {
+    if (can_iterate()) return;
+    throw Error(std::string("a solver cannot use an iterative method, since ") +
+                obstacle_to_iteration() + ".");
+  }
+  if (options.method == Method::automatic && can_iterate() && structure->n >= least_sampled_size) {
+    part_size_ = first_part_size;
+    of_part_ = estimate_part(*structure, part_size_);
+    refine_estimate();
+  } else if (structure->n > 0) {
+    analyse_all();
+  }
+}
+
+const char* Problem::obstacle_to_iteration() const {
+  if (!config::has_kokkos_kernels) {
+    return "Wherry was built without Kokkos Kernels. Add one that fits your Kokkos to "
+           "CMAKE_PREFIX_PATH, and build it again";
+  }
+  const bool fits = std::max(structure->n, structure->entries()) < std::numeric_limits<int>::max();
+  return fits ? nullptr : "Kokkos Kernels counts rows and entries in 32 bits";
+}
+
+void Problem::analyse_all() {
+  estimate_ = estimate_of(analysis(false));
+  part_size_ = 0;
   if (!Plan::may_fit(*structure, analysis(false))) give_up_batching();
 }
 
+bool Problem::refine_estimate() {
+  if (part_size_ == 0) return false;
+  const std::int64_t size = 4 * part_size_;
+  if (4 * size > structure->n) {
+    analyse_all();
+    return true;
+  }
+  const Estimate quarter = std::exchange(of_part_, estimate_part(*structure, size));
+  estimate_ =
+      extrapolate(quarter, of_part_, static_cast<double>(structure->n) / static_cast<double>(size));
+  part_size_ = size;
+  return true;
+}
+
 void Problem::give_up_batching() {
-  if (must_batch_) {
+  if (options.method == Method::batched) {
     throw Error("the factors of a matrix of size " + std::to_string(structure->n) + " with " +
                 std::to_string(structure->entries()) +
                 " entries are too large for Method::batched. Use Method::automatic.");
   }
-  uses_klu_ = true;
+  can_batch_ = false;
+  if (method == Method::batched) method = Method::klu;
 }
 
 const KluAnalysis& Problem::analysis(bool transposed) {

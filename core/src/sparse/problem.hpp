@@ -1,37 +1,58 @@
 #pragma once
 
+#include <wherry/space/space.hpp>
 #include <wherry/sparse/detail/outcome.hpp>
 
+#include "sparse/estimate.hpp"
 #include "sparse/kernel/job.hpp"
-#include "sparse/klu.hpp"
 
 namespace wherry::detail::sparse {
+
+constexpr bool always_iterates(Method method) {
+  return method == Method::iterative || method == Method::cg || method == Method::bicgstab ||
+         method == Method::gmres;
+}
 
 /// What all calls of one solver have in common.
 class Problem {
  public:
-  Problem(std::shared_ptr<const Structure> pattern, Scalar type, const Options& options);
+  Problem(std::shared_ptr<const Structure> pattern, Scalar type, const Options& given);
 
   /// Of A or of its transpose, which is made when first asked for. Not for a matrix of size 0.
   const KluAnalysis& analysis(bool transposed);
 
+  /// From a part of a large pattern at first. Only for `automatic` and the direct methods.
+  const Estimate& estimate() const { return estimate_; }
+
+  /// Looks at four times as much of the pattern. Returns false if it had seen all.
+  bool refine_estimate();
+
   /// Below this fraction of the largest candidate, a diagonal pivot gives way.
   double pivot_threshold() const;
 
-  /// `batched` or `klu`.
-  Method method() const { return uses_klu_ ? Method::klu : Method::batched; }
+  bool can_iterate() const { return obstacle_to_iteration() == nullptr; }
+  bool can_batch() const { return can_batch_; }
 
   /// Call when the factors are too large for a plan. Throws if the options insist on one.
   void give_up_batching();
 
   const std::shared_ptr<const Structure> structure;
   const Scalar scalar;
+  const Options options;
   const Limits limits;
 
+  /// Of the current call: `batched`, `klu` or `iterative`.
+  Method method = Method::batched;
+
  private:
+  const char* obstacle_to_iteration() const;
+  void analyse_all();
+
   std::unique_ptr<KluAnalysis> analyses_[2];
-  bool uses_klu_;
-  bool must_batch_;
+  Estimate estimate_{};
+  Estimate of_part_{};
+  std::int64_t part_size_ = 0;  // or 0 once the estimate is of the whole
+  bool can_batch_ = true;
 };
 
 }  // namespace wherry::detail::sparse

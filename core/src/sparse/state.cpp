@@ -15,39 +15,41 @@ bool has_work(const Problem& problem, const Selection& selection) {
   return selection.members > 0 && problem.structure->n > 0;
 }
 
-/// Runs a cascade on each chunk. `describe(chunk, job)` points the job at the chunk's data.
+}  // namespace
+
+/// `describe(chunk, job)` points the job at the chunk's data.
 template <class Describe>
-void run_cascades(const Context& context, Batch& batch, const Selection& selection,
-                  const Describe& describe) {
-  const Problem& problem = context.problem;
+void Engine::State::settle_chunks(const Context& context, Batch& batch, const Selection& selection,
+                                  const Describe& describe) {
   if (!has_work(problem, selection)) return;
+  Job job;
+  job.scalar = problem.scalar;
+  job.limits = problem.limits;
   std::optional<Cascade> cascade;
   const auto start = [&](const Chunk& chunk) {
-    Job job;
-    job.scalar = problem.scalar;
-    job.limits = problem.limits;
     describe(chunk, job);
-    cascade.emplace(context, job, chunk.first, selection.in(chunk));
+    if (!iterates()) cascade.emplace(context, job, chunk.first, selection.in(chunk));
   };
-  const auto settle = [&](const Chunk& /*chunk*/) {
+  const auto settle = [&](const Chunk& chunk) {
     selection.prepare(context.outcome);  // while a device works
-    cascade->settle();
+    if (cascade) return cascade->settle();
+    iteration.settle(context, job, chunk.first, selection.in(chunk));
   };
   batch.run(std::cref(start), std::cref(settle));
 }
 
-}  // namespace
-
-void Engine::State::solve(const Context& context, const Selection& selection,
-                          const Argument& values, const Named& b, const Named& x,
-                          bool is_in_place) const {
+void Engine::State::solve(Context context, const Selection& selection, const Argument& values,
+                          const Named& b, const Named& x, bool is_in_place, bool may_start_from_x) {
+  context.starts_from_x = may_start_from_x && iterates() && problem.options.start_from_x;
   Batch batch(context.call, problem.scalar, selection.members, table_bytes());
   const int in_values = batch.add(values, Access::in);
   const int in_b = batch.add(b.argument, Access::in, is_in_place);
-  const int in_x = batch.add(x.argument, selection.result_access());
+  const int in_x =
+      batch.add(x.argument, context.starts_from_x ? Access::inout : selection.result_access());
   const bool is_factored = context.task == Task::solve;
-  const int in_factors = is_factored && stored.factors ? batch.add(stored.factors, Access::in) : -1;
-  run_cascades(context, batch, selection, [&](const Chunk& chunk, Job& job) {
+  const int in_factors =
+      is_factored && stored.factors && !iterates() ? batch.add(stored.factors, Access::in) : -1;
+  settle_chunks(context, batch, selection, [&](const Chunk& chunk, Job& job) {
     job.values = chunk.rows[in_values];
     job.b = chunk.rows[in_b];
     job.x = chunk.rows[in_x];
@@ -69,7 +71,7 @@ void Engine::State::keep_values(const Context& context, const Selection& selecti
     const MemberList list(context.call, members);
     copy_rows(context.call, problem.scalar, {chunk.rows[to], list.data()},
               {chunk.rows[from], list.data()}, {members.count(), problem.structure->entries(), 1});
-    if (pivots.count() == 0) find_pivots(context, chunk.rows[from], members);
+    if (pivots.count() == 0 && !iterates()) find_pivots(context, chunk.rows[from], members);
   };
   batch.run(std::cref(copy), [](const Chunk& /*chunk*/) {});
 }
@@ -86,15 +88,16 @@ void Engine::State::factor(const Context& context, const Selection& selection,
     if (selection.is_active(k)) stored.forget(k);
   }
   stored.drop_unused_plans();
+  iteration.forget_values();
   keep_values(context, selection, values);
-  stored.make_room(problem.scalar, pivots.most_slots());
+  if (!iterates()) stored.make_room(problem.scalar, pivots.most_slots());
 
   Batch batch(context.call, problem.scalar, selection.members, table_bytes());
   const int in_values = batch.add(stored.values, Access::in);
-  const int in_factors = batch.add(stored.factors, selection.result_access());
-  run_cascades(context, batch, selection, [&](const Chunk& chunk, Job& job) {
+  const int in_factors = iterates() ? -1 : batch.add(stored.factors, selection.result_access());
+  settle_chunks(context, batch, selection, [&](const Chunk& chunk, Job& job) {
     job.values = chunk.rows[in_values];
-    job.factors = chunk.rows[in_factors];
+    if (in_factors >= 0) job.factors = chunk.rows[in_factors];
   });
 }
 
@@ -105,8 +108,7 @@ Named Engine::State::require_factors(const Label& call) const {
 
 void Engine::State::require_factors_of(const Label& call, const Selection& selection) const {
   for (std::int64_t k = 0; k < selection.members; ++k) {
-    if (!selection.is_active(k) || stored.members[stored.batch() == 1 ? 0 : k].is_factored)
-      continue;
+    if (!selection.is_active(k) || stored.members[stored.number_of(k)].is_factored) continue;
     throw Error(call.describe() + " has no factors for system " + std::to_string(k) +
                 ", which factor left out or did not reach. Factor it, or mask it here too.");
   }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "sparse/cascade.hpp"
+#include "sparse/choice.hpp"
+#include "sparse/iterative/iteration.hpp"
 #include "sparse/selection.hpp"
 #include "sparse/shapes.hpp"
 
@@ -11,30 +13,46 @@ struct Engine::State {
   State(std::shared_ptr<const Structure> structure, Scalar scalar, const Options& options)
       : problem(std::move(structure), scalar, options) {}
 
-  /// Returns the outcome that `body` fills in.
+  /// Returns the outcome that `body` fills in. A `solve` ignores `work`, and goes on as `factor`
+  /// began.
   template <class Body>
   Outcome run(const Workunit& workunit, const Request& request, const Selection& selection,
-              std::initializer_list<const Argument*> arguments, Task task, Op op,
+              std::initializer_list<const Argument*> arguments, Task task, Op op, Workload work,
               const Body& body) {
     Outcome outcome;
+    const auto choose = [&](Space space) {
+      work.has_plan = pivots.count() > 0;
+      work.earlier_matrices = matrices_so_far;
+      work.space = space;
+      problem.method = task == Task::solve ? stored.method : choose_method(problem, work);
+      outcome.method = problem.method;
+      return problem.method;
+    };
     const auto with_call = [&](const Call& call) {
       body(Context{call, problem, pivots, stored, outcome, task, op});
       pivots.end_call();
     };
-    run_call(workunit, request.place, problem.method() == Method::klu, arguments,
-             std::cref(with_call));
+    run_call(workunit, request.place, arguments, std::cref(choose), std::cref(with_call));
+    matrices_so_far += work.matrices;
     selection.prepare(outcome);
-    outcome.method = problem.method();
+    if (!iterates()) outcome.method = problem.method;
+    if (task == Task::factor) stored.method = problem.method;
     return outcome;
   }
 
+  bool iterates() const { return problem.method == Method::iterative; }
+
   /// Before there is a plan, a usual size for one.
   std::int64_t table_bytes() const {
+    if (iterates()) return 0;
     return pivots.count() > 0 ? pivots.most_table_bytes() : 256 * problem.structure->entries();
   }
 
-  void solve(const Context& context, const Selection& selection, const Argument& values,
-             const Named& b, const Named& x, bool is_in_place) const;
+  template <class Describe>
+  void settle_chunks(const Context& context, Batch& batch, const Selection& selection,
+                     const Describe& describe);
+  void solve(Context context, const Selection& selection, const Argument& values, const Named& b,
+             const Named& x, bool is_in_place, bool may_start_from_x);
   void keep_values(const Context& context, const Selection& selection, const Argument& values);
   void factor(const Context& context, const Selection& selection, const Argument& values);
   Named require_factors(const Label& call) const;
@@ -45,6 +63,8 @@ struct Engine::State {
   Problem problem;
   Pivots pivots;
   Stored stored;
+  Iteration iteration;
+  std::int64_t matrices_so_far = 0;
   SourceRef places;  // each entry's row, and then each one's column
 };
 

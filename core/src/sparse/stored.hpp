@@ -27,6 +27,10 @@ struct Stored {
 
   std::int64_t batch() const { return static_cast<std::int64_t>(members.size()); }
 
+  /// The member that system k of a call uses. A single one is shared.
+  std::int64_t number_of(std::int64_t k) const { return batch() == 1 ? 0 : k; }
+
+  Method method = Method::batched;  // of the last `factor`
   Argument values;
   Argument factors;
   std::vector<Member> members;

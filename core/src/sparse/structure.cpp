@@ -1,5 +1,6 @@
 #include "sparse/structure.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -31,11 +32,31 @@ Compressed compress(const Indices& lines, const Indices& indices, std::int64_t n
 
 Structure::Structure(std::int64_t size, Indices given_rows, Indices given_columns)
     : n(size), rows(std::move(given_rows)), columns(std::move(given_columns)) {
+  by_rows_ = compress(rows, columns, n, distinct_entries());
+}
+
+const Compressed& Structure::rows_of(bool transposed) const {
+  if (!transposed) return by_rows_;
+  std::call_once(has_columns_, [this] {
+    by_columns_ = compress(columns, rows, n, sorted_by(columns, n, by_rows_.entries));
+  });
+  return by_columns_;
+}
+
+/// By row and then column. Links the duplicates on the way.
+Indices Structure::distinct_entries() {
   Indices all(rows.size());
   std::iota(all.begin(), all.end(), 0);
+  const auto is_out_of_order = [this](std::int64_t a, std::int64_t b) {
+    return std::pair(rows[a], columns[a]) >= std::pair(rows[b], columns[b]);
+  };
+  if (std::adjacent_find(all.begin(), all.end(), is_out_of_order) == all.end()) return all;
+
   Indices distinct;
+  distinct.reserve(all.size());
   std::int64_t last = -1;
-  for (const std::int64_t k : sorted_by(rows, n, sorted_by(columns, n, all))) {
+  if (!std::is_sorted(columns.begin(), columns.end())) all = sorted_by(columns, n, all);
+  for (const std::int64_t k : sorted_by(rows, n, all)) {
     if (last >= 0 && rows[k] == rows[last] && columns[k] == columns[last]) {
       next_duplicate.resize(rows.size(), -1);
       next_duplicate[last] = k;
@@ -44,8 +65,7 @@ Structure::Structure(std::int64_t size, Indices given_rows, Indices given_column
     }
     last = k;
   }
-  by_columns = compress(columns, rows, n, sorted_by(columns, n, distinct));
-  by_rows = compress(rows, columns, n, std::move(distinct));
+  return distinct;
 }
 
 }  // namespace wherry::detail::sparse

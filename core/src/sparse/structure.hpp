@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 #include <vector>
 
 namespace wherry::detail::sparse {
@@ -21,14 +22,19 @@ struct Structure {
   std::int64_t entries() const { return static_cast<std::int64_t>(rows.size()); }
 
   /// The rows of A or of its transpose, and so the columns of the other.
-  const Compressed& rows_of(bool transposed) const { return transposed ? by_columns : by_rows; }
+  const Compressed& rows_of(bool transposed) const;
 
   std::int64_t n;
   Indices rows;  // in the caller's order
   Indices columns;
   Indices next_duplicate;  // -1 after the last; empty if there are none
-  Compressed by_rows;
-  Compressed by_columns;
+
+ private:
+  Indices distinct_entries();
+
+  Compressed by_rows_;
+  mutable Compressed by_columns_;  // made when first asked for, which iteration rarely does
+  mutable std::once_flag has_columns_;
 };
 
 }  // namespace wherry::detail::sparse

@@ -21,7 +21,7 @@ enum class Method : std::uint8_t {
 };
 
 enum class Preconditioner : std::uint8_t {
-  automatic,  // `gauss_seidel`, and `ilu` where that stalls
+  automatic,  // `jacobi`, and the two after it where that stalls
   none,
   jacobi,
   gauss_seidel,  // symmetric, in colours

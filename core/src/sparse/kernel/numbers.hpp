@@ -65,6 +65,13 @@ WHERRY_SPARSE_INLINE Real taint(Real a) {
   return a * Real{};
 }
 
+/// The power of two that takes `size` to between 1/2 and 1, as far as a double allows.
+WHERRY_SPARSE_INLINE double normaliser(double size) {
+  int exponent = 0;
+  std::frexp(size, &exponent);
+  return std::ldexp(1.0, -larger(-1000, -larger(-1000, -exponent)));
+}
+
 /// The verdict that sends a system on to other pivots.
 template <class Real>
 WHERRY_SPARSE_INLINE Real unsuited() {

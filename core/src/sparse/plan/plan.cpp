@@ -59,7 +59,7 @@ Elimination plan_elimination(const Structure& structure, const Slots& slots, Tab
   std::vector<int> pivot_entries;
   int copies = 0;
   std::vector<bool> is_given(slots.count());
-  for (const std::int64_t k : structure.by_rows.entries) {
+  for (const std::int64_t k : structure.rows_of(false).entries) {
     const int slot = slots.at(slots.position_of_row[structure.rows[k]],
                               slots.position_of_column[structure.columns[k]]);
     const bool changes = slot < dense_slots || schedule.writes(slot);

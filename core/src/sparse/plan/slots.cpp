@@ -34,7 +34,7 @@ Slots::Slots(const Structure& structure, const Ordering& ordering, const KluFact
   Triangle lower;
   Triangle upper;
   factors.extract(lower, upper);
-  const Compressed& matrix = structure.by_columns;
+  const Compressed& matrix = structure.rows_of(true);
   Line line;
   for (int j = 0; j < n(); ++j) {
     line.assign(1, {j, 0});
