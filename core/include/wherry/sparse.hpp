@@ -1,5 +1,6 @@
 #pragma once
 
+#include <wherry/sparse/matrix_market.hpp>
 #include <wherry/sparse/options.hpp>
 #include <wherry/sparse/pattern.hpp>
 #include <wherry/sparse/report.hpp>

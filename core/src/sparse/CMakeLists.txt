@@ -18,6 +18,7 @@ add_library(wherry_sparse_plain OBJECT
   kernel/job.cpp plan/plan.cpp plan/schedule.cpp plan/slots.cpp
   "${backends}/serial/sparse_lanes.cpp")
 target_link_libraries(wherry_sparse_plain PRIVATE WherryKLU::KLU)
+add_subdirectory(matrix_market)
 set(parts wherry_sparse_plain)
 
 # The host kernel for each width of vector. The processor's own is chosen at run time.
