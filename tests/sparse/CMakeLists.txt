@@ -9,3 +9,5 @@ add_executable(outliving_solver outliving_solver.cpp)
 target_link_libraries(outliving_solver PRIVATE wherry::sparse)
 wherry_enable_warnings(outliving_solver)
 add_test(NAME sparse.outlives_kokkos COMMAND outliving_solver)
+
+add_subdirectory(matrix_market)

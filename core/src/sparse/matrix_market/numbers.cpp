@@ -29,8 +29,9 @@ struct Numeral {
 
   [[noreturn]] void fail_as_not(const std::string& kind) const {
     if (word.find(',') != std::string_view::npos) {
-      fail("has a comma. Write a decimal point for a decimal comma, do not group digits, and put "
-           "blanks between numbers.");
+      fail(
+          "has a comma. Write a decimal point for a decimal comma, do not group digits, and put "
+          "blanks between numbers.");
     }
     if (std::any_of(word.begin(), word.end(), [](char c) { return (c & 0x80) != 0; }))
       fail("has a character that is not ASCII, such as a typeset minus or a no-break space.");

@@ -99,9 +99,9 @@ std::int64_t pair_up(const Draft& draft, const Coo<T>& matrix) {
 template <class T>
 Header header_for(const std::string& path, const Coo<T>& matrix, const Storage& storage) {
   const std::size_t count = matrix.rows.size();
-  Draft draft = draft_of(path, {Format::coordinate, field_of<T>(storage), storage.symmetry,
-                                matrix.row_count, matrix.column_count,
-                                static_cast<std::int64_t>(count)});
+  Draft draft =
+      draft_of(path, {Format::coordinate, field_of<T>(storage), storage.symmetry, matrix.row_count,
+                      matrix.column_count, static_cast<std::int64_t>(count)});
   const bool has_values = draft.header.field != Field::pattern || !matrix.values.empty();
   if (matrix.columns.size() != count || (has_values && matrix.values.size() != count)) {
     draft.fail_on_shape("rows, columns and values have the lengths " + std::to_string(count) +
