@@ -2,6 +2,9 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(sparse_peers STATIC klu_peers.cpp workload.cpp)
 target_link_libraries(sparse_peers PRIVATE WherryKLU::KLU OpenMP::OpenMP_CXX)
+# The reader's header needs no Kokkos, whose flags would send these files through nvcc.
+target_include_directories(sparse_peers PRIVATE "${PROJECT_SOURCE_DIR}/core/include")
+target_link_libraries(sparse_peers INTERFACE wherry::sparse)
 target_compile_features(sparse_peers PRIVATE cxx_std_17)
 wherry_enable_warnings(sparse_peers)
 
@@ -23,3 +26,4 @@ endif()
 add_executable(sparse_perf ../main.cpp batches.cpp)
 target_link_libraries(sparse_perf PRIVATE sparse_peers wherry::sparse benchmark::benchmark)
 wherry_enable_warnings(sparse_perf)
+target_sources(sparse_perf PRIVATE reading.cpp)

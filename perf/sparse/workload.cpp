@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <map>
-#include <sstream>
+#include <wherry/sparse/matrix_market.hpp>
 
 #include "../../examples/photonics/circuit.hpp"
 
@@ -38,20 +37,12 @@ Workload<T> compressed(const std::string& name, const Entries<Value>& entries, s
   return work;
 }
 
-/// Enough of Matrix Market for these files: real coordinates, general or symmetric.
 Entries<double> read(const std::string& path) {
-  std::ifstream file(path);
-  std::string line;
-  if (!std::getline(file, line)) throw std::runtime_error("cannot read " + path);
-  const bool is_symmetric = line.find("symmetric") != std::string::npos;
-  while (std::getline(file, line) && line[0] == '%') continue;
+  const auto matrix = wherry::sparse::matrix_market::Reader(path).coo<double>();
+  if (matrix.values.empty()) throw std::runtime_error(path + " has no entries");
   Entries<double> entries;
-  double value = 0;
-  for (int i = 0, j = 0; file >> i >> j >> value;) {
-    entries[{j - 1, i - 1}] = value;
-    if (is_symmetric) entries[{i - 1, j - 1}] = value;
-  }
-  if (!file.eof() || entries.empty()) throw std::runtime_error("cannot read " + path);
+  for (std::size_t e = 0; e < matrix.values.size(); ++e)
+    entries[{matrix.columns[e], matrix.rows[e]}] += matrix.values[e];
   return entries;
 }
 
