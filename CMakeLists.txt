@@ -9,6 +9,9 @@ option(WHERRY_EMBEDDED_KOKKOS "Use the embedded Kokkos even where another can be
 set(WHERRY_SPARSE AUTO CACHE STRING
   "Build wherry::sparse: ON, OFF, or AUTO for wherever SuiteSparse's KLU is found")
 set_property(CACHE WHERRY_SPARSE PROPERTY STRINGS AUTO ON OFF)
+set(WHERRY_CLI AUTO CACHE STRING
+  "Build the program wherry: ON, OFF, or AUTO for wherever CLI11 and wherry::sparse are there")
+set_property(CACHE WHERRY_CLI PROPERTY STRINGS AUTO ON OFF)
 option(WHERRY_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(WHERRY_BUILD_EXAMPLES "Build the examples and the demo" OFF)
 option(WHERRY_BUILD_PERF "Build the benchmarks (needs Google Benchmark)" OFF)
@@ -24,10 +27,14 @@ include(GNUInstallDirs)
 include(cmake/Kokkos.cmake)
 include(cmake/Ptx.cmake)
 include(cmake/Sparse.cmake)
+include(cmake/Cli.cmake)
 include(cmake/Warnings.cmake)
 
 add_subdirectory(core)
 add_subdirectory(backends)
+if(wherry_has_cli)
+  add_subdirectory(cli)
+endif()
 include(cmake/Install.cmake)
 
 if(WHERRY_BUILD_TESTS)

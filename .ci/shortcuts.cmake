@@ -6,6 +6,10 @@ function(wherry_take_shortcuts)
   # source property SKIP_UNITY_BUILD_INCLUSION.
   set_target_properties(wherry wherry_plain wherry_sparse_plain PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 
+  if(TARGET wherry_cli_plain)
+    set_target_properties(wherry_cli_plain PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  endif()
+
   if(TARGET wherry_perf)
     # Each file has a variable `suite`.
     set_target_properties(wherry_perf PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16

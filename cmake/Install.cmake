@@ -26,6 +26,15 @@ if(wherry_has_sparse)
   install(FILES "${CMAKE_CURRENT_LIST_DIR}/FindWherryKLU.cmake" DESTINATION "${wherry_package_dir}")
   get_target_property(wherry_library_type wherry TYPE)
 endif()
+if(wherry_has_cli)
+  # It looks where wherry::sparse does, by a path that survives a move of the prefix.
+  file(RELATIVE_PATH wherry_bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  get_target_property(wherry_cli_rpath wherry_sparse INSTALL_RPATH)
+  string(REPLACE "$ORIGIN" "$ORIGIN/${wherry_bin_to_lib}" wherry_cli_rpath "${wherry_cli_rpath}")
+  set_target_properties(wherry_cli PROPERTIES
+    INSTALL_RPATH "${wherry_cli_rpath}" INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS wherry_cli)
+endif()
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 configure_package_config_file("${CMAKE_CURRENT_LIST_DIR}/wherryConfig.cmake.in"

@@ -95,6 +95,10 @@ if(wherry_has_sparse)
   set_tests_properties(consumer.sparse PROPERTIES FIXTURES_REQUIRED consumer)
 endif()
 
+if(wherry_has_cli)
+  add_subdirectory(cli)
+endif()
+
 if(wherry_backend STREQUAL "cuda")
   set(check_ptx -P "${CMAKE_CURRENT_SOURCE_DIR}/soa/check_ptx.cmake")
   add_test(NAME ptx COMMAND "${CMAKE_COMMAND}" "-DPTX=$<TARGET_PROPERTY:addsub,WHERRY_PTX>" ${check_ptx})

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace wherry::cli {
+
+enum class Exit { success = 0, not_solved = 1, error = 2 };
+
+/// A subcommand with its arguments, ready to run. It throws for bad input.
+using Command = std::function<Exit()>;
+
+/// Throws for bad usage. Asking for help or the version is a command too.
+Command parse_arguments(int argc, const char* const* argv);
+
+}  // namespace wherry::cli

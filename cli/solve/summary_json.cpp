@@ -1,0 +1,56 @@
+#include "json.hpp"
+#include "solve/summary.hpp"
+
+namespace wherry::cli {
+namespace {
+
+Json json_of(const Result& result) {
+  Json json;
+  json.flag("ok", result.ok()).text("status", result.status);
+  if (!result.error.empty()) json.text("error", result.error);
+  return json.text("space", space_name(result.contender.space))
+      .text("method", sparse::method_name(result.first.method))
+      .text("preconditioner", sparse::preconditioner_name(result.first.preconditioner))
+      .count("iterations", result.first.iterations)
+      .count("solved", result.first.solved)
+      .number("backward_error", result.backward_error);
+}
+
+std::vector<Json> comparison_json(const Summary& summary) {
+  std::vector<Json> rows;
+  for (const Result& result : summary.results) {
+    const double first = result.error.empty() ? result.first.seconds() : std::nan("");
+    rows.push_back(json_of(result)
+                       .flag("reference", result.contender.is_reference)
+                       .number("first_seconds", first)
+                       .number("warm_seconds", result.warm_seconds)
+                       .count("warm_runs", result.warm_runs)
+                       .number("speedup", summary.speedup(result)));
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::string summary_json(const SolveRequest& request, const Summary& summary) {
+  const Result& result = summary.decisive();
+  Json json = json_of(result);
+  json.text("matrix", request.matrix)
+      .count("size", summary.size)
+      .count("entries", summary.entries)
+      .flag("complex", summary.is_complex)
+      .count("right_hand_sides", summary.right_hand_sides)
+      .count("batch", request.batch)
+      .object("seconds", Json()
+                             .number("read", summary.read_seconds)
+                             .number("start", summary.start_seconds)
+                             .number("setup", result.first.setup_seconds)
+                             .number("solve", result.first.solve_seconds)
+                             .number("write", summary.write_seconds));
+  if (!summary.warning.empty()) json.text("warning", summary.warning);
+  if (summary.is_written) json.text("output", request.output);
+  if (request.compares) json.list("comparison", comparison_json(summary));
+  return json.str() + '\n';
+}
+
+}  // namespace wherry::cli

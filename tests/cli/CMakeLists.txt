@@ -1,0 +1,23 @@
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+set(check "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/check.py")
+
+set(groups usage quick solving comparing matrices)
+if(wherry_has_kokkos_kernels)
+  list(APPEND groups iterating)
+else()
+  list(APPEND groups no_iterating)
+endif()
+if(wherry_kokkos_has_cuda)
+  list(APPEND groups no_gpu)
+endif()
+foreach(group IN LISTS groups)
+  add_test(NAME cli.${group} COMMAND ${check} $<TARGET_FILE:wherry_cli> ${group})
+  set_tests_properties(cli.${group} PROPERTIES SKIP_RETURN_CODE 77)
+  if(group MATCHES "^(usage|no_gpu)$")
+    set_tests_properties(cli.${group} PROPERTIES LABELS no_gpu)
+  endif()
+endforeach()
+
+# From the prefix that consumer.build has installed and moved.
+add_test(NAME cli.installed COMMAND ${check} "${consumer}/moved/${CMAKE_INSTALL_BINDIR}/wherry" usage)
+set_tests_properties(cli.installed PROPERTIES FIXTURES_REQUIRED consumer LABELS no_gpu)
