@@ -73,6 +73,7 @@ TEST(Reading, NamesTheFileTheLineAndTheCause) {
   const std::tuple<std::string, int, const char*> cases[] = {
       {"", 1, "empty"},
       {"2 2 1\n1 1 1\n", 1, "before any banner"},
+      {"%%MatrixMarket\xc2\xa0matrix array real general\n", 1, "no-break spaces"},
       {"%%MatrixMarket vector array real general\n", 1, "must be matrix"},
       {file_of("coordinate real\n"), 1, "symmetry is missing"},
       {file_of("coordinate rael general\n"), 1, "\"rael\", but must be real, integer"},

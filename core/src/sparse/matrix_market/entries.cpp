@@ -1,7 +1,5 @@
 #include "sparse/matrix_market/entries.hpp"
 
-#include <algorithm>
-
 #include "sparse/matrix_market/numbers.hpp"
 
 namespace wherry::detail::matrix_market {

@@ -111,7 +111,7 @@ Real take_any_real(Scanner& scanner, const char* what) {
 }
 
 template <class Real>
-Real take_integer(Scanner& scanner, const char* what) {
+Real take_any_integer(Scanner& scanner, const char* what) {
   const Numeral numeral(scanner, what);
   if (!numeral.is_whole()) numeral.fail_as_not("a whole number, though the banner says integer");
   std::string_view digits = numeral.digits;
@@ -133,7 +133,7 @@ Real take_integer(Scanner& scanner, const char* what) {
 
 template float take_any_real(Scanner&, const char*);
 template double take_any_real(Scanner&, const char*);
-template float take_integer(Scanner&, const char*);
-template double take_integer(Scanner&, const char*);
+template float take_any_integer(Scanner&, const char*);
+template double take_any_integer(Scanner&, const char*);
 
 }  // namespace wherry::detail::matrix_market

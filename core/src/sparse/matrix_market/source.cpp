@@ -15,6 +15,10 @@ void find_banner(Scanner& scanner) {
     const std::string_view first = scanner.word();
     const std::string lower = lowercase(first);
     if (lower == "%%matrixmarket" || lower == "%matrixmarket") return;
+    if (lower.rfind("%%matrixmarket", 0) == 0) {
+      scanner.fail("the banner begins with " + excerpt(first) +
+                   ". Put plain spaces between its words, not commas or no-break spaces.");
+    }
     if (first[0] != '%')
       scanner.fail("found " + excerpt(first) + " before any banner such as " + example);
     scanner.skip_line();
