@@ -44,7 +44,8 @@ Coo read_with_strtod(const std::string& path) {
   const auto next_line = [&] {
     return (at = std::fgets(line, sizeof line, file.get())) != nullptr;
   };
-  if (!next_line() || !next_line()) return {};
+  next_line();  // the banner
+  if (!next_line()) return {};
   Coo matrix{std::strtoll(at, &at, 10), std::strtoll(at, &at, 10)};
   const std::int64_t entries = std::strtoll(at, &at, 10);
   matrix.rows.reserve(entries);

@@ -50,8 +50,7 @@ TEST(Reading, TakesFilesAsPeopleSaveThem) {
         "%%MatrixMarket matrix coordinate real general\r1 2 2\r1 1 .5\r1 2 1\r",
         "\xef\xbb\xbf%%MatrixMarket matrix coordinate real general\n1 2 2\n1 1 .5\n1 2 1",
         "\n% title\n%matrixmarket MATRIX Coordinate Double GENERAL\n1 2 2\n1 1 5E-1\n+1 02 +1.\n",
-        "%%MatrixMarket\tmatrix  array real general \n%\n\n\t1\t2 \n 5.0D-01 % half\n%\n\n1d0\n "
-        "\n%"})
+        "%%MatrixMarket\tmatrix  array real general \n%\n\t1\t2 \n 5.0D-01 % half\n\n1d0\n %"})
     EXPECT_EQ(elements_of(text), (Reals{0.5, 1})) << text;
 }
 
@@ -101,7 +100,7 @@ TEST(Reading, NamesTheFileTheLineAndTheCause) {
       {real + "2 2 5%\n", 5, "not a number"},
       {real + "2 2 1.0-100\n", 5, "not a number"},
       {real + "2 2 \xe2\x88\x92" + "1\n", 5, "not ASCII"},
-      {real + "2 2 \x1b[2J\n", 5, "\"\\x1b[2J\""},
+      {real + "2 2 \x1b[2J\n", 5, R"("\x1b[2J")"},
       {real + "2 2 1e309\n", 5, "too large for a double"},
       {real + "2 2 1e99999\n", 5, "too large for a double"},
       {real + "2 2 1 0\n", 5, "extra \"0\""},

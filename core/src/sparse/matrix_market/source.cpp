@@ -85,7 +85,7 @@ void check_claim(const Source& source) {
       "the header claims " + (header.format == Format::array ? "an array of " + shape_text(header)
                                                              : entry_count(header.entries));
   const std::optional<std::int64_t> left = source.scanner.bytes_left();
-  if (left && header.entries > *left / least_bytes_of_entry(header)) {
+  if (left && capped_product(header.entries, least_bytes_of_entry(header)) > *left) {
     source.scanner.fail(claim + ", more than the remaining " + byte_count(*left) +
                         " can hold. The file is truncated, or its header is wrong.");
   }

@@ -64,15 +64,8 @@ class Printer {
   char* end_ = line_;
 };
 
-}  // namespace
-}  // namespace wherry::detail::matrix_market
-
-namespace wherry::sparse::matrix_market {
-
 template <class T>
-void write(const std::string& path, const Coo<T>& matrix, const Storage& storage) {
-  const Header header = detail::matrix_market::header_for(path, matrix, storage);
-  detail::matrix_market::Printer printer(path, header);
+void print(Printer& printer, const Header& header, const Coo<T>& matrix) {
   for (std::size_t e = 0; e < matrix.rows.size(); ++e) {
     if (header.symmetry != Symmetry::general && matrix.rows[e] < matrix.columns[e]) continue;
     printer.number(matrix.rows[e] + 1);
@@ -80,18 +73,38 @@ void write(const std::string& path, const Coo<T>& matrix, const Storage& storage
     if (header.field != Field::pattern) printer.value(matrix.values[e]);
     printer.end_line();
   }
+}
+
+template <class T>
+void print(Printer& printer, const Header& header, const Dense<T>& matrix) {
+  for_each_stored(header, [&](std::int64_t row, std::int64_t column) {
+    printer.value(matrix.values[row * matrix.column_count + column]);
+    printer.end_line();
+  });
+}
+
+template <class Matrix>
+void write_file(const std::string& path, const Matrix& matrix, const Storage& storage) {
+  // All checks come first, since a pipe cannot take back what it was given.
+  const Header header = header_for(path, matrix, storage);
+  Printer printer(path, header);
+  print(printer, header, matrix);
   printer.commit();
+}
+
+}  // namespace
+}  // namespace wherry::detail::matrix_market
+
+namespace wherry::sparse::matrix_market {
+
+template <class T>
+void write(const std::string& path, const Coo<T>& matrix, const Storage& storage) {
+  detail::matrix_market::write_file(path, matrix, storage);
 }
 
 template <class T>
 void write(const std::string& path, const Dense<T>& matrix, const Storage& storage) {
-  const Header header = detail::matrix_market::header_for(path, matrix, storage);
-  detail::matrix_market::Printer printer(path, header);
-  detail::matrix_market::for_each_stored(header, [&](std::int64_t row, std::int64_t column) {
-    printer.value(matrix.values[row * matrix.column_count + column]);
-    printer.end_line();
-  });
-  printer.commit();
+  detail::matrix_market::write_file(path, matrix, storage);
 }
 
 template void write(const std::string&, const Coo<float>&, const Storage&);
