@@ -23,7 +23,11 @@ if(wherry_backend STREQUAL "cuda")
   endif()
 endif()
 
-add_executable(sparse_perf ../main.cpp batches.cpp)
+add_executable(sparse_perf ../main.cpp batches.cpp reading.cpp)
 target_link_libraries(sparse_perf PRIVATE sparse_peers wherry::sparse benchmark::benchmark)
 wherry_enable_warnings(sparse_perf)
-target_sources(sparse_perf PRIVATE reading.cpp)
+if(wherry_has_kokkos_kernels)
+  target_sources(sparse_perf PRIVATE large.cpp)
+  target_compile_definitions(sparse_perf PRIVATE
+    "WHERRY_CUPY_PEER=\"${CMAKE_CURRENT_SOURCE_DIR}/cupy_spsolve.py\"")
+endif()

@@ -15,9 +15,6 @@ namespace {
 using wherry::Space;
 using wherry::detail::is_built_in;
 
-Space host_space() { return is_built_in(Space::openmp) ? Space::openmp : Space::serial; }
-Space fastest_space() { return is_built_in(Space::cuda) ? Space::cuda : host_space(); }
-
 /// After a warm-up, the contenders take turns. Returns each one's median.
 std::map<std::string, double> race(benchmark::State& state, const std::vector<Contender>& field,
                                    int runs_per_turn = 1) {

@@ -7,6 +7,14 @@
 
 namespace perf {
 
+inline wherry::Space host_space() {
+  using wherry::Space;
+  return wherry::detail::is_built_in(Space::openmp) ? Space::openmp : Space::serial;
+}
+inline wherry::Space fastest_space() {
+  return wherry::detail::is_built_in(wherry::Space::cuda) ? wherry::Space::cuda : host_space();
+}
+
 template <class T>
 wherry::sparse::Pattern pattern_of(const Workload<T>& work) {
   return wherry::sparse::Pattern::from_csc(work.n, work.starts, work.rows);

@@ -99,6 +99,32 @@ Workload<Complex> mzi_chain(int stages, std::int64_t batch) {
   return work;
 }
 
+Workload<double> convection_diffusion(int side, int dimensions) {
+  const int steps[] = {1, side, side * side, side * side * side};
+  Workload<double> work;
+  work.n = steps[dimensions];
+  work.batch = 1;
+  work.b.assign(work.n, 1);
+  work.rows.reserve(work.n * (2 * std::size_t(dimensions) + 1));
+  work.values.reserve(work.rows.capacity());
+  work.starts.push_back(0);
+  const auto add = [&](int row, double value) {
+    work.rows.push_back(row);
+    work.values.push_back(value);
+  };
+  for (int j = 0; j < work.n; ++j) {
+    for (int axis = dimensions - 1; axis >= 0; --axis) {
+      if (j / steps[axis] % side > 0) add(j - steps[axis], -0.9);
+    }
+    add(j, 2 * dimensions);
+    for (int axis = 0; axis < dimensions; ++axis) {
+      if (j / steps[axis] % side < side - 1) add(j + steps[axis], -1.1);
+    }
+    work.starts.push_back(static_cast<int>(work.rows.size()));
+  }
+  return work;
+}
+
 Workload<double> perturbed(const std::string& matrix, std::int64_t batch) {
   const char* const folder = std::getenv("WHERRY_MATRICES");
   auto work = compressed<double>(

@@ -39,6 +39,9 @@ Workload<Complex> mzi_chain(int stages, std::int64_t batch);
 /// kind. Each system has each value times a factor of its own from 0.99 to 1.01.
 Workload<double> perturbed(const std::string& matrix, std::int64_t batch);
 
+/// One system on a square or a cube, with -1.1, 2 and -0.9 along each axis, and b all ones.
+Workload<double> convection_diffusion(int side, int dimensions);
+
 /// A number in [0, 1) that depends on nothing else.
 double scatter(std::uint64_t key);
 

@@ -7,7 +7,7 @@ namespace {
 using SparseCuda = Clean;
 
 template <class MemorySpace>
-void solve_in(const Kokkos::Cuda& exec) {
+void solve_in(const Kokkos::Cuda& exec, Method method) {
   Systems<double> systems(network(20, 9), 40, 2);
   std::fill_n(&systems.value(7, 0), systems.places.entries(), 0);
   const Kokkos::View<double*, MemorySpace> values("values", systems.values.size());
@@ -15,7 +15,7 @@ void solve_in(const Kokkos::Cuda& exec) {
   Kokkos::deep_copy(exec, values, HostView<double*>(systems.values.data(), values.size()));
   Kokkos::deep_copy(exec, x, HostView<double*>(systems.b.data(), x.size()));
 
-  Solver<double> solver(systems.places.pattern());
+  Solver<double> solver(systems.places.pattern(), {method});
   const auto both = wherry::inout(x.data(), 40, 20, 2);
   const Report report = solver.factor_solve(
       exec, wherry::in(values.data(), 40, systems.places.entries()), both, both);
@@ -28,11 +28,12 @@ void solve_in(const Kokkos::Cuda& exec) {
 TEST_F(SparseCuda, AnotherStreamSolvesInDevicePinnedAndManagedMemory) {
   cudaStream_t stream = nullptr;
   ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
-  {
+  for (const Method method : {Method::batched, Method::iterative}) {
+    if (method == Method::iterative && !wherry::detail::config::has_kokkos_kernels) continue;
     const Kokkos::Cuda exec(stream);
-    solve_in<Kokkos::CudaSpace>(exec);
-    solve_in<Kokkos::CudaHostPinnedSpace>(exec);
-    solve_in<Kokkos::CudaUVMSpace>(exec);
+    solve_in<Kokkos::CudaSpace>(exec, method);
+    solve_in<Kokkos::CudaHostPinnedSpace>(exec, method);
+    solve_in<Kokkos::CudaUVMSpace>(exec, method);
   }
   EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
 }

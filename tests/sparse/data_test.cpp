@@ -1,7 +1,7 @@
 // Where the solver's arrays may lie, and what it refuses.
 
 #include "space/backend.hpp"
-#include "sparse/systems.hpp"
+#include "sparse/meshes.hpp"
 
 namespace {
 
@@ -277,8 +277,34 @@ TEST_F(SparseInput, FactorsTooLargeForAPlanAreLeftToKlu) {
   }
   EXPECT_TRUE(throws([&] { Solver<double>(cube.pattern(), {Method::batched}); }, {"too large"}));
   const Reals none;
-  EXPECT_EQ(Solver<double>(cube.pattern()).factor(rows_in(none, cube.entries())).method(),
+  EXPECT_EQ(Solver<double>(cube.pattern(), {Method::direct})
+                .factor(rows_in(none, cube.entries()))
+                .method(),
             Method::klu);
+}
+
+TEST_F(SparseInput, ACostlyPlanWaitsForEnoughSystems) {
+  const Space space = wherry::available_spaces()[0];
+  Systems<double> one = poisson(72);
+  EXPECT_EQ(solve_with(space, one, {Method::direct}).method(), Method::klu);
+
+  Systems<double> many = poisson(72, 16);
+  Solver<double> solver(many.places.pattern(), {Method::direct});
+  const auto method = [&] {
+    const Report report = solver.factor_solve(space, many.values_in(), many.b_in(), many.x_out());
+    EXPECT_TRUE(report.ok());
+    return report.method();
+  };
+  EXPECT_EQ(method(), Method::klu);
+  if (space == Space::serial) {  // more threads would wait for more systems
+    EXPECT_EQ(method(), Method::batched);
+  }
+}
+
+TEST_F(SparseInput, IterationNeedsKokkosKernels) {
+  const auto make = [] { Solver<double>(full(1).pattern(), {Method::gmres}); };
+  EXPECT_EQ(static_cast<bool>(throws(make, {"without Kokkos Kernels"})),
+            !wherry::detail::config::has_kokkos_kernels);
 }
 
 }  // namespace

@@ -7,10 +7,17 @@ int main() try {
   const std::vector<double> values{2};
   std::vector<double> x{6};
   Kokkos::initialize();
-  static wherry::sparse::Solver<double> solver(
-      wherry::sparse::Pattern::from_coo(1, Ints{0}, Ints{0}));
+  const auto pattern = wherry::sparse::Pattern::from_coo(1, Ints{0}, Ints{0});
+  static wherry::sparse::Solver<double> solver(pattern);
   for (const wherry::Space space : wherry::available_spaces()) {
     if (!solver.factor(space, values).ok()) return 1;
+  }
+  if (wherry::detail::config::has_kokkos_kernels) {
+    wherry::sparse::Options options{wherry::sparse::Method::gmres};
+    options.preconditioner = wherry::sparse::Preconditioner::gauss_seidel;
+    static wherry::sparse::Solver<double> iterating(pattern, options);
+    std::vector<double> y{1};
+    if (!iterating.factor_solve(values, y, y).ok()) return 1;
   }
   const wherry::sparse::Report report = solver.solve(x, x);
   Kokkos::finalize();

@@ -78,6 +78,13 @@ std::ostream& operator<<(std::ostream& stream, const Report& report) {
     text += (count > 1 ? " (first system " : " (system ") + std::to_string(first) + ')';
   }
   separator = "; ";
+  std::int64_t iterations = 0;
+  for (std::int64_t k = 0; k < report.size(); ++k) iterations += report.iterations(k);
+  if (iterations > 0) {
+    text += std::exchange(separator, ", ") + detail::counted(iterations, "iteration");
+    if (report.method() != Method::klu)
+      text += std::string(", last by ") + method_name(report.method());
+  }
   add(report.refined(), "refined");
   add(report.repivoted(), "repivoted");
   add(report.factored_by_klu(), "factored by KLU");
