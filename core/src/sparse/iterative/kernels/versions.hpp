@@ -73,8 +73,8 @@ void colour(Handle& handle, const Matrix& a, bool is_symmetric) {
 
 template <class Handle, class Matrix, class View>
 void take_values(Handle& handle, const Matrix& a, const View& inverse_diagonal) {
-  kernels::gauss_seidel_numeric(&handle, a.n, a.n, a.starts, a.columns, a.values,
-                                typename View::const_type(inverse_diagonal), true);
+  kernels::gauss_seidel_numeric(&handle, a.n, a.n, a.starts, a.columns, a.values, inverse_diagonal,
+                                true);
 }
 
 template <class Handle, class Matrix, class View>
