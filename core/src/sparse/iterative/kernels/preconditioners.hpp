@@ -68,13 +68,18 @@ class Ilu {
   }
 
   void apply(const Values& r, const Values& z) {
-    versions::kernels::sptrsv_solve(&forward_, lower_.starts, lower_.columns, lower_.values, r,
-                                    between_);
-    versions::kernels::sptrsv_solve(&backward_, upper_.starts, upper_.columns, upper_.values,
-                                    between_, z);
+    solve(forward_, lower_, r, between_);
+    solve(backward_, upper_, between_, z);
   }
 
  private:
+  static void solve(typename Own::Handle& handle, const Matrix& triangle, const Values& b,
+                    const Values& x) {
+    if constexpr (versions::solves_triangles_onto_result) Kokkos::deep_copy(Exec{}, x, Value(0));
+    versions::kernels::sptrsv_solve(&handle, triangle.starts, triangle.columns, triangle.values, b,
+                                    x);
+  }
+
   void split_levels(int width) {
     auto& schedule = *factoring_.get_spiluk_handle();
     const auto starts = Kokkos::create_mirror_view_and_copy(Host{}, schedule.get_level_ptr());

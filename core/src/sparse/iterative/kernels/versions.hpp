@@ -35,6 +35,9 @@ inline constexpr auto ilu_algorithm = KokkosSparse::Experimental::SPILUKAlgorith
 /// Whether the analysis of a triangle goes through all rows once for each level.
 inline constexpr bool scans_rows_for_each_level = WHERRY_KERNELS_VERSION < 30500;
 
+/// Whether a triangular solve with one thread a row adds to what its result held before.
+inline constexpr bool solves_triangles_onto_result = WHERRY_KERNELS_VERSION >= 30500;
+
 #if WHERRY_KERNELS_VERSION < 30500
 
 // The public functions pass these calls on to this class. But they also instantiate two other kinds
