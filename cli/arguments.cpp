@@ -100,6 +100,8 @@ void add_solve(CLI::App& program, Command& command) {
       request->limits.max_empty);
 
   app.callback([&app, &command, request] {
+    if (request->options.tolerance.value_or(0) >= 1)
+      reject("--tolerance", app.get_option("--tolerance")->results().back(), "less than 1");
     if (app.count("--batch") > 0) request->compares = true;
     command = [request] { return run_solve(*request); };
   });

@@ -118,7 +118,9 @@ std::string failure_text(const SolveRequest& request, const Result& result) {
     case sparse::Status::not_converged:
       return start + "did not converge in " +
              detail::counted(result.first.iterations, "iteration") +
-             ". Try --method direct, another --preconditioner, or more --max-iterations.";
+             (result.first.iterations >= request.options.max_iterations
+                  ? ". Try more --max-iterations, another --preconditioner, or --method direct."
+                  : ", and was getting no closer. Try another --method or --preconditioner.");
     case sparse::Status::non_finite: return start + "the values overflow.";
     default: return start + "no x was found whose backward error is within the tolerance.";
   }

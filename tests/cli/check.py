@@ -148,6 +148,7 @@ def usage() -> None:
         ("bicgstab or gmres", a, "--method", "lu"),
         ("gauss_seidel", a, "--preconditioner", "amg"),
         *[("positive number", a, f"--tolerance={bad}") for bad in ("0", "nan", "1,5", "-1")],
+        ("less than 1", a, "--tolerance=2", "--compare"),
         *[("positive whole", a, f"--batch={bad}") for bad in ("0", "1.5", "9" * 30)],
         ("not enough memory", a, "--batch", str(2**62)),
         ("name of a file", a, ""),
@@ -267,6 +268,12 @@ def iterating() -> None:
     result = solve("grid.mtx", "--method", "cg", "--max-iterations", "2", "-o", "none", code=1)
     expect(result["status"] == "not_converged" and 0 < result["iterations"] <= 2, result)
     expect(not Path("none").exists())
+    for words, advice in (
+        (["grid.mtx", "--max-iterations", "2"], "more --max-iterations"),
+        ([save("skew.mtx", "array real skew-symmetric", "2 2", "1")], "getting no closer"),
+    ):
+        done = run("solve", *words, "--method", "cg", *on_space, code=1)
+        expect(advice in done.stderr, done)
 
 
 def no_iterating() -> None:

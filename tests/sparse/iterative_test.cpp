@@ -129,7 +129,7 @@ TEST_P(SparseIterative, TheMatrixDecidesBetweenCgAndBiCgStab) {
   EXPECT_EQ(method_for(4, -1, -1), Method::cg);
   EXPECT_EQ(method_for(-4, 1, 1), Method::cg);
   EXPECT_EQ(method_for(4, -1.1, -0.9), Method::bicgstab);
-  EXPECT_EQ(method_for(3.7, -1, -1), Method::gmres);  // CG finds it indefinite
+  EXPECT_EQ(method_for(3.7, -1, -1), Method::cg);  // indefinite
 }
 
 TEST_P(SparseIterative, AZeroDiagonalIsNoObstacle) {
@@ -153,9 +153,54 @@ TEST_P(SparseIterative, ALargeUnknownDoesNotHideAnError) {
     systems.places.add(144, 144);
     systems.places.n = 145;
     systems.values.push_back(1);
-    for (Reals* list : {&systems.b, &systems.x, &wanted}) list->push_back(1e13);
-    EXPECT_TRUE(solve_with(space(), systems, {method}).ok());
-    EXPECT_TRUE(near(systems.x, wanted, 1e-5)) << method_name(method);
+    for (const double large : {1e13, 1e23, 1e30}) {
+      for (Reals* list : {&systems.b, &systems.x, &wanted}) {
+        list->resize(145);
+        list->back() = large;
+      }
+      EXPECT_TRUE(solve_with(space(), systems, {method}).ok());
+      EXPECT_TRUE(near(systems.x, wanted, 1e-5)) << method_name(method) << ' ' << large;
+    }
+  }
+}
+
+TEST_P(SparseIterative, AStiffInclusionDoesNotHideAnError) {
+  // Diffusion from a wall at 1, so all of x is 1. Rows inside the inclusion have a tiny backward
+  // error at any constant.
+  constexpr int side = 10;
+  const auto is_inside = [](Index i) { return i / side % 7 > 2 && i % side % 7 > 2; };
+  for (const double contrast : {1e9, 1e12}) {
+    Systems<double> systems = stencil<double>(mesh(side, 2), 0, 0, 0);
+    for (Index e = 0, diagonal = 0; e < systems.places.entries(); ++e) {
+      const Index row = systems.places.rows[e];
+      const Index column = systems.places.columns[e];
+      if (row == column) {
+        diagonal = e;
+        systems.values[e] = systems.b[row] = row < side ? 1 : 0;
+      } else {
+        systems.values[e] = is_inside(row) && is_inside(column) ? -contrast : -1;
+        systems.values[diagonal] -= systems.values[e];
+      }
+    }
+    for (const Method method : krylov_methods) {
+      Options options{method};
+      options.max_iterations = 400;
+      const bool is_solved = solve_with(space(), systems, options).ok();
+      EXPECT_TRUE(is_solved || method != Method::cg);
+      if (!is_solved) continue;
+      EXPECT_TRUE(near(systems.x, Reals(systems.x.size(), 1), contrast * 2e-14))
+          << method_name(method);
+    }
+  }
+}
+
+TEST_P(SparseIterative, ASourceWithVanishingTailsConverges) {
+  for (const Method method : krylov_methods) {
+    Systems<double> systems = stencil<double>(mesh(200, 1), 5, -1, -1);
+    for (int i = 0; i < 200; ++i) systems.b[i] = std::exp(-0.1 * i * i);
+    const Report report = solve_with(space(), systems, {method});
+    EXPECT_TRUE(systems.are_solved(report));
+    EXPECT_LT(report.iterations(0), 150) << method_name(method);
   }
 }
 

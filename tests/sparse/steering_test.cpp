@@ -119,6 +119,7 @@ TEST_P(SparseSteering, ASolidIsIteratedAndAStallFallsBackToKlu) {
   const Report rescued = solver.solve(space(), systems.b_in(), systems.x_out());
   EXPECT_TRUE(systems.are_solved(rescued));
   EXPECT_EQ(rescued.method(0), Method::klu);
+  EXPECT_EQ(rescued.preconditioner(0), wherry::sparse::Preconditioner::none);
   EXPECT_EQ(rescued.iterations(0), 3);
   EXPECT_EQ(rescued.factored_by_klu(), 1);
   EXPECT_EQ(last_heard, Method::klu);
@@ -145,6 +146,24 @@ TEST_F(SparseChoice, SamplesTellALongChainFromASolid) {
   EXPECT_EQ(solve_with(Space::emulated, chain, {}).method(), Method::batched);
   Systems<double> solid = stencil<double>(mesh(41, 3), 60, -1, -1);
   EXPECT_EQ(solve_with(Space::emulated, solid, {}).method(), Method::cg);
+}
+
+TEST_F(SparseChoice, SolidSpotsInAChainDoNotRuleOutItsFactors) {
+  constexpr int n = 200'000;
+  const Places spot = mesh(9, 3);
+  Places places = mesh(n, 1);
+  Options options;
+  options.max_iterations = 2;
+  options.factor_memory = 25'000'000;
+  // Each lies where only the larger of the first two samples reaches it.
+  for (const int first : {n / 3 + 3000, n / 4 * 3 + 3000}) {
+    for (Index e = 0; e < spot.entries(); ++e)
+      places.add(first + spot.rows[e], first + spot.columns[e]);
+    Systems<double> systems = stencil<double>(places, 7, -1, -1);
+    const Report report = solve_with(Space::emulated, systems, options);
+    EXPECT_TRUE(systems.are_solved(report));
+    EXPECT_EQ(report.iterations(0), first < n / 2 ? 0 : 2);
+  }
 }
 
 TEST_F(SparseChoice, BadOptionsAreRefused) {

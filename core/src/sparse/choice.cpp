@@ -14,10 +14,10 @@ namespace {
 constexpr double trivial_flops = 2e8;
 constexpr double flops_of_a_cheap_plan = 4e6;
 
-double share_of_memory(const Problem& problem) {
+bool fits(const Problem& problem, double fill) {
   // A value and an index for each element, and KLU's own margin.
-  const double bytes = problem.estimate().fill * (is_complex(problem.scalar) ? 24 : 16) * 1.2;
-  return bytes /
+  const double bytes = fill * (is_complex(problem.scalar) ? 24 : 16) * 1.2;
+  return bytes <=
          static_cast<double>(problem.options.factor_memory.value_or(pool(Side::host).room() / 2));
 }
 
@@ -44,7 +44,7 @@ double iterative_cost(const Problem& problem, const Workload& work) {
 
 /// A direct solve is the surer one, so iteration has to promise twice the speed.
 bool prefers_iteration(const Problem& problem, const Workload& work) {
-  if (share_of_memory(problem) > 1) return true;
+  if (!fits(problem, problem.estimate().fill)) return true;
   const Estimate& estimate = problem.estimate();
   const bool fills_in = estimate.fill > 4 * static_cast<double>(problem.structure->entries());
   return estimate.flops > trivial_flops && fills_in &&
@@ -74,9 +74,11 @@ Method choose_method(Problem& problem, const Workload& work) {
 }
 
 bool factors_fit(Problem& problem) {
-  // Even ordering the matrix is costly where the factors are far too large.
-  while (share_of_memory(problem) < 4 && problem.refine_estimate()) continue;
-  return share_of_memory(problem) <= 1;
+  // This is the last resort, so a guess must not rule it out. A part that is too large does.
+  while (fits(problem, problem.fill_seen())) {
+    if (!problem.refine_estimate()) return true;
+  }
+  return false;
 }
 
 }  // namespace wherry::detail::sparse

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace wherry::detail::sparse {
+namespace {
 
-Estimate estimate_part(const Structure& structure, std::int64_t size) {
+Estimate estimate_around(const Structure& structure, std::int64_t seed, std::int64_t size) {
   const Compressed& rows = structure.rows_of(false);
   Indices place(structure.n, -1);
   Indices reached;
@@ -17,7 +19,6 @@ Estimate estimate_part(const Structure& structure, std::int64_t size) {
 
   Compressed part{{0}, {}, {}};
   part.indices.reserve(size);
-  std::int64_t seed = structure.n / 2;
   for (std::int64_t done = 0; done < size; ++done) {
     for (; static_cast<std::int64_t>(reached.size()) == done; seed = (seed + 1) % structure.n)
       reach(seed);
@@ -31,6 +32,7 @@ Estimate estimate_part(const Structure& structure, std::int64_t size) {
   return estimate_of(KluAnalysis(size, part));
 }
 
+/// For `times` as many unknowns as `part` has, if costs go on growing as they did from a quarter.
 Estimate extrapolate(const Estimate& quarter, const Estimate& part, double times) {
   const auto grown = [times](double before, double now, double most_power) {
     const double power = std::log2((now + 1) / (before + 1)) / 2;
@@ -38,5 +40,29 @@ Estimate extrapolate(const Estimate& quarter, const Estimate& part, double times
   };
   return {grown(quarter.flops, part.flops, 3), grown(quarter.fill, part.fill, 2)};
 }
+
+}  // namespace
+
+Samples::Samples(const Structure& structure) : structure_(structure) {
+  places_[0].seed = structure.n / 3;
+  places_[1].seed = structure.n / 4 * 3;
+  for (Place& place : places_) place.part = estimate_around(structure, place.seed, size_);
+}
+
+bool Samples::grow() {
+  if (16 * size_ > structure_.n) return false;
+  size_ *= 4;
+  const double times = static_cast<double>(structure_.n) / static_cast<double>(size_);
+  whole_ = {HUGE_VAL, HUGE_VAL};
+  for (Place& place : places_) {
+    const Estimate quarter =
+        std::exchange(place.part, estimate_around(structure_, place.seed, size_));
+    const Estimate whole = extrapolate(quarter, place.part, times);
+    if (whole.flops < whole_.flops) whole_ = whole;
+  }
+  return true;
+}
+
+double Samples::fill_seen() const { return std::max(places_[0].part.fill, places_[1].part.fill); }
 
 }  // namespace wherry::detail::sparse

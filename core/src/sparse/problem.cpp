@@ -35,10 +35,6 @@ void require_at_least(std::int64_t least, const char* option, std::int64_t value
               ", but is " + std::to_string(value) + ".");
 }
 
-/// A smaller pattern is ordered at once, in about the time that sampling would save.
-constexpr std::int64_t first_part_size = 4096;
-constexpr std::int64_t least_sampled_size = 16 * first_part_size;
-
 }  // namespace
 
 Problem::Problem(std::shared_ptr<const Structure> pattern, Scalar type, const Options& given)
@@ -51,9 +47,9 @@ Problem::Problem(std::shared_ptr<const Structure> pattern, Scalar type, const Op
     throw Error(std::string("a solver cannot use an iterative method, since ") +
                 obstacle_to_iteration() + ".");
   }
-  if (options.method == Method::automatic && can_iterate() && structure->n >= least_sampled_size) {
-    part_size_ = first_part_size;
-    of_part_ = estimate_part(*structure, part_size_);
+  if (options.method == Method::automatic && can_iterate() &&
+      structure->n >= Samples::least_pattern_size) {
+    samples_.emplace(*structure);
     refine_estimate();
   } else if (structure->n > 0) {
     analyse_all();
@@ -71,21 +67,17 @@ const char* Problem::obstacle_to_iteration() const {
 
 void Problem::analyse_all() {
   estimate_ = estimate_of(analysis(false));
-  part_size_ = 0;
+  samples_.reset();
   if (!Plan::may_fit(*structure, analysis(false))) give_up_batching();
 }
 
 bool Problem::refine_estimate() {
-  if (part_size_ == 0) return false;
-  const std::int64_t size = 4 * part_size_;
-  if (4 * size > structure->n) {
+  if (!samples_) return false;
+  if (samples_->grow()) {
+    estimate_ = samples_->whole();
+  } else {
     analyse_all();
-    return true;
   }
-  const Estimate quarter = std::exchange(of_part_, estimate_part(*structure, size));
-  estimate_ =
-      extrapolate(quarter, of_part_, static_cast<double>(structure->n) / static_cast<double>(size));
-  part_size_ = size;
   return true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <wherry/space/space.hpp>
 #include <wherry/sparse/detail/outcome.hpp>
 
@@ -23,6 +24,9 @@ class Problem {
 
   /// From a part of a large pattern at first. Only for `automatic` and the direct methods.
   const Estimate& estimate() const { return estimate_; }
+
+  /// The fill of as much of the pattern as has been ordered.
+  double fill_seen() const { return samples_ ? samples_->fill_seen() : estimate_.fill; }
 
   /// Looks at four times as much of the pattern. Returns false if it had seen all.
   bool refine_estimate();
@@ -50,8 +54,7 @@ class Problem {
 
   std::unique_ptr<KluAnalysis> analyses_[2];
   Estimate estimate_{};
-  Estimate of_part_{};
-  std::int64_t part_size_ = 0;  // or 0 once the estimate is of the whole
+  std::optional<Samples> samples_;  // until the estimate is of the whole
   bool can_batch_ = true;
 };
 

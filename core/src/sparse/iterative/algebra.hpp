@@ -29,6 +29,7 @@ struct Range {
   bool is_finite;
   double least;
   double most;
+  double most_as_given;
 };
 
 /// How good an x is. Everything is Inf where x is not finite.

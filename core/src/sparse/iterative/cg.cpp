@@ -23,8 +23,9 @@ class Cg : public Krylov {
     do {
       algebra_.multiply(p_, q_);
       const double alpha = rho_ / algebra_.dot(p_, q_).real();
-      const bool is_definite = rho_ > 0 && alpha > 0 && std::isfinite(alpha);
-      if (!is_definite) return {done, End::failed};
+      // A negative step shows that the matrix is indefinite. CG mostly converges all the same, and
+      // far sooner than the other methods.
+      if (!(rho_ > 0 && std::isnormal(alpha))) return {done, End::failed};
       algebra_.axpby(alpha, p_, 1, x);
       algebra_.axpby(-alpha, q_, 1, r_);
       ++done;

@@ -37,7 +37,8 @@ Column::Column(Algebra& algebra, Vectors work, const Rows& b, const Range& range
     : algebra_(algebra),
       given_b_(b),
       factor_(normaliser(range.most)),
-      range_{range.is_finite, range.least * factor_, range.most * factor_},
+      range_{range.is_finite, range.least * factor_, range.most * factor_,
+             range.most_as_given * factor_},
       tolerance_(tolerance / 2),  // the rest is for rounding x to the caller's type
       b_(work[0]),
       x_(work[1]),

@@ -120,6 +120,7 @@ void Iteration::settle(const Context& context, const Job& job, std::int64_t firs
   give_to_klu(context, job, first, stalled, false);
   for (int k = 0; k < stalled.count(); ++k) {
     outcome.efforts[first + stalled[k]].method = Method::klu;
+    outcome.efforts[first + stalled[k]].preconditioner = Preconditioner::none;
     outcome.method = Method::klu;
   }
 }

@@ -47,7 +47,11 @@ struct Check {
     const double reach = norm * x_size + modulus(b[i]);
     const auto length = static_cast<double>(a.starts[i + 1] - a.starts[i]);
     const double noise = (2 + sqrt(length)) * DBL_EPSILON * terms;
-    const double own_size = fmin(norm * b_size, terms + norm * floor);
+    const double unresolved = norm * x_size * (DBL_EPSILON * DBL_EPSILON);
+    const double own_terms = terms + norm * range.least;
+    // Scaling alone would hide the imbalance of a region whose coefficients dwarf those around it.
+    const double b_as_given = range.most_as_given * fabs(a.weights[i]);
+    const double own_size = fmin(norm * range.most, fmin(own_terms, b_as_given) + unresolved);
     const double allowed = fmin(tolerance * reach, fmax(loose_tolerance * own_size, noise));
     residual[i] = miss <= fmin(noise, allowed) ? Value(0) : r;
     if (miss == 0) return;
@@ -59,9 +63,8 @@ struct Check {
   const Value* b;
   const Value* x;
   Value* residual;
-  double b_size;
+  Range range;
   double x_size;
-  double floor;  // under which an unknown need not be resolved
   double tolerance;
   double loose_tolerance;
 };

@@ -84,7 +84,7 @@ class KernelsAlgebra final : public Algebra {
     using Measure = rowwise::MeasureB<Value>;
     const auto sizes = maximise("wherry::sparse::measure_b", Measure{given(b), norms_.data()});
     return {std::isfinite(sizes.of[Measure::element]), 1 / sizes.of[Measure::inverse_least],
-            sizes.of[Measure::most]};
+            sizes.of[Measure::most], sizes.of[Measure::element]};
   }
 
   void read_b(const Rows& b, double factor, Vector to) override {
@@ -105,10 +105,9 @@ class KernelsAlgebra final : public Algebra {
     const double x_size =
         maximise("wherry::sparse::measure_x", rowwise::MeasureX<Value>{values_at(x)}).of[0];
     if (!std::isfinite(x_size)) return {HUGE_VAL, HUGE_VAL, HUGE_VAL};
-    const auto worst = maximise(
-        "wherry::sparse::check",
-        Check{scaled(), values_at(b), values_at(x), values_at(residual), range.most, x_size,
-              std::max(range.least, DBL_EPSILON * x_size), tolerance, std::sqrt(tolerance)});
+    const auto worst = maximise("wherry::sparse::check",
+                                Check{scaled(), values_at(b), values_at(x), values_at(residual),
+                                      range, x_size, tolerance, std::sqrt(tolerance)});
     return {worst.of[Check::backward_error], worst.of[Check::excess], x_size};
   }
 
