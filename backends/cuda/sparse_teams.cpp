@@ -28,7 +28,7 @@ struct Grid {
 
 template <class Real, bool is_complex, bool is_on_chip>
 __global__ void __launch_bounds__(most_threads) replay(const Job job, const Grid grid) {
-  extern __shared__ Complex<double> chip[];
+  extern __shared__ Complex<double> chip[];  // NOLINT(clang-diagnostic-undefined-internal)
   Real* const exchange = reinterpret_cast<Real*>(chip);
   const int own = static_cast<int>(threadIdx.x >> grid.shape.log_threads);
   const int teams = static_cast<int>(blockDim.x >> grid.shape.log_threads);

@@ -134,6 +134,7 @@ function(wherry_build_embedded_kernels kokkos result)
     -DKokkosKernels_ENABLE_TPL_CUBLAS=OFF -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF)
   wherry_run_kokkos_step("building" "Kokkos Kernels" "${work}/log"
     --build "${work}/build" --config Release --target install)
+  wherry_edit_installed_kernels("${prefix}")
   file(COPY "${source}/LICENSE" DESTINATION "${prefix}/share/doc/kokkos-kernels")
   file(REMOVE_RECURSE "${work}")
   file(TOUCH "${prefix}.done")

@@ -1,4 +1,4 @@
-# The edits that Kokkos 3.4.01 needs for current compilers, CUDA releases and GPUs.
+# The edits that Kokkos 3.4.01 and its Kernels need for current compilers, CUDA releases and GPUs.
 
 function(wherry_edit file old new)
   file(READ "${file}" text)
@@ -14,6 +14,12 @@ function(wherry_edit_kokkos source)
   # From GCC 13, other standard headers no longer bring in the fixed-width integers.
   wherry_edit("${source}/core/src/impl/Kokkos_MemoryPool.cpp"
     "#include <ostream>" "#include <cstdint>\n#include <ostream>")
+endfunction()
+
+function(wherry_edit_installed_kernels prefix)
+  # Two unused functions name this member. Current compilers object without waiting for a use.
+  wherry_edit("${prefix}/include/KokkosSparse_spadd_handle.hpp"
+    "bool called_symbolic;" "int sort_option = 0;\n  bool called_symbolic;")
 endfunction()
 
 function(wherry_edit_kokkos_for_cuda source architecture)

@@ -34,9 +34,9 @@ void allocating(const Call& call, const char* what, const Work& work) {
     } catch (const std::exception& error) {
       // Kokkos's exception for this has no public type.
       const std::string cause = error.what();
-      const std::string task = call.label().describe() + " could not set up " + what;
-      if (cause.find("alloc") == std::string::npos) throw Error(task + ": " + cause);
-      if (is_retry) throw OutOfMemory(task + " for lack of memory: " + cause);
+      std::string task = call.label().describe() + " could not set up " + what;
+      if (cause.find("alloc") == std::string::npos) throw Error(task.append(": ") + cause);
+      if (is_retry) throw OutOfMemory(task.append(" for lack of memory: ") + cause);
       pool(call.side()).free_idle_blocks();
     }
   }

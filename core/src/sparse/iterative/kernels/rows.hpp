@@ -23,7 +23,7 @@ KOKKOS_INLINE_FUNCTION double modulus(const Wide& a) { return hypot(a.real(), a.
 /// One column of one system in a caller's array, which may hold floats.
 template <class Value>
 struct Given {
-  static constexpr int reals = sizeof(Value) / sizeof(double);
+  static constexpr int reals = std::is_same_v<Value, double> ? 1 : 2;
 
   KOKKOS_FUNCTION double part(std::int64_t i, int which) const {
     const std::int64_t at = i * stride * reals + which;
@@ -44,8 +44,8 @@ struct Given {
   /// In the caller's precision, as the direct methods add duplicates.
   KOKKOS_FUNCTION Value sum(const Value& a, const Value& b) const {
     if (is_wide) return a + b;
-    const volatile float re = static_cast<float>(parts(a).re + parts(b).re);
-    const volatile float im = static_cast<float>(parts(a).im + parts(b).im);
+    const volatile auto re = static_cast<float>(parts(a).re + parts(b).re);
+    const volatile auto im = static_cast<float>(parts(a).im + parts(b).im);
     return value(re, im);
   }
 
