@@ -20,6 +20,14 @@ function(wherry_edit_installed_kernels prefix)
   # Two unused functions name this member. Current compilers object without waiting for a use.
   wherry_edit("${prefix}/include/KokkosSparse_spadd_handle.hpp"
     "bool called_symbolic;" "int sort_option = 0;\n  bool called_symbolic;")
+
+  # Gauss-Seidel's set-up shifts by a negative count for up to 512 rows.
+  wherry_edit("${prefix}/include/KokkosKernels_Utils.hpp"
+    "log(double (num_forward_elements) / scale_size)"
+    "log(fmax(1.0, double (num_forward_elements) / scale_size))")
+
+  # It also copies this member without having set it.
+  wherry_edit("${prefix}/include/KokkosKernels_Utils.hpp" "bool lower_only;" "bool lower_only = false;")
 endfunction()
 
 function(wherry_edit_kokkos_for_cuda source architecture)
