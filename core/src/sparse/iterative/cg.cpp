@@ -25,7 +25,7 @@ class Cg : public Krylov {
       const double alpha = rho_ / algebra_.dot(p_, q_).real();
       // A negative step shows that the matrix is indefinite. CG mostly converges all the same, and
       // far sooner than the other methods.
-      if (!(rho_ > 0 && std::isnormal(alpha))) return {done, End::failed};
+      if (rho_ <= 0 || !std::isnormal(alpha)) return {done, End::failed};
       algebra_.axpby(alpha, p_, 1, x);
       algebra_.axpby(-alpha, q_, 1, r_);
       ++done;
