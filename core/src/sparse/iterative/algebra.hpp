@@ -29,7 +29,7 @@ struct Range {
   bool is_finite;
   double least;
   double most;
-  double most_as_given;
+  double most_as_given;  // not over a norm, and to within a factor of 2
 };
 
 /// How good an x is. Everything is Inf where x is not finite.
