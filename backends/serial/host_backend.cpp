@@ -34,7 +34,11 @@ void share_out(std::int64_t bytes, const Work& work) {
 
 Queue HostBackend::default_queue() { return {Space::serial, 0, nullptr}; }
 
-std::int64_t HostBackend::capacity() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+std::int64_t HostBackend::capacity() {
+  // Asked once: it is a system call, and a small solve asks three times.
+  static const std::int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  return bytes;
+}
 
 std::byte* HostBackend::allocate(Memory /*memory*/, std::int64_t bytes) {
   try {
