@@ -11,6 +11,9 @@ namespace {
 
 constexpr int most_columns = 8;  // more would repeat the factorisation
 
+/// Wide vectors gain nothing once their workspace is far out of the cache.
+constexpr std::int64_t cached_bytes = 2 << 20;
+
 struct Kernel {
   LaneKernel* run;
   std::int64_t vector_bytes;
@@ -32,8 +35,7 @@ void run_tasks(const Call& call, const Job& job, std::int64_t threads) {
   const Workspace layout =
       Workspace::of(job, job.right_hand_sides > 2 && job.refinements == 0 ? lane_columns : 1, true);
   const std::int64_t real_bytes = real_size(job.scalar);
-  // Wide vectors gain nothing once their workspace is far out of the cache.
-  const std::int64_t most_bytes = std::min<std::int64_t>(call.room() / 16 / threads, 2 << 20);
+  const std::int64_t most_bytes = std::min(call.room() / 16 / threads, cached_bytes);
   const std::int64_t lanes_to_fill = (job.count + threads - 1) / threads;
   const Kernel kernel =
       kernel_for(std::min(lanes_to_fill * real_bytes, most_bytes / layout.size), real_bytes);
@@ -51,6 +53,14 @@ void run_tasks(const Call& call, const Job& job, std::int64_t threads) {
                static_cast<int>(std::min<std::int64_t>((task + 1) * per_task, job.count)));
   };
   for_each_task(call, "wherry::sparse::replay", tasks, static_cast<int>(workers), std::cref(work));
+}
+
+/// Each lane has its own factors. Where those crowd the cache, one set for all columns is faster.
+bool suits_a_lane_for_each_column(const Job& job) {
+  if (job.count != 1 || job.right_hand_sides < 2 || job.right_hand_sides > most_columns)
+    return false;
+  const std::int64_t lane_bytes = Workspace::of(job, 1, true).size * real_size(job.scalar);
+  return lane_bytes * job.right_hand_sides <= cached_bytes;
 }
 
 /// A lone system gives the lanes to its right-hand sides, each as a system with the same values.
@@ -80,7 +90,7 @@ void run_columns(const Call& call, const Job& job) {
 }  // namespace
 
 void run_in_lanes(const Call& call, const Job& job) {
-  if (job.count == 1 && job.right_hand_sides > 1 && job.right_hand_sides <= most_columns) {
+  if (suits_a_lane_for_each_column(job)) {
     run_columns(call, job);
   } else {
     run_tasks(call, job, call.host_threads());

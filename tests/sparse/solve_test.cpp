@@ -51,6 +51,10 @@ TEST_P(SparseSolve, SystemsTooLargeForTheChipAgreeWithKlu) {
   compare_with_klu<Complex>(space(), network(2500, 21), 2, 3);
 }
 
+TEST_P(SparseSolve, ALoneSystemAgreesWithKluWhetherOrNotItsColumnsFitTheCache) {
+  for (const int n : {90, 2500}) compare_with_klu<Complex>(space(), network(n, 21), 1, 7);
+}
+
 TEST_P(SparseSolve, BatchesEqualSingleSolvesOnEveryRun) {
   const Places places = network(6, 0);
   for (const Index batch : {1, 33, 10000}) {
