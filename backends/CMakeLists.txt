@@ -12,9 +12,11 @@ else()
 endif()
 
 if(wherry_kokkos_has_cuda)
-  target_sources(wherry PRIVATE cuda/cuda_backend.cpp cuda/strided_kernel.cpp)
+  target_sources(wherry PRIVATE cuda/cuda_backend.cpp cuda/devices.cpp cuda/strided_kernel.cpp)
   find_package(CUDAToolkit QUIET)
   set(wherry_cuda_library_dir "${CUDAToolkit_LIBRARY_DIR}" PARENT_SCOPE)
+else()
+  target_sources(wherry_plain PRIVATE serial/no_devices.cpp)
 endif()
 if(wherry_uses_nvcc)
   # std::tuple in device code needs it.

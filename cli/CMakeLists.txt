@@ -1,24 +1,29 @@
 # As in the core, what includes no Kokkos skips nvcc.
 add_library(wherry_cli_plain OBJECT
-  arguments.cpp json.cpp main.cpp progress_line.cpp
-  solve/command.cpp solve/contest.cpp solve/summary_json.cpp solve/summary_text.cpp solve/system.cpp)
+  arguments.cpp json.cpp main.cpp runtime.cpp
+  info/advice.cpp info/command.cpp info/crossovers.cpp info/facts_json.cpp info/facts_text.cpp)
 target_link_libraries(wherry_cli_plain PRIVATE CLI11::CLI11)
 # The checks rest on NaN and Inf, whatever flags a parent project has.
 target_compile_options(wherry_cli_plain PRIVATE -fno-fast-math)
 
-add_executable(wherry_cli runtime.cpp $<TARGET_OBJECTS:wherry_cli_plain>)
+add_executable(wherry_cli $<TARGET_OBJECTS:wherry_cli_plain>)
 find_package(Threads REQUIRED)
-target_link_libraries(wherry_cli PRIVATE wherry::sparse ${CMAKE_THREAD_LIBS_INIT})
+target_link_libraries(wherry_cli PRIVATE wherry::wherry ${CMAKE_THREAD_LIBS_INIT})
 set_target_properties(wherry_cli PROPERTIES OUTPUT_NAME wherry)
-if(wherry_kokkos_has_cuda)
-  target_sources(wherry_cli PRIVATE "${PROJECT_SOURCE_DIR}/backends/cuda/device_check.cpp")
+
+if(wherry_has_sparse)
+  target_sources(wherry_cli_plain PRIVATE progress_line.cpp
+    solve/command.cpp solve/contest.cpp solve/summary_json.cpp solve/summary_text.cpp solve/system.cpp)
+  target_compile_definitions(wherry_cli_plain PRIVATE WHERRY_HAS_SPARSE)
+  target_sources(wherry_cli PRIVATE solve/attempt.cpp)
+  target_link_libraries(wherry_cli PRIVATE wherry::sparse)
 endif()
 
 # Optimising CLI11 would more than double its build time, and gain nothing.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
 
 foreach(target wherry_cli wherry_cli_plain)
-  target_include_directories(${target} PRIVATE . ../backends ../core/src ../core/include
+  target_include_directories(${target} PRIVATE . ../core/src ../core/include
     "${PROJECT_BINARY_DIR}/core/include")
   target_compile_features(${target} PRIVATE cxx_std_17)
   wherry_enable_warnings(${target})

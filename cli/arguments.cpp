@@ -10,10 +10,13 @@
 
 #include "command.hpp"
 #include "diagnostics/text.hpp"
+#include "info/command.hpp"
 #include "solve/request.hpp"
 
 namespace wherry::cli {
 namespace {
+
+#ifdef WHERRY_HAS_SPARSE
 
 [[noreturn]] void reject(const std::string& option, const std::string& value,
                          const std::string& wanted) {
@@ -107,6 +110,25 @@ void add_solve(CLI::App& program, Command& command) {
   });
 }
 
+#else
+
+void add_solve(CLI::App& program, Command& /*command*/) {
+  CLI::App& app = *program.add_subcommand("solve", "Not in this build");
+  app.prefix_command()->callback(
+      [] { throw Error("solve needs wherry::sparse. Build Wherry with -DWHERRY_SPARSE=ON."); });
+}
+
+#endif
+
+void add_info(CLI::App& program, Command& command) {
+  CLI::App& app = *program.add_subcommand("info", "Show the build and measure this machine");
+  app.footer("Exits with 0, or with 1 if this build cannot run here.");
+  app.add_flag("--json", "Print one JSON object instead of text")->disable_flag_override();
+  app.callback([&app, &command] {
+    command = [as_json = app.count("--json") > 0] { return run_info(as_json); };
+  });
+}
+
 Command printing(const std::string& text) {
   return [text] {
     std::fputs(text.c_str(), stdout);
@@ -122,6 +144,7 @@ Command parse_arguments(int argc, const char* const* argv) {
       "--version", std::string("wherry " WHERRY_VERSION " (") + detail::config::backend + ")");
   program.require_subcommand(0, 1);
   Command command;
+  add_info(program, command);
   add_solve(program, command);
 
   try {

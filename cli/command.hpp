@@ -5,7 +5,7 @@
 
 namespace wherry::cli {
 
-enum class Exit { success = 0, not_solved = 1, error = 2 };
+enum class Exit { success = 0, failure = 1, error = 2 };
 
 /// A subcommand with its arguments, ready to run. It throws for bad input.
 using Command = std::function<Exit()>;

@@ -6,6 +6,16 @@
 #include "diagnostics/text.hpp"
 
 namespace wherry::cli {
+namespace {
+
+template <class Value, class ToJson>
+std::string array_of(const std::vector<Value>& values, const ToJson& to_json) {
+  std::string items;
+  for (const Value& value : values) items += (items.empty() ? "" : ", ") + to_json(value);
+  return '[' + items + ']';
+}
+
+}  // namespace
 
 Json& Json::text(const char* key, const std::string& value) {
   return member(key, detail::json_string(value));
@@ -25,10 +35,12 @@ Json& Json::number(const char* key, double value) {
 
 Json& Json::object(const char* key, const Json& value) { return member(key, value.str()); }
 
+Json& Json::texts(const char* key, const std::vector<std::string>& values) {
+  return member(key, array_of(values, detail::json_string));
+}
+
 Json& Json::list(const char* key, const std::vector<Json>& values) {
-  std::string items;
-  for (const Json& value : values) items += (items.empty() ? "" : ", ") + value.str();
-  return member(key, '[' + items + ']');
+  return member(key, array_of(values, [](const Json& value) { return value.str(); }));
 }
 
 Json& Json::member(const char* key, const std::string& json) {

@@ -17,6 +17,7 @@ class Json {
   Json& number(const char* key, double value);
 
   Json& object(const char* key, const Json& value);
+  Json& texts(const char* key, const std::vector<std::string>& values);
   Json& list(const char* key, const std::vector<Json>& values);
 
   std::string str() const { return '{' + members_ + '}'; }

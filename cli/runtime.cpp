@@ -1,58 +1,30 @@
 #include "runtime.hpp"
 
-#include <wherry/sparse.hpp>
+#include <wherry/config.hpp>
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/diagnostics/mismatch.hpp>
 
-#include "cuda/device_check.hpp"
-#include "stopwatch.hpp"
+#include "info/advice.hpp"
+#include "space/runtime.hpp"
 
 namespace wherry::cli {
 
 Runtime::Runtime() {
   if constexpr (detail::config::kokkos_has_cuda) {
-    if (const char* const cause = detail::why_no_cuda_device()) {
-      throw SpaceError(std::string("this build needs a GPU, whichever space is asked for, but CUDA "
-                                   "finds none: ") +
-                       cause + ". Without one, build with -DWHERRY_BACKEND=openmp.");
+    const std::optional<Advice> trouble = advice_on(detail::survey_devices());
+    if (trouble && trouble->is_fatal) {
+      throw SpaceError("this build needs a GPU, whichever space is asked for, but " +
+                       trouble->finding + ' ' + trouble->cure);
     }
   }
   char program[] = "wherry";
   char quiet[] = "--kokkos-disable-warnings";
   char* arguments[] = {program, quiet, nullptr};
   int count = 2;
-  Kokkos::initialize(count, arguments);
+  detail::start_kokkos(count, arguments);
   set_mismatch(Mismatch::copy);  // the files' data is on the host, whatever the environment says
 }
 
-Runtime::~Runtime() { Kokkos::finalize(); }
-
-template <class T>
-Attempt attempt_on(Space space, const sparse::Options& options, const System<T>& system, T* x) {
-  const std::int64_t n = system.size();
-  const std::int64_t rhs = system.b.column_count;
-  const std::int64_t one = 1;
-  Attempt attempt;
-
-  Stopwatch watch;
-  sparse::Solver<T> solver(sparse::Pattern::from_coo(n, system.a.rows, system.a.columns), options);
-  attempt.setup_seconds = watch.lap();
-  const sparse::Report report =
-      solver.factor_solve(space, in(system.a.values.data(), system.batch, system.entries()),
-                          in(system.b.values.data(), one, n, rhs), inout(x, system.batch, n, rhs));
-  attempt.solve_seconds = watch.lap();
-
-  std::int64_t shown = 0;
-  for (std::int64_t k = system.batch - 1; k >= 0; --k) {
-    if (report.status(k) != sparse::Status::solved) shown = k;
-    attempt.iterations = std::max(attempt.iterations, report.iterations(k));
-  }
-  attempt.status = report.status(shown);
-  attempt.method = report.method(shown);
-  attempt.preconditioner = report.preconditioner(shown);
-  attempt.solved = report.count(sparse::Status::solved);
-  return attempt;
-}
-
-template Attempt attempt_on(Space, const sparse::Options&, const System<double>&, double*);
-template Attempt attempt_on(Space, const sparse::Options&, const System<Complex>&, Complex*);
+Runtime::~Runtime() { detail::end_kokkos(); }
 
 }  // namespace wherry::cli

@@ -13,6 +13,7 @@ target_sources(wherry PRIVATE
   src/memory/checks/watch.cpp
   src/memory/prefetch.cpp
   src/memory/resident.cpp
+  src/placement/probes.cpp
   src/soa/broadcast.cpp
   src/space/profiler.cpp
   src/space/runtime.cpp)
@@ -20,6 +21,7 @@ target_sources(wherry PRIVATE
 # These include no Kokkos. Kept apart from it, they skip nvcc, which takes three times as long.
 add_library(wherry_plain OBJECT
   src/diagnostics/environment.cpp
+  src/diagnostics/explanation_text.cpp
   src/diagnostics/final_report.cpp
   src/diagnostics/ledger.cpp
   src/diagnostics/mismatch.cpp
@@ -65,10 +67,21 @@ add_library(wherry_plain OBJECT
   src/memory/tracking/residents.cpp
   src/memory/tracking/storage.cpp
   src/memory/tracking/transfers.cpp
+  src/memory/tracking/usage.cpp
   src/memory/tracking/validity.cpp
   src/memory/tracking/writer.cpp
   src/memory/transfer_ring.cpp
   src/memory/whereabouts.cpp
+  src/placement/decision.cpp
+  src/placement/explanation.cpp
+  src/placement/forecast.cpp
+  src/placement/history.cpp
+  src/placement/machine.cpp
+  src/placement/needs.cpp
+  src/placement/placement.cpp
+  src/placement/review.cpp
+  src/placement/stopwatch.cpp
+  src/placement/tolls.cpp
   src/soa/map_call.cpp
   src/soa/packets.cpp
   src/soa/tiles.cpp
@@ -108,4 +121,7 @@ wherry_set_library_options(wherry_plain)
 
 if(wherry_has_sparse)
   add_subdirectory(src/sparse)
+endif()
+if(wherry_has_mpi)
+  add_subdirectory(src/mpi)
 endif()

@@ -45,6 +45,15 @@ cudaStream_t stream_of(const Queue& queue) {
   return reinterpret_cast<cudaStream_t>(queue.id);  // NOLINT(performance-no-int-to-ptr)
 }
 
+void record_on(cudaStream_t stream, Event& event, unsigned flags) {
+  if (event == nullptr) {
+    cudaEvent_t created = nullptr;
+    check(cudaEventCreateWithFlags(&created, flags), "create an event");
+    event = created;
+  }
+  check(cudaEventRecord(as_cuda(event), stream), "record an event");
+}
+
 class CudaBackend final : public Backend {
  public:
   Queue default_queue() override { return {Space::cuda, default_instance().id, nullptr}; }
@@ -142,13 +151,24 @@ class CudaBackend final : public Backend {
   }
 
   void record(Event& event, const Queue& queue) override {
+    record_on(stream_of(queue), event, cudaEventDisableTiming);
+  }
+
+  bool stamp(Event& event, const Queue& queue) override {
     cudaStream_t stream = stream_of(queue);
-    if (event == nullptr) {
-      cudaEvent_t created = nullptr;
-      check(cudaEventCreateWithFlags(&created, cudaEventDisableTiming), "create an event");
-      event = created;
-    }
-    check(cudaEventRecord(as_cuda(event), stream), "record an event");
+    // An event in a graph that is being captured could never be asked for its time.
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusActive;
+    if (cudaStreamIsCapturing(stream, &capture) != cudaSuccess)
+      static_cast<void>(cudaGetLastError());
+    if (capture != cudaStreamCaptureStatusNone) return false;
+    record_on(stream, event, cudaEventDefault);
+    return true;
+  }
+
+  double seconds_between(Event begin, Event end) override {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, as_cuda(begin), as_cuda(end)), "time a kernel");
+    return milliseconds * 1e-3;
   }
 
   bool has_passed(Event event) override {

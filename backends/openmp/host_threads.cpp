@@ -6,6 +6,10 @@ namespace wherry::detail {
 
 int host_thread_count() { return in_thread_team() ? 1 : omp_get_max_threads(); }
 
+int usable_cores() { return omp_get_num_procs(); }
+
+bool host_threads_are_bound() { return omp_get_proc_bind() != omp_proc_bind_false; }
+
 void run_on_host_threads(int workers, const std::function<void(int)>& work) {
   if (workers == 1) return work(0);
     // Always the whole team: libgomp ends the threads that a smaller one leaves out.

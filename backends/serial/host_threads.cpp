@@ -9,12 +9,15 @@
 
 namespace wherry::detail {
 
-int host_thread_count() {
-  // The cores that this thread may use, which an MPI launcher often narrows.
+int usable_cores() {
+  // Those of this thread, which an MPI launcher often narrows.
   cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
-  return std::clamp(CPU_COUNT(&cores), 1, 16);
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
+
+int host_thread_count() { return std::clamp(usable_cores(), 1, 16); }
+
+bool host_threads_are_bound() { return false; }
 
 void run_on_host_threads(int workers, const std::function<void(int)>& work) {
   std::vector<std::thread> helpers;

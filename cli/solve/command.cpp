@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "diagnostics/text.hpp"
+#include "runtime.hpp"
 #include "solve/summary.hpp"
 
 namespace wherry::cli {
@@ -117,7 +118,7 @@ Exit run_solve(const SolveRequest& request) {
   if (summary.decisive().ok()) return Exit::success;
 
   std::fflush(stdout);
-  Exit code = Exit::not_solved;
+  Exit code = Exit::failure;
   for (const Result& result : summary.results) {
     if (!result.ok()) std::fprintf(stderr, "%s\n", failure_text(request, result).c_str());
     if (!result.error.empty()) code = Exit::error;

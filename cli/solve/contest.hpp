@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "progress_line.hpp"
-#include "runtime.hpp"
+#include "solve/attempt.hpp"
 
 namespace wherry::cli {
 

@@ -2,9 +2,11 @@
 
 #include <wherry/config.hpp>
 #include <wherry/diagnostics/error.hpp>
+#include <wherry/diagnostics/explanation.hpp>
 #include <wherry/diagnostics/mismatch.hpp>
 #include <wherry/diagnostics/report.hpp>
 #include <wherry/diagnostics/transfers.hpp>
+#include <wherry/launch/explain.hpp>
 #include <wherry/launch/parallel_for.hpp>
 #include <wherry/launch/parallel_reduce.hpp>
 #include <wherry/launch/parallel_scan.hpp>

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -27,11 +28,23 @@ std::string cannot_write(const std::string& path, int cause) {
          ", which cannot be written: " + std::generic_category().message(cause) + ".";
 }
 
+/// Under an MPI launcher, each rank but the first gets a file of its own.
+std::string suffix_of_rank() {
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"}) {
+    const char* const setting = std::getenv(variable);
+    if (setting == nullptr) continue;
+    const long rank = std::strtol(setting, nullptr, 10);
+    return rank > 0 ? '.' + std::to_string(rank) : "";
+  }
+  return "";
+}
+
 }  // namespace
 
 void prepare_final_report() {
   std::optional<std::string> path = report_path_from_environment("WHERRY_REPORT");
   if (path && !path->empty()) {
+    path->insert(path->rfind('.'), suffix_of_rank());
     std::error_code ignored;
     // Absolute, since the program may change its folder before it ends.
     const std::filesystem::path file = std::filesystem::absolute(*path, ignored);

@@ -6,6 +6,7 @@
 #include <utility>
 #include <wherry/diagnostics/transfers.hpp>
 
+#include "diagnostics/placements.hpp"
 #include "diagnostics/text.hpp"
 
 namespace wherry::detail {
@@ -121,6 +122,7 @@ wherry::Transfers wherry::transfers() {
 }
 
 void wherry::reset_transfers() {
+  detail::reset_placement_counts();
   detail::Books& all = detail::books();
   const std::lock_guard lock(all.mutex);
   all.totals = {};

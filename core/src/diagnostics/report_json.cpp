@@ -1,3 +1,4 @@
+#include <cmath>
 #include <ostream>
 #include <wherry/diagnostics/report.hpp>
 
@@ -50,13 +51,37 @@ std::string line_fields(const std::pair<Line, Tally>& entry) {
          ", " + fields(entry.second) + ", " + field("reason", line.reason);
 }
 
+std::string seconds_field(const char* key, double seconds) {
+  return json_string(key) + ": " + decimal(std::llround(seconds * 1e9), 9);
+}
+
+std::string placed_fields(const Placed& placed) {
+  std::string calls;
+  for (const auto& [space, count] : placed.calls)
+    calls +=
+        (calls.empty() ? "" : ", ") + json_string(space_name(space)) + ": " + std::to_string(count);
+  std::string predictions;
+  for (const Prediction& each : placed.explanation.predictions) {
+    predictions += (predictions.empty() ? "{" : ", {") + field("space", space_name(each.space)) +
+                   ", " + seconds_field("seconds", each.seconds) + ", " +
+                   seconds_field("copy_seconds", each.copy_seconds) + ", " +
+                   seconds_field("move_seconds", each.move_seconds) +
+                   ", \"measured\": " + (each.is_measured ? "true}" : "false}");
+  }
+  return field("label", placed.workunit.label) + ", " + field("site", placed.workunit.site) +
+         ", \"points\": " + std::to_string(std::llround(placed.points)) + ", \"calls\": {" + calls +
+         "}, " + field("space", space_name(placed.explanation.space)) + ", " +
+         field("reason", placed.explanation.reason) + ", \"predictions\": [" + predictions + ']';
+}
+
 std::string advice_fields(const Advice& advice) {
   std::string cures;
   for (const Cure& cure : advice.cures) {
     cures += (cures.empty() ? "" : ", ") + json_string(cure.what + ": " + cure.how);
   }
-  return field("kind", advice.kind) + ", " + field("data", advice.data.label) + ", " +
-         field("finding", advice.data.shown + ' ' + advice.finding) + ", \"cures\": [" + cures +
+  return field("kind", advice.kind) + ", " +
+         field(advice.is_about_workunit ? "workunit" : "data", advice.about.label) + ", " +
+         field("finding", advice.about.shown + ' ' + advice.finding) + ", \"cures\": [" + cures +
          ']';
 }
 
@@ -65,11 +90,12 @@ std::string advice_fields(const Advice& advice) {
 
 void wherry::report_json(std::ostream& stream) {
   using namespace detail;
-  const Summary summary = summarise(ledger_now());
+  const Summary summary = summary_now();
   const std::string text = "{\n  \"version\": 1,\n  " + fields(summary.totals) +
                            objects("data", summary.by_data, data_fields) +
                            objects("workunits", summary.by_workunit, workunit_fields) +
                            objects("reasons", summary.lines, line_fields) +
+                           objects("placements", summary.placements, placed_fields) +
                            objects("advice", summary.advice, advice_fields) + "\n}\n";
   stream.write(text.data(), static_cast<std::streamsize>(text.size()));
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <ostream>
 #include <wherry/diagnostics/report.hpp>
 
@@ -67,7 +68,22 @@ std::string reasons(const Summary& summary) {
   return text;
 }
 
-std::string report_text(const Summary& summary) {
+std::string placements(const Summary& summary) {
+  std::string text = summary.placements.empty() ? "" : "\nWhere:\n";
+  for (const Placed& placed : summary.placements) {
+    std::vector<std::string> calls;
+    calls.reserve(placed.calls.size());
+    for (const auto& [space, count] : placed.calls)
+      calls.push_back(counted(count, "call") + " on " + space_name(space));
+    const Explanation& latest = placed.explanation;
+    text += "  " + placed.workunit.shown + ", " + counted(std::llround(placed.points), "point") +
+            ": " + listed(calls, "and") + "\n    last on " + space_name(latest.space) + ": " +
+            latest.reason + '\n' + prediction_lines(latest.predictions, 6);
+  }
+  return text;
+}
+
+std::string copies(const Summary& summary) {
   if (summary.lines.empty()) return "wherry: no data has moved\n";
   const bool converts = summary.totals[static_cast<int>(Direction::conversion)].copies > 0;
   const int directions = converts ? direction_count : direction_count - 1;
@@ -75,12 +91,16 @@ std::string report_text(const Summary& summary) {
   for (int d = 0; d < directions; ++d) {
     amounts[d] = amount(static_cast<Direction>(d), summary.totals[d]);
   }
-  std::string text = "wherry: " + listed(amounts, "and") + " in " +
-                     duration(sum_of(summary.totals).nanoseconds) + '\n' +
-                     tally_table("data", summary.by_data, directions) +
-                     tally_table("for", summary.by_workunit, directions) + reasons(summary);
+  return "wherry: " + listed(amounts, "and") + " in " +
+         duration(sum_of(summary.totals).nanoseconds) + '\n' +
+         tally_table("data", summary.by_data, directions) +
+         tally_table("for", summary.by_workunit, directions) + reasons(summary);
+}
+
+std::string report_text(const Summary& summary) {
+  std::string text = copies(summary) + placements(summary);
   for (const Advice& advice : summary.advice) {
-    text += '\n' + std::string(advice.kind) + ": " + advice.data.shown + ' ' + advice.finding +
+    text += '\n' + std::string(advice.kind) + ": " + advice.about.shown + ' ' + advice.finding +
             "\nAny of these helps:" + cure_table(advice.cures) + '\n';
   }
   return text;
@@ -90,6 +110,6 @@ std::string report_text(const Summary& summary) {
 }  // namespace wherry::detail
 
 void wherry::report(std::ostream& stream) {
-  const std::string text = detail::report_text(detail::summarise(detail::ledger_now()));
+  const std::string text = detail::report_text(detail::summary_now());
   stream.write(text.data(), static_cast<std::streamsize>(text.size()));
 }

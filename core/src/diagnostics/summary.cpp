@@ -90,7 +90,8 @@ const char* name_of(Direction direction) {
   return std::array{"upload", "download", "conversion"}.at(static_cast<int>(direction));
 }
 
-Summary summarise(const Ledger& ledger) {
+Summary summary_now() {
+  const Ledger ledger = ledger_now();
   Summary summary;
   std::map<Name, Tallies> by_data;
   std::map<Name, Tallies> by_workunit;
@@ -107,6 +108,17 @@ Summary summarise(const Ledger& ledger) {
     if (const auto habits = ledger.habits.find(data); habits != ledger.habits.end()) {
       advise(ledger, data, habits->second, summary.advice);
     }
+  }
+  summary.placements = placements_now();
+  for (const Placed& placed : summary.placements) {
+    if (!placed.better) continue;
+    summary.advice.push_back(
+        {"poor fit",
+         placed.workunit,
+         placed.poor_fit,
+         {{"let Wherry choose", "wherry::Space::automatic, or WHERRY_SPACE=automatic"},
+          {"name the other space", std::string("wherry::Space::") + space_name(*placed.better)}},
+         true});
   }
   return summary;
 }

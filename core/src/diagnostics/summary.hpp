@@ -5,15 +5,17 @@
 #include <vector>
 
 #include "diagnostics/ledger.hpp"
+#include "diagnostics/placements.hpp"
 #include "diagnostics/text.hpp"
 
 namespace wherry::detail {
 
 struct Advice {
   const char* kind;
-  Name data;
+  Name about;
   std::string finding;
   std::vector<Cure> cures;
+  bool is_about_workunit = false;  // and not about data
 };
 
 /// Each list has the most bytes first.
@@ -22,10 +24,11 @@ struct Summary {
   std::vector<std::pair<Name, Tallies>> by_data;
   std::vector<std::pair<Name, Tallies>> by_workunit;
   std::vector<std::pair<Line, Tally>> lines;
+  std::vector<Placed> placements;  // by name
   std::vector<Advice> advice;
 };
 
-Summary summarise(const Ledger& ledger);
+Summary summary_now();
 
 Tally sum_of(const Tallies& tallies);
 

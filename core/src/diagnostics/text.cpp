@@ -18,6 +18,16 @@ std::string byte_count(std::int64_t bytes) {
   return std::to_string(tenths / 10) + fraction + units.at(unit);
 }
 
+std::string duration_text(double seconds) {
+  constexpr std::array units{" ns", " µs", " ms", " s"};
+  std::size_t unit = 0;
+  double amount = seconds * 1e9;
+  for (; amount >= 999.5 && unit + 1 < units.size(); ++unit) amount /= 1000;
+  if (unit == 0 || amount >= 99.95) return std::to_string(std::llround(amount)) + units.at(unit);
+  const int places = amount >= 9.995 ? 1 : 2;
+  return decimal(std::llround(amount * (places == 1 ? 10 : 100)), places) + units.at(unit);
+}
+
 std::string tuple_text(const std::int64_t* values, int count) {
   std::string text = "(";
   for (int i = 0; i < count; ++i) text += (i > 0 ? ", " : "") + std::to_string(values[i]);

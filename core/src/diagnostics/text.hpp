@@ -10,6 +10,9 @@ namespace wherry::detail {
 /// As in "80 MB".
 std::string byte_count(std::int64_t bytes);
 
+/// As in "12.3 µs", to three digits.
+std::string duration_text(double seconds);
+
 /// As in "(4, 3)".
 std::string tuple_text(const std::int64_t* values, int count);
 

@@ -5,6 +5,7 @@
 
 #include "memory/direct_results.hpp"
 #include "memory/tracking/claims.hpp"
+#include "placement/placement.hpp"
 #include "space/backend.hpp"
 #include "space/host_threads.hpp"
 #include "space/kernel_scope.hpp"
@@ -35,13 +36,21 @@ Launch::Launch(const Label& label, const char* function) : workunit_{label, func
   require_host_code(label);
 }
 
+Launch::~Launch() = default;
+
 void Launch::start(const Queue& queue, Work work) {
   backend(side_of(queue.space)).enter(queue);
-  for (int tries = 1; !try_to_start(queue, work); ++tries) {
-    instance_lock_.unlock();
-    if (user_code_lock_) user_code_lock_.unlock();
-    give_way(tries);
+  try {
+    for (int tries = 1; !try_to_start(queue, work); ++tries) {
+      instance_lock_.unlock();
+      if (user_code_lock_) user_code_lock_.unlock();
+      give_way(tries);
+    }
+  } catch (const OutOfMemory& lack) {
+    if (placement_ != nullptr && placement_->give_up_device()) throw NoRoomWherePlaced(lack);
+    throw;
   }
+  if (placement_ != nullptr) placement_->kernel_begins(queue);
   if (work != Work::user_code) {
     return enter_kernel(label(), real_space_of(queue) == Space::openmp && !in_thread_team());
   }
@@ -55,6 +64,7 @@ void Launch::start(const Queue& queue, Work work) {
 bool Launch::try_to_start(const Queue& queue, Work work) {
   if (work == Work::user_code) user_code_lock_ = std::unique_lock(user_code_mutex);
   instance_lock_ = std::unique_lock(mutex_of(queue));
+  if (placement_ != nullptr) placement_->start();
   DirectResults* const results = binding_.results();
   if (results != nullptr && !results->try_to_claim(queue)) return false;
   const bool is_ready =
@@ -66,10 +76,12 @@ bool Launch::try_to_start(const Queue& queue, Work work) {
 void Launch::stop(bool succeeded) {
   if (!instance_lock_) return;  // the first call threw
   leave_kernel();
+  if (placement_ != nullptr && succeeded) placement_->kernel_is_queued();
   if (is_in_region_) pop_profiled_region();
   instance_lock_.unlock();
   if (user_code_lock_) user_code_lock_.unlock();
   if (is_bound_) binding_.finish(succeeded);
+  if (placement_ != nullptr && succeeded) placement_->finish();
 }
 
 void Launch::refuse(const std::string& cause) const {

@@ -1,5 +1,7 @@
 // Which space a launch runs on.
 
+#include "placement/placement.hpp"
+
 #include <wherry/launch/detail/launch.hpp>
 
 #include "diagnostics/text.hpp"
@@ -18,21 +20,45 @@ std::string raw_view_cures(const Workunit& workunit, bool on_device) {
 
 }  // namespace
 
-Space Launch::choose_space(std::optional<Space> where, RawViews raw_views) const {
+Space Launch::choose_space(std::optional<Space> where, RawViews raw_views,
+                           const KernelFacts& facts) {
   const bool is_named = where.has_value() && where != Space::automatic;
   if (is_named && !is_built_in(*where)) require_built_in(*where, label().describe().c_str());
   if (!is_named && !binding_.has_accessors()) return kokkos_default_space();
 
-  Space space = where.has_value() ? *where : default_space();
-  if (space == Space::automatic) space = nearest_space();
-  if (!raw_views.on_host && !raw_views.on_device) return space;
+  const Space space = where.has_value() ? *where : default_space();
+  if (raw_views.on_host || raw_views.on_device) {
+    require_raw_views_fit(space, is_named, raw_views);
+  } else if (space == Space::automatic) {
+    placement_ = Placement::choose({label(), binding_, facts});
+    return placement_->space();
+  } else if (space != Space::emulated && binding_.has_accessors()) {
+    placement_ = Placement::observe({label(), binding_, facts}, space);
+  }
+  return space;
+}
 
+void Launch::follow(Launch& survey) { placement_ = std::move(survey.placement_); }
+
+Explanation Launch::explain(RawViews raw_views, const KernelFacts& facts) const {
+  if (!binding_.has_accessors()) {
+    return {label().describe(),
+            kokkos_default_space(),
+            "its functor has no accessors, so it runs where Kokkos would run it",
+            {}};
+  }
+  if (raw_views.on_host || raw_views.on_device)
+    require_raw_views_fit(Space::automatic, false, raw_views);
+  return Placement::preview({label(), binding_, facts});
+}
+
+void Launch::require_raw_views_fit(Space space, bool is_named, RawViews raw_views) const {
   const Side side = side_of(space);
   const bool device_is_lost = raw_views.on_device && side != Side::device;
   // On emulated, a host View would miss the writes that go to the accessors' separate buffers.
   const bool host_is_lost =
       raw_views.on_host && (binding_.has_accessors() ? side != Side::host : side == Side::device);
-  if (device_is_lost || host_is_lost) {
+  if (space != Space::automatic && (device_is_lost || host_is_lost)) {
     refuse(std::string("runs on ") + space_name(space) + ", but its functor holds a raw View in " +
            (device_is_lost ? "CudaSpace" : "HostSpace") + ",\nand only accessors can be mirrored." +
            raw_view_cures(workunit_, device_is_lost));
@@ -44,15 +70,6 @@ Space Launch::choose_space(std::optional<Space> where, RawViews raw_views) const
            (raw_views.on_device ? "CudaSpace" : "HostSpace") + ",\nwhich cannot follow it there." +
            raw_view_cures(workunit_, raw_views.on_device));
   }
-  return space;
-}
-
-Space Launch::nearest_space() const {
-  const Space fastest = configured_space();
-  const Space host = is_built_in(Space::openmp) ? Space::openmp : Space::serial;
-  const bool host_is_nearer =
-      binding_.bytes_away_from(Side::host) < binding_.bytes_away_from(side_of(fastest));
-  return host_is_nearer && is_built_in(host) ? host : fastest;
 }
 
 void Launch::require_no_conflict(Space where, Space fixed, const char* fixed_by) const {

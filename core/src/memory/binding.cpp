@@ -43,17 +43,6 @@ Binding::~Binding() {
   }
 }
 
-std::int64_t Binding::bytes_away_from(Side side) const {
-  std::int64_t bytes = 0;
-  for (const Slot& slot : *this) {
-    const Access access = slot.demand->access;
-    const int inward = access != Access::overwrite ? 1 : 0;
-    const int back = access != Access::in && !is_kept_track_of(*slot.source) ? 1 : 0;
-    bytes += (inward + back) * bytes_to_move(*slot.source, side);
-  }
-  return bytes;
-}
-
 bool Binding::favours_last_index() const {
   std::int64_t balance = 0;
   for (const Slot& slot : *this) {

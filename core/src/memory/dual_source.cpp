@@ -1,6 +1,7 @@
 #include <wherry/memory/detail/dual_source.hpp>
 
 #include "memory/recorded_copy.hpp"
+#include "memory/tracking/usage.hpp"
 #include "space/backend.hpp"
 
 namespace wherry::detail {
@@ -38,6 +39,7 @@ bool DualSource::is_current_on(Side side) const {
 const Region& DualSource::acquire(const Queue& queue, const Label& user, bool needs_values) {
   const bool device = uses_device_half(side_of(queue.space));
   if (needs_sync(device) && device_.size() > 0) {
+    const Refreshing refreshing;
     sync_tail(device, queue);
     if (needs_values) {
       const std::string place = device ? "the host" : "the device";

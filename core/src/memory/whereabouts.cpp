@@ -43,10 +43,6 @@ std::int64_t bytes_to_move(Source& source, Side side) {
   return is_here ? 0 : source.shape().bytes();
 }
 
-bool is_kept_track_of(const Source& source) {
-  return source.is_tracked() || residence_of(source.shape(), &source, nullptr).storage != nullptr;
-}
-
 bool share_elements(const Source& a, const Source& b) {
   if (a.is_tracked() != b.is_tracked()) return false;
   if (!a.is_tracked()) return overlap(a.shape(), b.shape());

@@ -16,9 +16,6 @@ const Part& locate(Source& source, Claim& claim, const Label* user, Residence& h
 /// How much of the source a reader on that side would have copied.
 std::int64_t bytes_to_move(Source& source, Side side);
 
-/// Whether what is written away from its home stays there.
-bool is_kept_track_of(const Source& source);
-
 bool share_elements(const Source& a, const Source& b);
 
 }  // namespace wherry::detail

@@ -53,6 +53,13 @@ class Backend {
   virtual bool has_passed(Event /*event*/) { return true; }
   virtual void wait_for(Event /*event*/) {}
   virtual void order_after(Event /*event*/, const Queue& /*queue*/) {}
+
+  /// Like `record`, for events that keep the time. Returns false where the queue takes none now.
+  virtual bool stamp(Event& /*event*/, const Queue& /*queue*/) { return false; }
+
+  /// Both are stamps that have passed.
+  virtual double seconds_between(Event /*begin*/, Event /*end*/) { return 0; }
+
   virtual void destroy(Event /*event*/) noexcept {}
 };
 

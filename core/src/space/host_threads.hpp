@@ -9,6 +9,12 @@ namespace wherry::detail {
 
 int host_thread_count();
 
+/// The hardware threads that the process may use.
+int usable_cores();
+
+/// Whether the threads of a kernel stay on their cores.
+bool host_threads_are_bound();
+
 /// Calls `work(worker)` on at least one and at most `workers` threads, numbered from 0, which is
 /// the caller. It must not throw.
 void run_on_host_threads(int workers, const std::function<void(int)>& work);

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <wherry/space/detail/execution_spaces.hpp>
 
+#include "space/host_threads.hpp"
+
 namespace wherry {
 
 void fence() {
@@ -18,6 +20,14 @@ struct DoNothing {
 };
 
 bool kokkos_is_running() { return Kokkos::is_initialized(); }
+
+void start_kokkos(int& argc, char** argv) { Kokkos::initialize(argc, argv); }
+
+void end_kokkos() {
+  if (kokkos_is_running()) Kokkos::finalize();
+}
+
+int kokkos_version() { return KOKKOS_VERSION; }
 
 void at_kokkos_finalize(Ending step, void (*hook)()) {
   static std::array<std::atomic<void (*)()>, static_cast<int>(Ending::count)> hooks{};
@@ -33,6 +43,12 @@ void at_kokkos_finalize(Ending step, void (*hook)()) {
 }
 
 Space kokkos_default_space() { return ExecutionTraits<Kokkos::DefaultExecutionSpace>::space; }
+
+bool openmp_is_in_reach() {
+  return !in_thread_team() && on_space(Space::openmp, [](const auto& exec) {
+    return ExecutionTraits<std::decay_t<decltype(exec)>>::space == Space::openmp;
+  });
+}
 
 void recover_from_failed_dispatch() {
   if constexpr (compat::throws_with_counting_off) {

@@ -23,7 +23,7 @@ endif()
 # As in the core, what includes no Kokkos skips nvcc.
 add_library(wherry_sparse_plain OBJECT
   alone.cpp batch.cpp by_klu.cpp call.cpp cascade.cpp choice.cpp engine.cpp estimate.cpp
-  host_rows.cpp klu.cpp pass.cpp pattern.cpp pivots.cpp problem.cpp shapes.cpp state.cpp stored.cpp
+  host_rows.cpp klu.cpp load.cpp pass.cpp pattern.cpp pivots.cpp problem.cpp shapes.cpp state.cpp stored.cpp
   structure.cpp iterative/bicgstab.cpp iterative/cg.cpp iterative/column.cpp iterative/gmres.cpp
   iterative/iteration.cpp iterative/levels.cpp iterative/loaded.cpp iterative/system.cpp
   kernel/job.cpp plan/plan.cpp plan/schedule.cpp plan/slots.cpp

@@ -24,18 +24,25 @@ void copy_list(const Call& call, const char* name, const Region& to, const Regio
                  "the solver decides on the host which systems need a rescue"});
 }
 
-Space choose_space(const Workunit& workunit, std::optional<Space> where,
-                   std::initializer_list<const Argument*> arguments) {
+Space choose_space(Launch& launch, const Workunit& workunit, std::optional<Space> where,
+                   std::initializer_list<const Argument*> arguments, const KernelFacts& facts) {
   struct Unused {
     Handle handle;
     Length lengths[2 * max_rank];
   } unused{};
+  // For the solver's own Arrays, which a solve reads.
+  static constexpr Demand own{Access::in, Order::any, 2,       1,       1,
+                              false,      false,      nullptr, nullptr, nullptr};
   Launch survey(workunit.label, workunit.function);
   for (const Argument* argument : arguments) {
-    survey.binding().add_operand(*argument->source, *argument->demand, unused.handle,
-                                 unused.lengths, 0);
+    if (!*argument) continue;
+    survey.binding().add_operand(*argument->source,
+                                 argument->demand != nullptr ? *argument->demand : own,
+                                 unused.handle, unused.lengths, 0);
   }
-  return survey.choose_space(where, {});
+  const Space space = survey.choose_space(where, {}, facts);
+  launch.follow(survey);
+  return space;
 }
 
 }  // namespace
@@ -59,14 +66,19 @@ void Call::download(const char* name, void* to, const std::byte* from, std::int6
             bytes_at(from, bytes, own_memory(side())));
 }
 
+bool is_automatic(const Place& place) {
+  return !place.instance && (place.space ? *place.space : default_space()) == Space::automatic;
+}
+
 void run_call(const Workunit& workunit, const Place& place,
-              std::initializer_list<const Argument*> arguments,
+              std::initializer_list<const Argument*> arguments, const KernelFacts& facts,
               const std::function<Method(Space)>& choose,
               const std::function<void(const Call&)>& body) {
   Launch launch(workunit.label, workunit.function);
-  Queue queue = place.instance.has_value()
-                    ? *place.instance
-                    : default_queue_of(choose_space(workunit, place.space, arguments));
+  Queue queue =
+      place.instance.has_value()
+          ? *place.instance
+          : default_queue_of(choose_space(launch, workunit, place.space, arguments, facts));
   const Method method = choose(queue.space);
   if (method == Method::klu && side_of(queue.space) != Side::host) {
     backend(side_of(queue.space)).wait(queue);

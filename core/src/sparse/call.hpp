@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <initializer_list>
+#include <wherry/launch/detail/kernel_facts.hpp>
 #include <wherry/memory/detail/binding.hpp>
 #include <wherry/sparse/detail/engine.hpp>
 
@@ -32,11 +33,13 @@ struct Call {
   void download(const char* name, void* to, const std::byte* from, std::int64_t bytes) const;
 };
 
+bool is_automatic(const Place& place);
+
 /// Chooses the space as a launch on `arguments` would, and calls `body` with its instance held.
 /// The method that `choose` gives for that space may move the call: KLU runs on the host, and
 /// Kokkos Kernels on a default instance.
 void run_call(const Workunit& workunit, const Place& place,
-              std::initializer_list<const Argument*> arguments,
+              std::initializer_list<const Argument*> arguments, const KernelFacts& facts,
               const std::function<Method(Space)>& choose,
               const std::function<void(const Call&)>& body);
 

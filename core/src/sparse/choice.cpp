@@ -30,16 +30,11 @@ double direct_cost(const Estimate& estimate, const Workload& work) {
 }
 
 double iterative_cost(const Problem& problem, const Workload& work) {
-  // On a mesh, the work is that of a dense separator, and the iterations go with the distance
-  // across, which is the unknowns over the separator's.
-  const double separator = std::cbrt(problem.estimate().flops / 20);
-  const double iterations =
-      std::clamp(2 * static_cast<double>(problem.structure->n) / separator, 50.0, 10000.0);
   const double on_one_core = 16 * static_cast<double>(problem.structure->entries());
   const double each = work.space == Space::cuda
                           ? on_one_core / 200 + 4e5
                           : on_one_core / std::max(1, host_threads_for(work.space) / 2);
-  return each * iterations * static_cast<double>(work.solves);
+  return each * likely_iterations(problem) * static_cast<double>(work.solves);
 }
 
 /// A direct solve is the surer one, so iteration has to promise twice the speed.
@@ -60,17 +55,30 @@ bool plan_pays(const Problem& problem, const Workload& work) {
 
 }  // namespace
 
-Method choose_method(Problem& problem, const Workload& work) {
+double likely_iterations(const Problem& problem) {
+  // On a mesh, the work is that of a dense separator, and the iterations go with the distance
+  // across, which is the unknowns over the separator's. With no estimate, the mesh is a square.
+  const auto n = static_cast<double>(problem.structure->n);
+  const double flops = problem.estimate().flops;
+  const double separator = flops > 0 ? std::cbrt(flops / 20) : std::sqrt(n + 1);
+  return std::clamp(2 * n / separator, 50.0, 10000.0);
+}
+
+Method likely_method(const Problem& problem, const Workload& work) {
   const Method wanted = problem.options.method;
   if (wanted == Method::batched || wanted == Method::klu) return wanted;
   if (always_iterates(wanted)) return Method::iterative;
   if (problem.structure->n == 0) return Method::batched;
-  do {
-    if (wanted == Method::automatic && problem.can_iterate() && prefers_iteration(problem, work))
-      return Method::iterative;
-  } while (problem.refine_estimate());
-
+  if (wanted == Method::automatic && problem.can_iterate() && prefers_iteration(problem, work))
+    return Method::iterative;
   return problem.can_batch() && plan_pays(problem, work) ? Method::batched : Method::klu;
+}
+
+Method choose_method(Problem& problem, const Workload& work) {
+  Method method = likely_method(problem, work);
+  while (method != Method::iterative && problem.refine_estimate())
+    method = likely_method(problem, work);
+  return method;
 }
 
 bool factors_fit(Problem& problem) {

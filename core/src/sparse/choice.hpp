@@ -18,6 +18,11 @@ struct Workload {
 /// `batched`, `klu` or `iterative`.
 Method choose_method(Problem& problem, const Workload& work);
 
+/// The same, from only as much of the pattern as has been ordered.
+Method likely_method(const Problem& problem, const Workload& work);
+
+double likely_iterations(const Problem& problem);
+
 /// Whether KLU's factors of one system would stay within `Options::factor_memory`.
 bool factors_fit(Problem& problem);
 

@@ -64,8 +64,9 @@ Outcome Engine::solve(const Request& request, const Argument& b, const Argument&
   const Selection selection = select(shapes, request, {"x", x});
   self.require_factors_of(label, selection);
   return self.run(
-      {label, "sparse::Solver::solve"}, request, selection, {&b, &x}, Task::solve, op, {},
-      [&](const Context& context) {
+      {label, "sparse::Solver::solve"}, request, selection,
+      {&b, &x, &self.stored.values, &self.stored.factors}, Task::solve, op,
+      {0, selection.members * Named{"x", x}.columns()}, [&](const Context& context) {
         self.solve(context, selection, self.stored.values, {"b", b}, {"x", x}, is_in_place, true);
       });
 }
@@ -110,8 +111,9 @@ Outcome Engine::gradient(const Request& request, const Argument& x, const Argume
   const Selection selection = select(shapes, request, solution);
   self.require_factors_of(label, selection);
   return self.run(
-      {label, "sparse::Solver::gradient"}, request, selection, {&x, &x_bar, &values_bar, &b_bar},
-      Task::solve, op, {}, [&](const Context& context) {
+      {label, "sparse::Solver::gradient"}, request, selection,
+      {&x, &x_bar, &values_bar, &b_bar, &self.stored.values, &self.stored.factors}, Task::solve, op,
+      {0, selection.members * solution.columns()}, [&](const Context& context) {
         self.solve(context, selection, self.stored.values, seed, of_b, is_in_place, false);
         self.take_gradient(context.call, selection, solution, of_b, values_bar, op);
       });

@@ -3,6 +3,7 @@
 #include "sparse/cascade.hpp"
 #include "sparse/choice.hpp"
 #include "sparse/iterative/iteration.hpp"
+#include "sparse/load.hpp"
 #include "sparse/selection.hpp"
 #include "sparse/shapes.hpp"
 
@@ -13,16 +14,29 @@ struct Engine::State {
   State(std::shared_ptr<const Structure> structure, Scalar scalar, const Options& options)
       : problem(std::move(structure), scalar, options) {}
 
-  /// Returns the outcome that `body` fills in. A `solve` ignores `work`, and goes on as `factor`
-  /// began.
+  /// Returns the outcome that `body` fills in. A `solve` goes on by the method that `factor`
+  /// began with.
   template <class Body>
   Outcome run(const Workunit& workunit, const Request& request, const Selection& selection,
               std::initializer_list<const Argument*> arguments, Task task, Op op, Workload work,
               const Body& body) {
     Outcome outcome;
+    work.has_plan = pivots.count() > 0;
+    work.earlier_matrices = matrices_so_far;
+    if (task != Task::solve && is_automatic(request.place)) {
+      // The fastest space needs the least of the pattern ordered to settle its method.
+      work.space = configured_space();
+      choose_method(problem, work);
+    }
+    const auto fits = [&](Space space, Load& load) {
+      work.space = space;
+      return describe_load(
+          problem, work, task == Task::solve ? stored.method : likely_method(problem, work), load);
+    };
+    const KernelFacts::Fit fit = std::cref(fits);
+    const KernelFacts facts{identity_of(problem, work, selection.members),
+                            static_cast<double>(selection.members), Finish::on_return, &fit};
     const auto choose = [&](Space space) {
-      work.has_plan = pivots.count() > 0;
-      work.earlier_matrices = matrices_so_far;
       work.space = space;
       problem.method = task == Task::solve ? stored.method : choose_method(problem, work);
       outcome.method = problem.method;
@@ -32,7 +46,7 @@ struct Engine::State {
       body(Context{call, problem, pivots, stored, outcome, task, op});
       pivots.end_call();
     };
-    run_call(workunit, request.place, arguments, std::cref(choose), std::cref(with_call));
+    run_call(workunit, request.place, arguments, facts, std::cref(choose), std::cref(with_call));
     matrices_so_far += work.matrices;
     selection.prepare(outcome);
     if (!iterates()) outcome.method = problem.method;

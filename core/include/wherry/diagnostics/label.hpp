@@ -51,7 +51,7 @@ class Label {
   }
 
   std::string text() const { return std::string(text_); }
-  bool has_text(std::string_view text) const { return text == text_; }
+  std::string_view view() const { return text_; }
   const Site& site() const { return site_; }
   bool is_workunit() const { return is_workunit_; }
 

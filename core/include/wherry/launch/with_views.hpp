@@ -32,9 +32,10 @@ std::tuple<typename RealView<Exec, Accessors>::type...> views_of(
 }
 
 template <class Exec, class Fn, class... Accessors>
-decltype(auto) call_with_views(const Label& label, Space space, const Exec& exec, Fn& fn,
-                               const Accessors&... accessors) {
+decltype(auto) call_with_views(const Label& label, Launch* survey, Space space, const Exec& exec,
+                               Fn& fn, const Accessors&... accessors) {
   Launch launch(label, "with_views");
+  if (survey != nullptr) launch.follow(*survey);
   using Bound = std::tuple<typename RealView<Exec, Accessors>::Bound...>;
   const Bound unbound(accessors...);
   const Bound bound = launch.binding().discover(unbound);
@@ -58,15 +59,18 @@ decltype(auto) with_views(const Where& where, const detail::Label& label, Fn&& f
   static_assert(!(detail::has_columns<Accessors> || ...),
                 "wherry::with_views: an SoA is no one View, so pass each of its columns");
   if constexpr (detail::is_instance<Where>) {
-    return detail::call_with_views(label, detail::ExecutionTraits<Where>::space, where, fn,
+    return detail::call_with_views(label, nullptr, detail::ExecutionTraits<Where>::space, where, fn,
                                    accessors...);
   } else {
     detail::Launch survey(label, "with_views");
     const std::tuple<Accessors...> given(accessors...);
     [[maybe_unused]] const auto surveyed = survey.binding().discover(given);
+    const detail::KernelFacts facts{detail::identity_of<std::decay_t<Fn>>(),
+                                    detail::KernelFacts::as_many_as_elements,
+                                    detail::Finish::maybe_on_return};
     return detail::on_chosen_space<detail::Anywhere>(
-        survey, where, [&](Space space, const auto& exec) -> decltype(auto) {
-          return detail::call_with_views(label, space, exec, fn, accessors...);
+        survey, where, facts, [&](Space space, const auto& exec) -> decltype(auto) {
+          return detail::call_with_views(label, &survey, space, exec, fn, accessors...);
         });
   }
 }

@@ -5,7 +5,7 @@
 namespace wherry {
 
 /// Where a launch runs. `emulated` runs on the host with buffers of its own, as a GPU would.
-/// `automatic` picks the real space to which the fewest bytes have to move.
+/// `automatic` picks, for each call, the real space that it expects to be fastest.
 enum class Space { serial, openmp, cuda, emulated, automatic };
 
 /// The space of a launch that names none: the last one set, else `WHERRY_SPACE`, else the

@@ -50,7 +50,7 @@ class Pattern {
   std::int64_t entries() const;
 
  private:
-  template <class>
+  template <class, class>
   friend class Solver;
 
   template <class First, class Second>

@@ -11,7 +11,7 @@ namespace wherry::sparse {
 /// `values` is (entries) or (batch, entries). `b` and `x` are (n), (batch, n) or (batch, n, rhs).
 /// Each is any source, and a batch of 1 in `values` or `b` is shared. `x` may be `b`. Systems whose
 /// element of `active` is 0 are left untouched. Every call has finished when it returns.
-template <class T>
+template <class T, class Engine = detail::sparse::Engine>
 class Solver {
   using Value = detail::Element<T>;
   using Access = detail::Access;
@@ -71,8 +71,14 @@ class Solver {
     return Report(engine_.gradient({{}, active, site}, x, x_bar, values_bar, b_bar, op));
   }
 
+ protected:
+  /// For a solver that shards its batch.
+  template <class Peers>
+  Solver(const Peers& peers, const Pattern& pattern, const Options& options)
+      : engine_(peers, pattern.structure_, detail::sparse::scalar_of<Value>(), options) {}
+
  private:
-  detail::sparse::Engine engine_;
+  Engine engine_;
 };
 
 }  // namespace wherry::sparse

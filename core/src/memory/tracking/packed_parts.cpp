@@ -36,6 +36,7 @@ std::shared_ptr<const PackedPart> Storage::packed_for_host(Claim& claim) {
   if (only_there != part.shape.size()) return nullptr;
 
   check_home(boxes_of(claim), *claim.user);
+  count_use(claim, Side::host, true);
   for (const auto& known : packed_parts_) {
     if (known->part.offset == part.offset && same_pattern(known->part.shape, part.shape))
       return known;

@@ -120,8 +120,33 @@ Region Storage::region_at(const Box& box, Side side) {
 
 std::int64_t Storage::stale_bytes(const Part& part, Side side) {
   const std::lock_guard lock(mutex_);
+  return stale_bytes_while_locked(part, side);
+}
+
+std::int64_t Storage::stale_bytes_while_locked(const Part& part, Side side) const {
+  if (const State* state = validity_.uniform())
+    return state->is_zero() || state->is_current_on(side) ? 0 : part.shape.bytes();
   return elements_to_copy(validity_.stale(grid_.boxes_of(part).value(), side)) *
          shape_.element_size;
+}
+
+void Storage::look_at(const Part& part, BySide<double>& stale, Usage& usage) {
+  const std::lock_guard lock(mutex_);
+  for (const Side side : {Side::host, Side::device})
+    stale[side] = static_cast<double>(stale_bytes_while_locked(part, side));
+  usage = usage_;
+}
+
+Usage Storage::usage() {
+  const std::lock_guard lock(mutex_);
+  return usage_;
+}
+
+void Storage::count_use(const Claim& claim, Side side, bool reads) {
+  const auto bytes = static_cast<double>(claim.part.shape.bytes());
+  ++usage_.count;
+  if (reads) usage_.read[side] += bytes;
+  if (claim.writes) usage_.written[side] += bytes;
 }
 
 std::size_t Storage::patch_count() {
@@ -133,6 +158,7 @@ void Storage::make_replica(std::unique_lock<std::mutex>& lock, const Queue& queu
                            const Label& user) {
   const Side side = side_of(queue.space);
   if (replica(side)) return;
+  const Refreshing refreshing;
   const auto allocated = [&] {
     return buffer_for(shown_name(subject_), shape_.span(), queue, user);
   };
@@ -173,6 +199,7 @@ std::byte* Storage::acquire(Claim& claim, const Queue& queue, bool needs_values)
   const bool is_ready = keeper_.empty() && state != nullptr && state->is_current_on(side);
   claim.is_alone = is_ready && state->sides == State::bit(side) && !state->is_zero();
   if (!is_ready) make_ready(lock, claim, queue, needs_values);
+  count_use(claim, side, needs_values);
   replica(side).order(queue, claim.writes ? Touch::write : Touch::read);
   return replica(side).data();
 }

@@ -8,6 +8,7 @@
 #include "diagnostics/ledger.hpp"
 #include "memory/buffer.hpp"
 #include "memory/tracking/claims.hpp"
+#include "memory/tracking/usage.hpp"
 #include "memory/tracking/validity.hpp"
 
 namespace wherry::detail {
@@ -53,6 +54,10 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   std::int64_t stale_bytes(const Part& part, Side side);
 
+  /// The stale bytes of both real sides, and the usage.
+  void look_at(const Part& part, BySide<double>& stale, Usage& usage);
+  Usage usage();
+
   /// Readies the claim's elements for work on `queue`, and returns the start of that replica.
   std::byte* acquire(Claim& claim, const Queue& queue, bool needs_values);
 
@@ -78,6 +83,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   std::size_t patch_count();
 
+  Leaning leaning;
+
   // These belong to claims.cpp, under its lock.
   std::vector<const Claim*> claims;
   std::array<std::optional<std::list<Storage*>::iterator>, side_count> places;
@@ -89,6 +96,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
   const Boxes& boxes_of(Claim& claim);
   Boxes boxes_of(const std::vector<Part>& parts) const;
 
+  std::int64_t stale_bytes_while_locked(const Part& part, Side side) const;
+  void count_use(const Claim& claim, Side side, bool reads);
   bool refine_for(const Part& part);
   void make_replica(std::unique_lock<std::mutex>& lock, const Queue& queue, const Label& user);
   void make_ready(std::unique_lock<std::mutex>& lock, Claim& claim, const Queue& queue,
@@ -127,6 +136,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Validity validity_;
   std::size_t patches_in_use_ = 0;  // which the last `simplify` could not remove
   RecentWriters writers_;
+  Usage usage_;
   std::array<Buffer, side_count> replicas_;
   std::vector<std::shared_ptr<const PackedPart>> packed_parts_;
 

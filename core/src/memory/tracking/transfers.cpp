@@ -59,6 +59,7 @@ std::optional<std::pair<Part, Part>> carried_over(const Part& part, const Region
 void Storage::refresh(const Patches& stale, const Queue& queue, const Label& user,
                       const Writer* instead_of_writer) {
   if (stale.empty()) return;
+  const Refreshing refreshing;
   const Side side = side_of(queue.space);
   const auto now_current = [&](const Box& box) {
     replica(side).mark(queue, Touch::write);

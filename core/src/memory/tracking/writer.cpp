@@ -20,7 +20,7 @@ const WriterRef& RecentWriters::of(const Label& user, Space space) {
   const Site& site = user.site();
   const std::string_view file = site.file != nullptr ? site.file : "";
   for (const Entry& entry : entries_) {
-    if (entry.line == site.line && entry.space == space && user.has_text(entry.label) &&
+    if (entry.line == site.line && entry.space == space && user.view() == entry.label &&
         entry.file == file) {
       return entry.writer;
     }

@@ -40,6 +40,32 @@ constexpr bool runs_on() {
   }
 }
 
+/// Returns `fn(facts)` for a policy that names no space.
+template <class Pattern, class Policy, class Functor, class Fn>
+decltype(auto) with_facts([[maybe_unused]] const Label& label, const Policy& policy,
+                          [[maybe_unused]] const Functor& functor, const Fn& fn) {
+  using Traits = PolicyTraits<Policy>;
+  KernelFacts facts{identity_of<Functor, typename Traits::tag>(), Traits::points(policy),
+                    Pattern::combines_values ? Finish::maybe_on_return : Finish::later};
+  if constexpr (Traits::is_teams) {
+    const auto fits = [&](Space space, Load& load) {
+      Traits::has_work(label, policy);  // throws for a shape that no limit can be worked out for
+      return on_space(space, [&](const auto& exec) {
+        if constexpr (runs_on<Pattern, Policy, Functor, std::decay_t<decltype(exec)>>()) {
+          return Traits::fits(exec, policy, functor, load);
+        } else {
+          return false;
+        }
+      });
+    };
+    const KernelFacts::Fit fit = std::cref(fits);
+    facts.fit = &fit;
+    return fn(facts);
+  } else {
+    return fn(facts);
+  }
+}
+
 template <bool may_emulate, class Exec, class Policy, class Functor, class Pattern>
 void call_kokkos(Launch& launch, [[maybe_unused]] Space space, bool has_work, const Exec& exec,
                  const Policy& policy, const Functor& bound, const Pattern& pattern) {
@@ -99,8 +125,8 @@ void dispatch_fixed(Launch& launch, const Exec& exec, const Policy& policy, cons
 }
 
 template <class Where, class Policy, class Functor, class Pattern>
-void dispatch(const Where& where, const Label& label, const Policy& policy, const Functor& functor,
-              const Pattern& pattern) {
+void dispatch_once(const Where& where, const Label& label, const Policy& policy,
+                   const Functor& functor, const Pattern& pattern) {
   static_assert(std::is_copy_constructible_v<Functor>, "wherry: a functor must be copyable");
   using PolicyExec = typename PolicyTraits<Policy>::fixed_exec;
   using Exec = FixedExec<Where, PolicyExec, Functor>;
@@ -121,13 +147,28 @@ void dispatch(const Where& where, const Label& label, const Policy& policy, cons
             (std::is_same_v<Where, Anywhere> || runs_on<Pattern, Policy, Functor, PlainHostExec>()),
         "wherry: with a run-time space, a team functor must template operator() on the "
         "member type, so a team lambda needs an instance or a Kokkos policy");
-    on_chosen_space<Functor>(launch, where, [&](Space space, const auto& exec) {
+    const auto run = [&](Space space, const auto& exec) {
       if constexpr (runs_on<Pattern, Policy, Functor, std::decay_t<decltype(exec)>>()) {
         dispatch_on<true>(launch, space, exec, policy, bound, pattern);
       } else {
         refuse_team_member(launch, space);
       }
+    };
+    with_facts<Pattern>(label, policy, bound, [&](const KernelFacts& facts) {
+      on_chosen_space<Functor>(launch, where, facts, run);
     });
+  }
+}
+
+template <class Where, class Policy, class Functor, class Pattern>
+void dispatch(const Where& where, const Label& label, const Policy& policy, const Functor& functor,
+              const Pattern& pattern) {
+  for (;;) {
+    try {
+      return dispatch_once(where, label, policy, functor, pattern);
+    } catch (const NoRoomWherePlaced&) {
+      // The host gets its turn.
+    }
   }
 }
 

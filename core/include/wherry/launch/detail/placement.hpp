@@ -43,11 +43,11 @@ using FixedExec = typename AgreedExec<
 
 /// Returns `fn(space, exec)` for the space that is chosen at run time.
 template <class Functor, class Where, class Fn>
-decltype(auto) on_chosen_space(const Launch& launch, [[maybe_unused]] const Where& where,
-                               const Fn& fn) {
+decltype(auto) on_chosen_space(Launch& launch, [[maybe_unused]] const Where& where,
+                               const KernelFacts& facts, const Fn& fn) {
   std::optional<Space> asked;
   if constexpr (std::is_same_v<Where, Space>) asked = where;
-  const Space space = launch.choose_space(asked, raw_views_in<Functor>());
+  const Space space = launch.choose_space(asked, raw_views_in<Functor>(), facts);
   return on_space(space, [&](const auto& exec) -> decltype(auto) { return fn(space, exec); });
 }
 

@@ -3,6 +3,8 @@
 // Turns each form of policy into Kokkos's, for one execution space instance.
 
 #include <algorithm>
+#include <limits>
+#include <wherry/launch/detail/kernel_facts.hpp>
 #include <wherry/launch/policies.hpp>
 #include <wherry/space/detail/execution_spaces.hpp>
 
@@ -22,6 +24,11 @@ struct WithProperties<Policy, void, Properties...> {
 
 template <class Tag, class Exec>
 using KokkosRange = typename WithProperties<Kokkos::RangePolicy, Tag, Exec>::type;
+
+/// In floating point, since bad bounds are refused only later.
+inline double points_between(std::int64_t begin, std::int64_t end) {
+  return end > begin ? static_cast<double>(end) - static_cast<double>(begin) : 0;
+}
 
 struct OwnPolicy {
   using fixed_exec = void;
@@ -47,6 +54,9 @@ struct PolicyTraits<TaggedRange<Tag>> : OwnPolicy {
   static bool has_work(const Label& label, const TaggedRange<Tag>& range) {
     return has_iterations(label, &range.begin, &range.end, 1);
   }
+  static double points(const TaggedRange<Tag>& range) {
+    return points_between(range.begin, range.end);
+  }
   template <class Exec>
   static auto on(const Exec& exec, const TaggedRange<Tag>& range, const Binding& /*binding*/) {
     return KokkosRange<Tag, Exec>(exec, range.begin, range.end);
@@ -60,6 +70,11 @@ struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
 
   static bool has_work(const Label& label, const TaggedMDRange<N, Tag>& range) {
     return has_iterations(label, range.lower.data(), range.upper.data(), N);
+  }
+  static double points(const TaggedMDRange<N, Tag>& range) {
+    double product = 1;
+    for (int d = 0; d < N; ++d) product *= points_between(range.lower[d], range.upper[d]);
+    return product;
   }
   template <class Exec>
   static auto on(const Exec& exec, const TaggedMDRange<N, Tag>& range,
@@ -93,22 +108,30 @@ struct PolicyTraits<TaggedTeams<Tag>> : OwnPolicy {
     return has_iterations(label, teams.shape);
   }
 
+  static double points(const TaggedTeams<Tag>& teams) {
+    return points_between(0, teams.shape.league);
+  }
+
   template <class Exec, class Functor>
-  static void check_fit(const Launch& launch, Space space, [[maybe_unused]] const Exec& exec,
-                        const TaggedTeams<Tag>& teams, [[maybe_unused]] const Functor& functor) {
+  static void check_fit(const Launch& launch, Space space, const Exec& exec,
+                        const TaggedTeams<Tag>& teams, const Functor& functor) {
     const TeamShape& shape = teams.shape;
-    std::int64_t most = 0;
-    if constexpr (ExecutionTraits<Exec>::is_device) {
-      // Kokkos applies the kernel's own limit, which only it can see, and throws.
-      most = ExecutionTraits<Exec>::max_team_threads / vector_length<Exec>(shape);
-      const std::int64_t bytes =
-          shape.scratch_per_team[0] + shape.size.value_or(1) * shape.scratch_per_thread[0];
-      const std::int64_t room = ExecutionTraits<Exec>::max_team_scratch(exec);
-      if (bytes > room) refuse_scratch(launch, space, 0, bytes, room);
-    } else if (shape.size) {
-      most = Policy<Exec>(exec, 1, Kokkos::AUTO).team_size_max(functor, Kokkos::ParallelForTag{});
-    }
-    if (shape.size > most) refuse_team_size(launch, space, *shape.size, static_cast<int>(most));
+    const Limits limits = limits_on(exec, shape, functor);
+    if (near_scratch(shape) > limits.scratch)
+      refuse_scratch(launch, space, 0, near_scratch(shape), limits.scratch);
+    if (shape.size > limits.size)
+      refuse_team_size(launch, space, *shape.size, static_cast<int>(limits.size));
+  }
+
+  template <class Exec, class Functor>
+  static bool fits(const Exec& exec, const TaggedTeams<Tag>& teams, const Functor& functor,
+                   Load& load) {
+    const TeamShape& shape = teams.shape;
+    constexpr bool is_device = ExecutionTraits<Exec>::is_device;
+    load.lanes = static_cast<double>(shape.size.value_or(is_device ? usual_device_team : 1));
+    if (is_device) load.lanes *= vector_length<Exec>(shape);
+    const Limits limits = limits_on(exec, shape, functor);
+    return near_scratch(shape) <= limits.scratch && shape.size <= limits.size;
   }
 
   template <class Exec>
@@ -128,6 +151,30 @@ struct PolicyTraits<TaggedTeams<Tag>> : OwnPolicy {
   }
 
  private:
+  static constexpr std::int64_t usual_device_team = 128;
+
+  struct Limits {
+    std::int64_t size = 0;
+    std::int64_t scratch = std::numeric_limits<std::int64_t>::max();
+  };
+
+  static std::int64_t near_scratch(const TeamShape& shape) {
+    return shape.scratch_per_team[0] + shape.size.value_or(1) * shape.scratch_per_thread[0];
+  }
+
+  template <class Exec, class Functor>
+  static Limits limits_on([[maybe_unused]] const Exec& exec, const TeamShape& shape,
+                          [[maybe_unused]] const Functor& functor) {
+    if constexpr (ExecutionTraits<Exec>::is_device) {
+      // Kokkos applies the kernel's own limit, which only it can see, and throws.
+      return {ExecutionTraits<Exec>::max_team_threads / vector_length<Exec>(shape),
+              ExecutionTraits<Exec>::max_team_scratch(exec)};
+    } else {
+      if (!shape.size) return {};
+      return {Policy<Exec>(exec, 1, Kokkos::AUTO).team_size_max(functor, Kokkos::ParallelForTag{})};
+    }
+  }
+
   /// A vector length is a hint that no result depends on, so one too long is shortened.
   template <class Exec>
   static int vector_length(const TeamShape& shape) {

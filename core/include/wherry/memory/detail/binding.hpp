@@ -44,9 +44,8 @@ class Binding {
   Stream* stream() const;
 
   bool has_accessors() const { return count_ > 0; }
-
-  /// The bytes that a launch on that side would have to move.
-  std::int64_t bytes_away_from(Side side) const;
+  Slot* begin() const { return slots_; }
+  Slot* end() const { return slots_ + count_; }
 
   /// Whether most of the bound multi-dimensional data is contiguous along its last index.
   bool favours_last_index() const;
@@ -100,8 +99,6 @@ class Binding {
   friend void accessor_copied(const Handle& handle, Length* lengths, const Demand& demand);
   friend void accessor_destroyed(const Handle& handle) noexcept;
 
-  Slot* begin() const { return slots_; }
-  Slot* end() const { return slots_ + count_; }
   static bool any_is_lending();
   void end_lending();
   bool arrange(bool keep_values);

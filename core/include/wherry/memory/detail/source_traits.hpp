@@ -37,6 +37,13 @@ using TraitsOf = SourceTraits<std::remove_cv_t<std::remove_reference_t<T>>>;
 template <class T>
 inline constexpr bool is_source = TraitsOf<T>::is_source;
 
+/// Whether an argument of this type, as a forwarding reference deduces it, can take a result.
+template <class From>
+inline constexpr bool is_writable_source =
+    !TraitsOf<From>::is_read_only &&
+    (!TraitsOf<From>::is_container ||
+     (std::is_lvalue_reference_v<From> && !std::is_const_v<std::remove_reference_t<From>>));
+
 /// Whether it is several sources side by side, which have overloads of their own.
 template <class T>
 inline constexpr bool has_columns = false;

@@ -47,6 +47,9 @@ inline constexpr bool device_scan_counts_in_int =
 /// Whether team scratch can use the larger shared memory that a kernel has to ask for.
 inline constexpr bool opts_in_to_shared_memory = KOKKOS_VERSION >= 50200;
 
+/// Old Kokkos aborts on a GPU of a later generation than it was built for.
+inline constexpr bool needs_its_own_major_architecture = KOKKOS_VERSION < 40000;
+
 /// Old Kokkos keeps its OpenMP state with the initialising thread.
 inline constexpr bool openmp_is_tied_to_one_thread = KOKKOS_VERSION < 40000;
 

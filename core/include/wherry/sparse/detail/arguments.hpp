@@ -40,11 +40,7 @@ struct Data : Argument {
     static_assert(Traits::rank >= 1 && Traits::rank <= highest_rank,
                   "wherry::sparse::Solver: values are (entries) or (batch, entries), and b and x "
                   "are (n), (batch, n) or (batch, n, rhs)");
-    constexpr bool is_writable =
-        !Traits::is_read_only &&
-        (!Traits::is_container ||
-         (std::is_lvalue_reference_v<From> && !std::is_const_v<std::remove_reference_t<From>>));
-    static_assert(access == Access::in || is_writable,
+    static_assert(access == Access::in || is_writable_source<From>,
                   "wherry::sparse::Solver: a result cannot be const, or a temporary std::vector");
   }
 };

@@ -1,0 +1,8 @@
+#include "space/devices.hpp"
+
+namespace wherry::detail {
+
+int device_count() { return 0; }
+Devices survey_devices() { return {}; }
+
+}  // namespace wherry::detail

@@ -1,0 +1,44 @@
+#include "info/crossovers.hpp"
+
+#include "placement/forecast.hpp"
+
+namespace wherry::cli {
+namespace {
+
+using namespace detail;
+
+/// For a kernel that updates one double at each point. `copier` is the side that cannot reach it.
+Space winner_at(double points, double steps, std::optional<Side> copier, const Machine& machine) {
+  Case call;
+  call.points = points;
+  for (const Space space : real_spaces) call.loads[space] = Load{points, 16 * points, steps};
+  if (copier) call.needs.borrowed[*copier] = {{8 * points, 1}, {8 * points, 1}};
+  const Forecast forecast = forecast_for(call, {}, std::nullopt, machine);
+  std::optional<std::pair<double, Space>> best;
+  for (const Space space : real_spaces) {
+    const std::optional<Outlook>& outlook = forecast.outlooks[space];
+    if (outlook && (!best || outlook->expected < best->first)) best = {outlook->expected, space};
+  }
+  return best ? best->second : Space::serial;
+}
+
+}  // namespace
+
+std::vector<Crossover> crossovers_on(const Machine& machine) {
+  std::vector<std::pair<const char*, std::optional<Side>>> places{{"in place", std::nullopt}};
+  if (machine.speeds[Space::cuda])
+    places.insert(places.end(), {{"borrowed host", Side::device}, {"borrowed device", Side::host}});
+  std::vector<Crossover> crossovers;
+  for (const auto& [kernel, steps] : {std::pair{"light", 0.0}, std::pair{"heavy", 100.0}}) {
+    for (const auto& [data, copier] : places) {
+      auto& winners = crossovers.emplace_back(Crossover{kernel, data, {}}).winners;
+      for (std::int64_t points = 1; points <= 1 << 30; points *= 2) {
+        const Space winner = winner_at(static_cast<double>(points), steps, copier, machine);
+        if (winners.empty() || winners.back().first != winner) winners.emplace_back(winner, points);
+      }
+    }
+  }
+  return crossovers;
+}
+
+}  // namespace wherry::cli

@@ -1,0 +1,54 @@
+#pragma once
+
+// What a call tells placement about its kernel.
+
+#include <cstdint>
+#include <functional>
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/space/space.hpp>
+
+namespace wherry::detail {
+
+/// The work of a call on one space, as far as it is known before the call has been timed.
+struct Load {
+  double points = 0;    // that can run side by side
+  double bytes = 0;     // that the kernel reads and writes
+  double steps = 0;     // of arithmetic for each point, in those of the machine's probe
+  double launches = 1;  // each waited for
+  double lanes = 1;     // the threads that share a point
+  double yield = 1;     // the share of the space's threads that get something done
+};
+
+/// When the work on a device is over.
+enum class Finish { later, maybe_on_return, on_return };
+
+/// Its address tells one kernel from another.
+template <class... Types>
+struct KernelIdentity {
+  static inline char token = 0;
+};
+
+struct KernelFacts {
+  static constexpr double as_many_as_elements = -1;
+
+  /// Corrects the load for a space. Returns false if the kernel cannot run there.
+  using Fit = std::function<bool(Space, Load&)>;
+
+  std::uintptr_t identity;
+  double points;
+  Finish finish = Finish::later;
+  const Fit* fit = nullptr;
+};
+
+template <class... Types>
+std::uintptr_t identity_of() {
+  return reinterpret_cast<std::uintptr_t>(&KernelIdentity<Types...>::token);
+}
+
+/// The device that `automatic` chose had no room. Nothing has run, and the next choice is the host.
+class NoRoomWherePlaced : public OutOfMemory {
+ public:
+  explicit NoRoomWherePlaced(const OutOfMemory& cause) : OutOfMemory(cause) {}
+};
+
+}  // namespace wherry::detail

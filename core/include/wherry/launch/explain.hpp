@@ -1,0 +1,40 @@
+#pragma once
+
+#include <wherry/launch/detail/dispatch.hpp>
+#include <wherry/launch/detail/functor_hooks.hpp>
+
+namespace wherry {
+namespace detail {
+
+/// Stands for whichever launch the functor is made for.
+struct AnyPattern : LoopPattern {
+  /// The value of a reduction is not known here, so only a loop can be seen to refuse a member.
+  template <class Functor, class Tag, class Member>
+  static constexpr bool takes =
+      is_callable<Functor, Tag, Member> ||
+      !is_callable<Functor, Tag, const typename Kokkos::TeamPolicy<>::member_type&>;
+};
+
+}  // namespace detail
+
+/// What `Space::automatic` would do with this launch now. Nothing of it runs, and no data moves.
+template <class Policy, class Functor>
+Explanation explain(const detail::Label& label, const Policy& given, const Functor& functor) {
+  using namespace detail;
+  const auto& policy = as_policy(given);
+  using Plain = std::decay_t<decltype(policy)>;
+  using Exec = FixedExec<Anywhere, typename PolicyTraits<Plain>::fixed_exec, Functor>;
+
+  Launch launch(label, "explain");
+  if constexpr (!std::is_void_v<Exec>) {
+    const char* reason = "its Kokkos policy or its functor fixes the space";
+    return {label.describe(), ExecutionTraits<Exec>::space, reason, {}};
+  } else {
+    const Functor bound = launch.binding().discover(functor);
+    return with_facts<AnyPattern>(label, policy, bound, [&](const KernelFacts& facts) {
+      return launch.explain(raw_views_in<Functor>(), facts);
+    });
+  }
+}
+
+}  // namespace wherry

@@ -1,0 +1,67 @@
+#pragma once
+
+// Link both wherry::mpi and wherry::sparse.
+
+#include <wherry/mpi.hpp>
+#include <wherry/mpi/detail/outcomes.hpp>
+#include <wherry/sparse.hpp>
+
+namespace wherry {
+namespace detail::mpi {
+
+class ShardedEngine {
+  using Request = sparse::Request;
+
+ public:
+  ShardedEngine(MPI_Comm comm, const std::shared_ptr<const sparse::Structure>& structure,
+                sparse::Scalar scalar, const sparse::Options& options)
+      : comm_(comm) {
+    wherry::mpi::together([&] { own_.emplace(structure, scalar, options); }, comm, {});
+  }
+
+  template <class... Arguments>
+  sparse::Outcome factor(const Request& request, const Arguments&... arguments) {
+    return call("factor", &sparse::Engine::factor, request, arguments...);
+  }
+  template <class... Arguments>
+  sparse::Outcome solve(const Request& request, const Arguments&... arguments) {
+    return call("solve", &sparse::Engine::solve, request, arguments...);
+  }
+  template <class... Arguments>
+  sparse::Outcome factor_solve(const Request& request, const Arguments&... arguments) {
+    return call("factor_solve", &sparse::Engine::factor_solve, request, arguments...);
+  }
+  template <class... Arguments>
+  sparse::Outcome gradient(const Request& request, const Arguments&... arguments) {
+    return call("gradient", &sparse::Engine::gradient, request, arguments...);
+  }
+
+ private:
+  template <class Member, class... Arguments>
+  sparse::Outcome call(const char* name, Member member, const Request& request,
+                       const Arguments&... arguments) {
+    return solve_together(
+        name, [&] { return (*own_.*member)(request, arguments...); }, comm_, request.site);
+  }
+
+  MPI_Comm comm_;
+  std::optional<sparse::Engine> own_;
+};
+
+}  // namespace detail::mpi
+
+namespace mpi {
+
+/// A `sparse::Solver` for a batch that is spread over ranks. Every rank makes every call, with the
+/// systems of its own shard, and gets the same `Report` on all of them in rank order. If a call
+/// throws on one rank, it throws on all.
+template <class T>
+class Solver : public sparse::Solver<T, detail::mpi::ShardedEngine> {
+ public:
+  explicit Solver(const sparse::Pattern& pattern, const sparse::Options& options = {},
+                  MPI_Comm comm = MPI_COMM_WORLD)
+      : sparse::Solver<T, detail::mpi::ShardedEngine>(comm, pattern, options) {}
+};
+
+}  // namespace mpi
+}  // namespace wherry

@@ -1,0 +1,56 @@
+#pragma once
+
+// What placement needs to know of tracked data, and what it notes there.
+
+#include <cstdint>
+#include <wherry/space/detail/queue.hpp>
+
+namespace wherry::detail {
+
+/// One value for the host and one for the device.
+template <class T>
+struct BySide {
+  T host{};
+  T device{};
+
+  T& operator[](Side side) { return side == Side::device ? device : host; }
+  const T& operator[](Side side) const { return side == Side::device ? device : host; }
+};
+
+/// Running totals over every use.
+struct Usage {
+  std::int64_t count = 0;
+  BySide<double> read;  // bytes
+  BySide<double> written;
+};
+
+/// What automatic calls have learned of the data. It belongs to placement, under its lock.
+struct Leaning {
+  Side side = Side::host;  // of the last automatic call
+  int calls_here = 0;      // since the data came to that side
+
+  /// The share of a move that lost time has paid for: 1 for one to the device, -1 for one back.
+  double pull = 0;
+
+  Usage after_last_call;
+  Usage visit;  // what others last did to it between two automatic calls
+  int calls_since_visit = 0;
+  int calls_between_visits = 0;
+};
+
+/// Counts the time that the calling thread spends on bringing tracked data up to date, which says
+/// nothing of the kernel that it is for.
+class Refreshing {
+ public:
+  Refreshing();
+  ~Refreshing();
+  Refreshing(const Refreshing&) = delete;
+  Refreshing& operator=(const Refreshing&) = delete;
+
+  static double seconds_so_far();
+
+ private:
+  double start_;
+};
+
+}  // namespace wherry::detail

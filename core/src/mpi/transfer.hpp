@@ -1,0 +1,49 @@
+#pragma once
+
+#include <wherry/mpi/detail/calls.hpp>
+
+#include "mpi/communicator.hpp"
+#include "mpi/parcel.hpp"
+
+namespace wherry::detail::mpi {
+
+/// What a `Request` stands for. MPI only ever touches its parcel, never the caller's data.
+class Transfer {
+ public:
+  /// `destination` is empty for a send.
+  Transfer(const Communicator& comm, Parcel parcel, Columns destination, const Address& address)
+      : comm_(comm),
+        parcel_(std::move(parcel)),
+        destination_(std::move(destination)),
+        envelope_{address.rank, address.tag} {}
+
+  const Parcel& parcel() const { return *parcel_; }
+  MPI_Request* request() { return &request_; }
+
+  /// Returns whether it is done. It may be called again after an error in writing the data.
+  bool advance(bool may_block);
+
+  const wherry::mpi::Envelope& envelope() const { return envelope_; }
+
+  /// For a destructor.
+  void end() noexcept;
+
+ private:
+  bool has_arrived(bool may_block);
+  void give_up() noexcept;
+
+  Communicator comm_;
+  std::optional<Parcel> parcel_;  // until it is done
+  Columns destination_;
+  wherry::mpi::Envelope envelope_;
+  MPI_Request request_ = MPI_REQUEST_NULL;
+  int exceptions_at_start_ = std::uncaught_exceptions();
+};
+
+std::int64_t bytes_in(const MPI_Status& status);
+
+/// `sent` is as in "24 bytes".
+[[noreturn]] void refuse_size(const Label& call, const Columns& data, const MPI_Status& status,
+                              const std::string& sent);
+
+}  // namespace wherry::detail::mpi

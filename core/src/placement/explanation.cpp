@@ -1,0 +1,53 @@
+#include "placement/explanation.hpp"
+
+#include <algorithm>
+
+#include "diagnostics/text.hpp"
+
+namespace wherry::detail {
+namespace {
+
+std::string reason_for(const Decision& decision) {
+  const Tolls& tolls = decision.tolls;
+  const Space other = decision.rival.value_or(decision.space);
+  const std::string rival = space_name(other);
+  const std::string toll = duration_text(std::abs(tolls.once.host - tolls.once.device));
+  switch (decision.reason) {
+    case Reason::only_one: return "no other space can run it";
+    case Reason::fastest: return "it is the fastest";
+    case Reason::untried: return "it promises to be the fastest, and is being timed";
+    case Reason::second_look: return "it seemed slower, and is timed again in case that changed";
+    case Reason::move_not_paid:
+      return rival + " may be faster, but the time lost so far (" +
+             duration_text(std::max(tolls.paid[side_of(other)], 0.0)) +
+             ") has not paid for moving the data (" + toll + ")";
+    case Reason::move_paid:
+      return "the time that it saves over " + rival + " pays for moving the data (" + toll + ")";
+    case Reason::loop_bet:
+      return "the calls look like a loop, which would repay moving the data (" + toll + ")";
+    case Reason::bet_lost: return rival + " was tried and found slower, so the data moves back";
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Prediction> predictions_of(const Forecast& forecast, const Tolls& tolls) {
+  std::vector<Prediction> predictions;
+  for (const Space space : real_spaces) {
+    const std::optional<Outlook>& outlook = forecast.outlooks[space];
+    if (!outlook) continue;
+    const Side side = side_of(space);
+    predictions.push_back({space, outlook->expected + tolls.each_call[side],
+                           std::min(outlook->copies, outlook->expected) + tolls.each_call[side],
+                           tolls.once[side], outlook->is_measured});
+  }
+  return predictions;
+}
+
+Explanation explanation_of(std::string workunit, const Decision& decision) {
+  return {std::move(workunit), decision.space, reason_for(decision),
+          predictions_of(decision.forecast, decision.tolls)};
+}
+
+}  // namespace wherry::detail

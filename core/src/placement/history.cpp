@@ -1,0 +1,122 @@
+#include "placement/history.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+namespace wherry::detail {
+namespace {
+
+constexpr std::size_t most_records = 4096;
+constexpr std::size_t most_situations = 8;
+
+struct Archive {
+  std::mutex mutex;
+  std::unordered_map<std::uint64_t, std::shared_ptr<Record>> records;
+  std::unordered_map<std::uint64_t, std::weak_ptr<std::optional<double>>> steps;
+  std::int64_t uses = 0;
+};
+
+Archive& archive() {
+  // Never destroyed, since Kokkos may be finalised after statics.
+  alignas(Archive) static std::byte room[sizeof(Archive)];
+  static auto* const all = new (room) Archive;
+  return *all;
+}
+
+int size_class(double amount) { return amount < 1 ? 0 : std::ilogb(amount) + 1; }
+
+std::uint64_t mixed(std::uint64_t key, std::uint64_t more) {
+  key = (key ^ more) * 0x9e3779b97f4a7c15;
+  return key ^ key >> 32U;
+}
+
+template <class Map, class Test>
+void erase_where(Map& map, const Test& is_gone) {
+  for (auto entry = map.begin(); entry != map.end();)
+    entry = is_gone(entry->second) ? map.erase(entry) : std::next(entry);
+}
+
+void drop_older_half(Archive& all) {
+  const std::int64_t middle = all_records()[all.records.size() / 2]->last_use;
+  erase_where(all.records, [&](const auto& record) { return record->last_use < middle; });
+  erase_where(all.steps, [](const auto& steps) { return steps.expired(); });
+}
+
+std::shared_ptr<Record> new_record(Archive& all, const Label& label, std::uint64_t workunit_key) {
+  if (all.records.size() >= most_records) drop_older_half(all);
+  auto record = std::make_shared<Record>();
+  record->name = {label.text(), label.describe(), label.site().text()};
+  record->label_key = key_of_label(label.view());
+  record->steps = all.steps[workunit_key].lock();
+  if (record->steps == nullptr)
+    all.steps[workunit_key] = record->steps = std::make_shared<std::optional<double>>();
+  return record;
+}
+
+}  // namespace
+
+void Situation::read_stopwatches() {
+  try {
+    while (!on_device.empty()) {
+      const std::optional<Sample> sample = on_device.front().read();
+      if (!sample) return;
+      experience.timings[Space::cuda].add(*sample);
+      on_device.erase(on_device.begin());
+    }
+  } catch (const Error&) {
+    on_device.clear();  // the next call that uses the device reports that it has failed
+  }
+}
+
+const std::shared_ptr<Situation>& Record::situation_for(const Needs& needs) {
+  const auto class_on = [&](Side side) {
+    return size_class(needs.borrowed[side].inward.bytes + needs.borrowed[side].back.bytes);
+  };
+  const int key = class_on(Side::host) * 128 + class_on(Side::device);
+  for (const auto& known : situations) {
+    if (known->key == key) return known;
+  }
+  auto fresh = std::make_shared<Situation>();
+  fresh->key = key;
+  if (situations.size() == most_situations) situations.erase(situations.begin());
+  return situations.emplace_back(std::move(fresh));
+}
+
+std::unique_lock<std::mutex> lock_history() { return std::unique_lock(archive().mutex); }
+
+std::uint64_t key_of_label(std::string_view label) {
+  std::uint64_t key = 0;
+  for (const char letter : label) {
+    if (letter < '0' || letter > '9') key = key * 131 + static_cast<unsigned char>(letter);
+  }
+  return key;
+}
+
+const std::shared_ptr<Record>& record_for(const Label& label, std::uintptr_t kernel,
+                                          double points) {
+  Archive& all = archive();
+  const std::uint64_t workunit_key = mixed(mixed(0, kernel), key_of_label(label.view()));
+  const std::uint64_t key = mixed(workunit_key, size_class(points));
+  auto found = all.records.find(key);
+  if (found == all.records.end())
+    found = all.records.emplace(key, new_record(all, label, workunit_key)).first;
+  found->second->last_use = ++all.uses;
+  return found->second;
+}
+
+std::vector<std::shared_ptr<Record>> all_records() {
+  std::vector<std::shared_ptr<Record>> records;
+  records.reserve(archive().records.size());
+  for (const auto& [key, record] : archive().records) records.push_back(record);
+  std::sort(records.begin(), records.end(),
+            [](const auto& a, const auto& b) { return a->last_use > b->last_use; });
+  return records;
+}
+
+void forget_history() {
+  archive().records.clear();
+  archive().steps.clear();
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+// What is kept of each workunit, at each size. All of it is under one lock.
+
+#include <mutex>
+
+#include "diagnostics/ledger.hpp"
+#include "placement/decision.hpp"
+#include "placement/stopwatch.hpp"
+
+namespace wherry::detail {
+
+/// The calls of a workunit that copy about as much borrowed data, and so take about as long.
+struct Situation {
+  int key = 0;
+  Experience experience;
+  std::vector<Stopwatch> on_device;       // that have yet to be read
+  std::int64_t calls_without_device = 0;  // after it had no room
+
+  void read_stopwatches();
+};
+
+/// The calls that named one space.
+struct FixedCalls {
+  std::int64_t count = 0;  // since the report began anew
+  Case sampled;            // the latest that was timed, without its hold on tracked data
+  std::shared_ptr<Situation> situation;
+
+  bool has_data_to_itself = false;  // nothing else used its tracked data between two samples
+  std::int64_t uses_at_sample = 0;
+  std::int64_t count_at_sample = 0;
+};
+
+/// One kernel under one label, at sizes within a factor of two.
+struct Record {
+  Name name;
+  std::uint64_t label_key = 0;
+  std::shared_ptr<std::optional<double>> steps;  // shared with the other sizes
+  std::vector<std::shared_ptr<Situation>> situations;
+
+  std::int64_t last_use = 0;
+  bool has_run = false;             // and not only been asked about
+  std::optional<Space> last_fixed;  // empty after an automatic call
+  BySpace<FixedCalls> fixed;
+
+  double points = 0;  // of the latest automatic call
+  Decision decision;
+  BySpace<std::int64_t> automatic_calls;
+
+  const std::shared_ptr<Situation>& situation_for(const Needs& needs);
+};
+
+[[nodiscard]] std::unique_lock<std::mutex> lock_history();
+
+// The rest needs that lock.
+
+/// Digits do not count, so that "step 1" and "step 2" share a history.
+std::uint64_t key_of_label(std::string_view label);
+
+const std::shared_ptr<Record>& record_for(const Label& label, std::uintptr_t kernel, double points);
+
+/// The most recently used first.
+std::vector<std::shared_ptr<Record>> all_records();
+
+void forget_history();
+
+}  // namespace wherry::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+// What a call's data asks of each side, given where it is now.
+
+#include <memory>
+#include <vector>
+#include <wherry/memory/detail/binding.hpp>
+
+#include "memory/tracking/usage.hpp"
+
+namespace wherry::detail {
+
+class Storage;
+
+constexpr Side opposite(Side side) { return side == Side::host ? Side::device : Side::host; }
+
+struct Copies {
+  double bytes = 0;
+  int count = 0;
+};
+
+/// The borrowed data that one side cannot reach, which each call there would copy.
+struct Borrowed {
+  Copies inward;
+  Copies back;
+
+  bool any() const { return inward.count + back.count > 0; }
+};
+
+/// Data that stays where it is taken.
+struct Tracked {
+  std::shared_ptr<Storage> storage;  // null for a DualView
+  Leaning* leaning;                  // likewise
+  double bytes;
+  bool reads;
+  bool writes;
+  BySide<double> stale;  // bytes
+  Usage usage;
+};
+
+struct Needs {
+  double bytes_touched = 0;
+  double device_bytes = 0;  // that have to fit there at once
+  bool streams = false;     // its copies overlap each other and the kernel
+  BySide<Borrowed> borrowed;
+  std::vector<Tracked> tracked;
+};
+
+/// Each point is taken to touch one element of each array. Timing shows if it does more.
+Needs needs_of(const Binding& binding, double points, const Label& user);
+
+/// The elements of the largest source.
+double largest_size_in(const Binding& binding);
+
+}  // namespace wherry::detail

@@ -1,0 +1,92 @@
+#include "placement/tolls.hpp"
+
+#include <algorithm>
+
+#include "memory/tracking/storage.hpp"
+
+namespace wherry::detail {
+namespace {
+
+/// The leaning, once it has heard of what others did since the last automatic call. What came
+/// before the first is set-up, and will not come again.
+Leaning with_latest_visit(Leaning leaning, const Usage& now) {
+  const Usage& before = leaning.after_last_call;
+  if (leaning.calls_here == 0 || now.count == before.count) return leaning;
+  for (const Side side : {Side::host, Side::device}) {
+    leaning.visit.read[side] = now.read[side] - before.read[side];
+    leaning.visit.written[side] = now.written[side] - before.written[side];
+  }
+  leaning.calls_between_visits = std::max(leaning.calls_since_visit, 1);
+  leaning.calls_since_visit = 0;
+  return leaning;
+}
+
+/// The share of a visit that falls to each call, if the visits go on as they have.
+double share_of_visit(const Leaning& leaning) {
+  const int period = leaning.calls_between_visits;
+  if (period == 0 || leaning.calls_since_visit / 2 >= period) return 0;
+  return 1.0 / std::max(period, leaning.calls_since_visit + 1);
+}
+
+void count_up(int& calls) { calls += calls < no_tracked_data - 1 ? 1 : 0; }
+
+}  // namespace
+
+Tolls tolls_for(const Needs& needs, const Leaning& of_dual_views, const Machine& machine) {
+  Tolls tolls;
+  if (!machine.speeds[Space::cuda]) return tolls;
+  for (const Tracked& data : needs.tracked) {
+    const Leaning leaning =
+        data.leaning != nullptr ? with_latest_visit(*data.leaning, data.usage) : of_dual_views;
+    const double share = share_of_visit(leaning);
+    tolls.calls_here = std::min(tolls.calls_here, leaning.calls_here);
+    for (const Side side : {Side::host, Side::device}) {
+      const Side other = opposite(side);
+      const auto seconds_to = [&](Side to, bool is_needed, double bytes) {
+        return is_needed ? machine.link_to(to).seconds_for(std::min(bytes, data.bytes)) : 0;
+      };
+      const double inward = share * seconds_to(side, data.reads, leaning.visit.written[other]);
+      const double outward = share * seconds_to(other, data.writes, leaning.visit.read[other]);
+      tolls.each_call[side] += inward + outward;
+
+      // Writing here what lives there is free now, but the others will have to fetch it.
+      const bool takes_it_away = data.writes && leaning.calls_here > 0 && leaning.side == other;
+      const double once =
+          std::max(seconds_to(side, data.reads, data.stale[side]) - inward,
+                   seconds_to(other, takes_it_away, data.bytes - data.stale[other]));
+      tolls.once[side] += once;
+      tolls.paid[side] += once * (side == Side::device ? leaning.pull : -leaning.pull);
+    }
+  }
+  return tolls;
+}
+
+void note_call(const Needs& needs, Leaning& of_dual_views, Side side, double loss,
+               const Tolls& tolls) {
+  const double toll = tolls.once[opposite(side)];
+  const double pull = toll > 0 ? (side == Side::host ? loss : -loss) / toll : 0;
+  for (auto data = needs.tracked.begin(); data != needs.tracked.end(); ++data) {
+    const auto is_same = [&](const Tracked& other) { return other.leaning == data->leaning; };
+    if (std::any_of(needs.tracked.begin(), data, is_same)) continue;
+    Leaning& leaning = data->leaning != nullptr ? *data->leaning : of_dual_views;
+    leaning = with_latest_visit(leaning, data->usage);
+    leaning.after_last_call = data->usage;
+    if (leaning.side != side) {
+      leaning.side = side;
+      leaning.calls_here = 0;
+      leaning.pull = 0;
+    } else {
+      leaning.pull = std::clamp(leaning.pull + pull, -1.0, 1.0);
+    }
+    count_up(leaning.calls_here);
+    count_up(leaning.calls_since_visit);
+  }
+}
+
+void note_own_use(const Needs& needs) {
+  for (const Tracked& data : needs.tracked) {
+    if (data.storage != nullptr) data.leaning->after_last_call = data.storage->usage();
+  }
+}
+
+}  // namespace wherry::detail
