@@ -56,6 +56,9 @@ wherry_add_test_program(tuple_tests
   soa/map_test.cpp
   soa/packets_test.cpp
   soa/soa_test.cpp)
+wherry_add_test_program(placement_tests
+  placement/automatic_test.cpp
+  placement/decision_test.cpp)
 wherry_add_test_program(thread_tests
   launch/threads_test.cpp
   memory/tracked_threads_test.cpp
@@ -64,6 +67,7 @@ wherry_add_test_program(thread_tests
 if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_tests PRIVATE cuda/limits_test.cpp cuda/ordering_test.cpp)
   target_sources(tracking_tests PRIVATE cuda/streams_test.cpp)
+  target_sources(placement_tests PRIVATE cuda/automatic_test.cpp)
 endif()
 
 # Few processes, not one for each test: starting a CUDA context for each would take minutes.
@@ -72,6 +76,7 @@ add_test(NAME core.huge COMMAND wherry_tests --gtest_filter=Huge*)
 set_tests_properties(core.huge PROPERTIES RUN_SERIAL ON)  # it fills the GPU on purpose
 add_test(NAME tracking COMMAND tracking_tests)
 add_test(NAME tuples COMMAND tuple_tests)
+add_test(NAME placement COMMAND placement_tests)
 add_test(NAME threads COMMAND thread_tests)
 
 add_subdirectory(compile_fail)
@@ -80,6 +85,9 @@ add_subdirectory(faults)
 add_subdirectory(process)
 if(wherry_has_sparse)
   add_subdirectory(sparse)
+endif()
+if(wherry_has_mpi)
+  add_subdirectory(mpi)
 endif()
 
 set(consumer "${CMAKE_CURRENT_BINARY_DIR}/consumer")
@@ -93,6 +101,10 @@ set_tests_properties(consumer.run PROPERTIES FIXTURES_REQUIRED consumer)
 if(wherry_has_sparse)
   add_test(NAME consumer.sparse COMMAND "${consumer}/build/sparse_consumer")
   set_tests_properties(consumer.sparse PROPERTIES FIXTURES_REQUIRED consumer)
+endif()
+if(wherry_has_mpi)
+  wherry_add_mpi_test(consumer.mpi 2 "${consumer}/build/mpi_consumer")
+  set_tests_properties(consumer.mpi PROPERTIES FIXTURES_REQUIRED consumer)
 endif()
 
 if(wherry_has_cli)

@@ -280,9 +280,35 @@ def no_iterating() -> None:
     expect("Kokkos Kernels" in solve(small(), "--method", "cg", code=2)["error"])
 
 
+def info() -> None:
+    def facts(**variables: str) -> dict[str, Any]:
+        return strict_json(run("info", "--json", env={**os.environ, **variables}).stdout)
+
+    found = facts()
+    real = [space for space in found["spaces"] if space != "emulated"]
+    expect(found["ok"] and found["backend"] in real, found)
+    expect(all(min(found["measured"][space].values()) > 0 for space in real), found)
+    for row in found["crossovers"]:
+        sizes = [winner["from"] for winner in row["winners"]]
+        expect(sizes[0] == 1 and sizes == sorted(set(sizes)), row)
+    text = run("info").stdout
+    expect(all(f"  {space} " in text for space in real) and found["kokkos"] in text, text)
+    if "openmp" not in real:
+        return
+    many = str(found["threads"]["cores"] + 1)
+    for binding, kinds in [("false", ["unbound threads"]), ("true", [])]:
+        advice = facts(OMP_PROC_BIND=binding, OMP_NUM_THREADS=many)["advice"]
+        expect([each["kind"] for each in advice] == [*kinds, "too many threads"], advice)
+
+
 def no_gpu() -> None:
-    done = run("solve", small(), code=2, env={**os.environ, "CUDA_VISIBLE_DEVICES": ""})
-    expect(done.stderr.startswith("wherry: this build needs a GPU"), done)
+    hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+    expect("cannot run here" in run("info", code=1, env=hidden).stdout)
+    found = strict_json(run("info", "--json", code=1, env=hidden).stdout)
+    expect(not found["ok"] and found["advice"][0]["kind"] in ("no driver", "no device"), found)
+    if "sparse" in found["components"]:
+        done = run("solve", small(), code=2, env=hidden)
+        expect(done.stderr.startswith("wherry: this build needs a GPU"), done)
 
 
 def matrices() -> None:
@@ -305,7 +331,7 @@ def matrices() -> None:
 
 def main() -> int:
     global program, on_space
-    tests = [usage, quick, solving, comparing, iterating, no_iterating, no_gpu, matrices]
+    tests = [info, usage, quick, solving, comparing, iterating, no_iterating, no_gpu, matrices]
     groups = {test.__name__: test for test in tests}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=os.path.abspath)

@@ -177,13 +177,3 @@ TEST_P(Placement, ATeamLambdaNeedsAFixedSpace) {
                                    {"team member of another space", "template <class Member>"}));
   }
 }
-
-TEST_P(Placement, AutomaticGoesWhereTheDataIs) {
-  std::vector<Space> on_host(1);
-  wherry::parallel_for(Space::automatic, "host", 1, Report{on_host});
-  EXPECT_EQ(on_host[0], host_space);
-  const Kokkos::View<Space*> on_device("seen", 1);
-  wherry::parallel_for(Space::automatic, "device", 1, Report{on_device});
-  EXPECT_EQ(memory_of(on_device)[0], kokkos_space);
-  EXPECT_EQ(moved(), Moved(0, 0));
-}

@@ -9,6 +9,8 @@ endfunction()
 
 wherry_add_scenario(space_from_environment launch
   "ran on emulated, got 2, uploaded 4 bytes" "WHERRY_SPACE= Emulated ")
+wherry_add_scenario(automatic_space launch
+  "Where:.*1 call on " WHERRY_SPACE=automatic WHERRY_REPORT=1)
 wherry_add_scenario(blank_space launch "ran on ${wherry_backend}, got 2" "WHERRY_SPACE=")
 wherry_add_scenario(unknown_space launch
   "WHERRY_SPACE is \"gpu\", but must be serial, openmp, cuda, emulated or automatic" "WHERRY_SPACE=gpu")
@@ -43,6 +45,8 @@ wherry_add_scenario(unknown_report launch
   "WHERRY_REPORT is \"yes\", but must be 0, 1 or a path that ends in .json" WHERRY_REPORT=yes)
 wherry_add_scenario(unwritable_report launch
   "names \"no/such/folder.json\", which cannot be written" WHERRY_REPORT=no/such/folder.json)
+wherry_add_scenario(report_of_each_rank launch
+  "names \"no/such/folder.3.json\"" WHERRY_REPORT=no/such/folder.json PMIX_RANK=3)
 add_test(NAME process.json_report COMMAND "${CMAKE_COMMAND}"
   "-DPROGRAM=$<TARGET_FILE:scenarios>" -P "${CMAKE_CURRENT_SOURCE_DIR}/json_report.cmake")
 

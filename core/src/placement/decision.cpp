@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace wherry::detail {
 namespace {
@@ -84,7 +85,8 @@ class Decider {
 
     // Otherwise only if the data's other users have not gained from where it is.
     if (paid >= 0 && outlook(near).is_measured) {
-      if (experience_.may_go_back) return settle(far, near, Reason::bet_lost);
+      if (experience_.on_trial == side_of(near) && outlook(far).is_measured)
+        return settle(far, near, Reason::bet_lost);
       const bool is_loop =
           std::min<std::int64_t>(experience_.calls, tolls_.calls_here) >= calls_of_a_loop;
       if (is_loop && experience_.debt <= 0 && (hoped(near) - hoped(far)) * calls_to_expect >= toll)
@@ -101,12 +103,11 @@ class Decider {
         is_worth_a_look(experience_.latest.value_or(usual), usual)) {
       return look_at(experience_.latest.value_or(usual));
     }
-    const double allowance =
-        std::ldexp(experience_.seconds_since_look * share_for_looks, -experience_.looks_in_vain);
-    // In turns, so that the cheaper look does not always use the allowance up.
-    for (std::size_t i = 0; i < real_spaces.size(); ++i) {
-      const Space space = real_spaces[(i + experience_.looks_in_vain) % real_spaces.size()];
-      if (is_worth_a_look(space, usual) && 2 * expected(space) <= allowance) return look_at(space);
+    for (const Space space : real_spaces) {
+      if (!is_worth_a_look(space, usual)) continue;
+      const double allowance = std::ldexp(experience_.seconds_since_look[space] * share_for_looks,
+                                          -experience_.looks_in_vain[space]);
+      if (2 * expected(space) <= allowance) return look_at(space);
     }
   }
 
@@ -136,21 +137,22 @@ void note_bets(const Decision& decision, const Outlook& outlook, Experience& exp
   } else if (side == experience.side_of_bet && outlook.is_measured) {
     experience.debt += std::min(decision.loss, 0.0);
   }
-  if (moves || outlook.is_measured) experience.may_go_back = moves && !outlook.is_measured;
+  if (outlook.is_measured) {
+    experience.on_trial.reset();
+  } else if (moves) {
+    experience.on_trial = side;
+  }
 }
 
 void note_looks(const Decision& decision, const Outlook& outlook, Experience& experience) {
+  for (double& seconds : experience.seconds_since_look.values) seconds += outlook.expected;
+  experience.seconds_since_look[decision.space] = 0;
   if (decision.reason == Reason::second_look) {
     if (!experience.back_after_look) experience.back_after_look = experience.latest;
-    experience.seconds_since_look = 0;
-    return;
+  } else if (std::exchange(experience.back_after_look, std::nullopt) && experience.latest) {
+    int& in_vain = experience.looks_in_vain[*experience.latest];
+    in_vain = decision.space == experience.latest ? 0 : in_vain + 1;
   }
-  if (experience.back_after_look) {
-    const bool was_in_vain = decision.space == experience.back_after_look;
-    experience.looks_in_vain = was_in_vain ? experience.looks_in_vain + 1 : 0;
-    experience.back_after_look.reset();
-  }
-  experience.seconds_since_look += outlook.expected;
 }
 
 }  // namespace

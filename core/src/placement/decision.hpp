@@ -36,11 +36,11 @@ struct Experience {
 
   double debt = 0;  // of a move made on a bet, which its gains have yet to repay
   Side side_of_bet = Side::host;
-  bool may_go_back = false;  // it has just gone to a side that it had never timed
+  std::optional<Side> on_trial;  // a side that it has just gone to, and had never timed
   Leaning of_dual_views;
 
-  double seconds_since_look = 0;
-  int looks_in_vain = 0;
+  BySpace<double> seconds_since_look;
+  BySpace<int> looks_in_vain;
   std::optional<Space> back_after_look;
 };
 

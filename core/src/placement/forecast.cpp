@@ -55,11 +55,9 @@ double steps_shown(Space space, const Terms& terms, bool is_warm) {
   const bool is_device = side_of(space) == Side::device;
   double excess = terms.best.span > 0 ? terms.best.span - slack * speeds.empty_span
                                       : terms.best.on_host - slack * terms.overhead;
-  if (!is_warm) {
-    // Page faults cost some dozen passes over the data, and loading a module milliseconds.
-    const double cold_start = 32 * terms.least + (is_device ? 0.05 : 0);
-    excess -= is_device ? cold_start : std::min(cold_start + 1e-4, excess * 7 / 8);
-  }
+  // Page faults cost some dozen passes over the data, waking threads up to a millisecond, and
+  // loading a module many.
+  if (!is_warm) excess -= 32 * terms.least + (is_device ? 0.05 : 0.001);
   if (excess < (is_device ? slack * traffic_seconds(*terms.load, speeds) : 0)) return 0;
   return excess / seconds_per_step(*terms.load, speeds);
 }
@@ -71,6 +69,7 @@ Forecast forecast_for(const Case& call, const BySpace<Timings>& timings,
   Forecast forecast;
   BySpace<Terms> all_terms;
   double steps = 0;
+  std::optional<double> steps_on_host;  // a device hides some, and may stumble over others
   bool any_is_warm = false;
   for (const Space space : real_spaces) {
     const std::optional<Load>& load = call.loads[space];
@@ -86,9 +85,13 @@ Forecast forecast_for(const Case& call, const BySpace<Timings>& timings,
     all_terms[space] = {&*load, &*speeds, overhead, outlook.least,
                         timings[space].best_for(call.points, *speeds)};
     if (timings[space].count() == 0) continue;
-    steps = std::max(steps, steps_shown(space, all_terms[space], outlook.is_measured));
+    const double shown = steps_shown(space, all_terms[space], outlook.is_measured);
+    steps = std::max(steps, shown);
     any_is_warm |= outlook.is_measured;
+    if (outlook.is_measured && side_of(space) == Side::host && !steps_on_host)
+      steps_on_host = shown;
   }
+  steps = steps_on_host.value_or(steps);
   if (any_is_warm) forecast.steps = steps;
 
   for (const Space space : real_spaces) {

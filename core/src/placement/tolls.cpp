@@ -28,6 +28,21 @@ double share_of_visit(const Leaning& leaning) {
   return 1.0 / std::max(period, leaning.calls_since_visit + 1);
 }
 
+void arrive(Leaning& leaning, Side side) {
+  double& reluctance = leaning.reluctance[leaning.side];
+  reluctance = leaning.earned < 2 ? 2 * reluctance : std::max(1.0, reluctance / 2);
+  leaning.side = side;
+  leaning.calls_here = 0;
+  leaning.pull = leaning.earned = 0;
+}
+
+void stay(Leaning& leaning, double moves_lost) {
+  const double away =
+      moves_lost > 0 ? moves_lost / leaning.reluctance[opposite(leaning.side)] : moves_lost;
+  leaning.pull = std::clamp(leaning.pull + (leaning.side == Side::host ? away : -away), -1.0, 1.0);
+  leaning.earned += std::max(-moves_lost, 0.0);
+}
+
 void count_up(int& calls) { calls += calls < no_tracked_data - 1 ? 1 : 0; }
 
 }  // namespace
@@ -63,21 +78,17 @@ Tolls tolls_for(const Needs& needs, const Leaning& of_dual_views, const Machine&
 
 void note_call(const Needs& needs, Leaning& of_dual_views, Side side, double loss,
                const Tolls& tolls) {
-  const double toll = tolls.once[opposite(side)];
-  const double pull = toll > 0 ? (side == Side::host ? loss : -loss) / toll : 0;
+  // For the call that makes a move, the way back is free, and the way here is the measure.
+  const double toll = std::max(tolls.once.host, tolls.once.device);
+  const double moves_lost = toll > 0 ? loss / toll : 0;
   for (auto data = needs.tracked.begin(); data != needs.tracked.end(); ++data) {
     const auto is_same = [&](const Tracked& other) { return other.leaning == data->leaning; };
     if (std::any_of(needs.tracked.begin(), data, is_same)) continue;
     Leaning& leaning = data->leaning != nullptr ? *data->leaning : of_dual_views;
     leaning = with_latest_visit(leaning, data->usage);
     leaning.after_last_call = data->usage;
-    if (leaning.side != side) {
-      leaning.side = side;
-      leaning.calls_here = 0;
-      leaning.pull = 0;
-    } else {
-      leaning.pull = std::clamp(leaning.pull + pull, -1.0, 1.0);
-    }
+    if (leaning.side != side) arrive(leaning, side);
+    stay(leaning, moves_lost);
     count_up(leaning.calls_here);
     count_up(leaning.calls_since_visit);
   }

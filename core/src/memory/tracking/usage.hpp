@@ -32,6 +32,10 @@ struct Leaning {
   /// The share of a move that lost time has paid for: 1 for one to the device, -1 for one back.
   double pull = 0;
 
+  double earned = 2;  // by the stay on this side, in moves
+  BySide<double> reluctance{1,
+                            1};  // doubles with each stay there that did not repay its round trip
+
   Usage after_last_call;
   Usage visit;  // what others last did to it between two automatic calls
   int calls_since_visit = 0;
