@@ -34,6 +34,7 @@ has_package() {
     nvidia-cuda-toolkit) command -v nvcc ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libsuitesparse-dev) has_header klu.h || has_header suitesparse/klu.h ;;
+    libopenmpi-dev) command -v mpicxx && command -v mpiexec ;;
     libcli11-dev) has_header CLI/Version.hpp ;;
     libbenchmark-dev) has_header benchmark/benchmark.h ;;
     *) command -v "$1" || dpkg-query -W -f '${Status}' "$1" | grep 'ok installed' ;;
