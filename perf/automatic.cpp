@@ -158,8 +158,8 @@ void add_sizes(Home home, const char* home_name) {
   for (int power = 0; power <= 28; ++power) {
     add(std::string("automatic/") + Kernel::name + '/' + home_name + '/' + std::to_string(power),
         power <= 20   ? 9
-        : power <= 24 ? 3
-                      : 1,
+        : power <= 24 ? 7
+                      : 3,
         [=](auto& state) { automatic<Kernel>(state, home, std::int64_t{1} << power, *fixed); });
   }
 }

@@ -144,6 +144,16 @@ TEST_P(Automatic, StaysOnTheHostWithDataThatDoesNotFit) {
   EXPECT_EQ(moved(), Moved(0, 0));
 }
 
+TEST_P(Automatic, ASettledLoopStillSeesAChangeOfTheRules) {
+  const Favouring machine(space());
+  std::vector<int> v{0};
+  for (int settled = 8; settled < 16; ++settled) {
+    for (int call = 0; call < settled; ++call) twice(Space::automatic, v);
+    const wherry::MismatchScope no_copies(wherry::Mismatch::error);
+    EXPECT_NO_THROW(twice(Space::automatic, v));
+  }
+}
+
 TEST_P(Automatic, AnEmptyPolicyMovesNothing) {
   const Favouring machine(space());
   std::vector<int> v{1};

@@ -31,9 +31,7 @@ struct Data {
     moves += moves_now ? 1 : 0;
     is_current[side] = true;
     if (writes) is_current[opposite(side)] = false;
-    ++usage.count;
-    usage.read[side] += bytes;
-    if (writes) usage.written[side] += bytes;
+    usage.add(side, bytes, true, writes);
     return moves_now ? machine_with_gpu().link_to(side).seconds_for(bytes) : 0;
   }
 
@@ -81,11 +79,8 @@ struct Kernel {
     last = decide(now, experience, std::nullopt, machine);
     commit(now, last, experience);
 
-    double moving = 0;
-    if (data != nullptr) {
-      moving = data->use_on(side_of(last.space), true);
-      data->leaning.after_last_call = data->usage;
-    }
+    const OwnUse own;
+    const double moving = data != nullptr ? data->use_on(side_of(last.space), true) : 0;
     const BySpace<double> cold_start{{2e-6, 8e-5, 3e-3}};
     const double seconds = seconds_on(last.space) + disturbance +
                            (tried.insert(last.space).second ? cold_start[last.space] : 0);

@@ -119,6 +119,7 @@ class Decider {
   }
 
   void look_at(Space space) {
+    if (side_of(space) != side_of(decision_.space)) decision_.rival = decision_.space;
     decision_.space = space;
     decision_.reason = Reason::second_look;
   }

@@ -79,7 +79,10 @@ const std::shared_ptr<Situation>& Record::situation_for(const Needs& needs) {
   }
   auto fresh = std::make_shared<Situation>();
   fresh->key = key;
-  if (situations.size() == most_situations) situations.erase(situations.begin());
+  if (situations.size() == most_situations) {
+    situations.erase(situations.begin());
+    decided_in = nullptr;
+  }
   return situations.emplace_back(std::move(fresh));
 }
 

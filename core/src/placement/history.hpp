@@ -3,6 +3,7 @@
 // What is kept of each workunit, at each size. All of it is under one lock.
 
 #include <mutex>
+#include <wherry/diagnostics/mismatch.hpp>
 
 #include "diagnostics/ledger.hpp"
 #include "placement/decision.hpp"
@@ -14,7 +15,8 @@ namespace wherry::detail {
 struct Situation {
   int key = 0;
   Experience experience;
-  std::vector<Stopwatch> on_device;       // that have yet to be read
+  std::vector<Stopwatch> on_device;  // that have yet to be read
+  std::int64_t calls_at_device_sample = 0;
   std::int64_t calls_without_device = 0;  // after it had no room
 
   void read_stopwatches();
@@ -45,6 +47,9 @@ struct Record {
 
   double points = 0;  // of the latest automatic call
   Decision decision;
+  const Situation* decided_in = nullptr;
+  Mismatch decided_under = Mismatch::copy;
+  int repeats = 0;  // of that decision
   BySpace<std::int64_t> automatic_calls;
 
   const std::shared_ptr<Situation>& situation_for(const Needs& needs);

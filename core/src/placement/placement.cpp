@@ -9,10 +9,17 @@
 namespace wherry::detail {
 namespace {
 
-/// After their first few, only so many calls share one sample. Primes stay out of step with loops.
+/// After their first few, only so many calls share one sample. A prime stays out of step with
+/// loops.
 constexpr std::int64_t fixed_calls_per_sample = 127;
-constexpr std::int64_t device_calls_per_sample = 61;
+constexpr std::int64_t device_calls_per_sample = 64;
 constexpr std::size_t most_unread_stopwatches = 2;
+
+/// Deciding and timing would show in a call that is shorter, so it repeats the last decision a few
+/// times once it has settled.
+constexpr double seconds_of_a_short_call = 1e-4;
+constexpr int most_repeats = 7;
+constexpr std::int64_t calls_to_settle = 4;
 
 /// Finding no room may evict other data, so the device is not asked again at once.
 constexpr std::int64_t calls_after_no_room = 1000;
@@ -34,10 +41,13 @@ void close(Case& call, Side side) {
   }
 }
 
-void describe(const Candidate& given, Case& call) {
+void describe_data(const Candidate& given, Case& call) {
   call.points = points_of(given);
   call.finish = given.facts.finish;
   call.needs = needs_of(given.binding, call.points, given.label);
+}
+
+void describe_loads(const Candidate& given, Case& call) {
   for (const Space space : real_spaces) {
     Load load{call.points, call.needs.bytes_touched};
     if (is_in_reach(space) && (given.facts.fit == nullptr || (*given.facts.fit)(space, load)))
@@ -60,13 +70,38 @@ void close_unfit_sides(Case& call, bool had_no_room) {
   }
 }
 
+bool is_short(const Timings& timings) {
+  return timings.is_warm() && timings.latest().seconds({}) < seconds_of_a_short_call;
+}
+
+bool may_repeat(const Record& record, const Situation& situation, const Case& call) {
+  const Decision& last = record.decision;
+  const std::optional<Outlook>& outlook = last.forecast.outlooks[last.space];
+  const bool is_steady = last.reason == Reason::fastest || last.reason == Reason::only_one ||
+                         last.reason == Reason::move_not_paid;
+  const Experience& experience = situation.experience;
+  return is_steady && record.repeats < most_repeats && record.decided_in == &situation &&
+         record.points == call.points && experience.calls >= calls_to_settle && outlook &&
+         outlook->is_measured && is_short(experience.timings[last.space]) &&
+         situation.calls_without_device == 0 && record.decided_under == current_mismatch() &&
+         is_undisturbed(call.needs, side_of(last.space)) && is_in_reach(last.space);
+}
+
 /// Stamps cost about as much as a launch, so short kernels get few.
-bool device_wants_a_sample(const Experience& experience, const Decision& latest,
-                           const Machine& known) {
-  const std::optional<Outlook>& outlook = latest.forecast.outlooks[Space::cuda];
-  return !outlook || !outlook->is_measured || experience.calls_in_a_row <= 2 ||
-         experience.calls % device_calls_per_sample == 0 ||
-         outlook->expected > 50 * known.speeds[Space::cuda].value_or(Speeds{}).latency;
+bool takes_device_sample(Situation& situation) {
+  const Experience& experience = situation.experience;
+  const bool is_due =
+      !is_short(experience.timings[Space::cuda]) || experience.calls_in_a_row <= 2 ||
+      experience.calls >= situation.calls_at_device_sample + device_calls_per_sample;
+  if (!is_due || situation.on_device.size() >= most_unread_stopwatches) return false;
+  situation.calls_at_device_sample = experience.calls;
+  return true;
+}
+
+Decision decide_anew(const Record& record, Situation& situation, Case& call, const Machine& known) {
+  situation.read_stopwatches();
+  close_unfit_sides(call, situation.calls_without_device > 0);
+  return decide(call, situation.experience, *record.steps, known);
 }
 
 void note_fixed_sample(FixedCalls& fixed, const Case& call) {
@@ -89,35 +124,39 @@ std::unique_ptr<Placement> Placement::choose(const Candidate& call) {
   const Machine& known = machine();
   auto placed = std::make_unique<Placement>();
   Case& now = placed->call_;
-  describe(call, now);
+  describe_data(call, now);
+  // The caller's own test may take any time, and change its answer.
+  const bool has_own_fit = call.facts.fit != nullptr;
+  if (has_own_fit) describe_loads(call, now);
 
   const auto lock = lock_history();
   Record& record = *record_for(call.label, call.facts.identity, now.points);
-  Situation& situation = *(placed->situation_ = record.situation_for(now.needs));
-  Experience& experience = situation.experience;
-  if (!situation.on_device.empty() &&
-      (experience.latest != Space::cuda || experience.calls % device_calls_per_sample < 2 ||
-       device_wants_a_sample(experience, record.decision, known))) {
-    situation.read_stopwatches();
+  const std::shared_ptr<Situation>& found = record.situation_for(now.needs);
+  Situation& situation = *found;
+  const bool repeats = !has_own_fit && may_repeat(record, situation, now);
+  record.repeats = repeats ? record.repeats + 1 : 0;
+  if (!repeats) {
+    if (!has_own_fit) describe_loads(call, now);
+    record.decision = decide_anew(record, situation, now, known);
+    record.decided_in = &situation;
+    record.decided_under = current_mismatch();
+    record.points = now.points;
+    if (situation.calls_without_device > 0) --situation.calls_without_device;
   }
-  close_unfit_sides(now, situation.calls_without_device > 0);
-  if (situation.calls_without_device > 0) --situation.calls_without_device;
-
-  const Decision& decision = record.decision = decide(now, experience, *record.steps, known);
-  const Space space = placed->space_ = decision.space;
-  record.points = now.points;
+  const Space space = placed->space_ = record.decision.space;
   record.has_run = true;
   record.last_fixed.reset();
   ++record.automatic_calls[space];
   if (now.points == 0) return placed;  // it moves nothing, and shows nothing
 
-  if (decision.forecast.steps) *record.steps = decision.forecast.steps;
-  commit(now, decision, experience);
-  placed->is_automatic_ = true;
-  if (side_of(space) == Side::host || (situation.on_device.size() < most_unread_stopwatches &&
-                                       device_wants_a_sample(experience, decision, known))) {
+  if (record.decision.forecast.steps) *record.steps = record.decision.forecast.steps;
+  commit(now, record.decision, situation.experience);
+  placed->own_use_.emplace();
+  const bool is_on_host = side_of(space) == Side::host;
+  placed->may_fall_back_ = !is_on_host && record.decision.rival.has_value();
+  if (!repeats && (is_on_host || takes_device_sample(situation)))
     placed->stopwatch_.emplace(now.points, now.finish);
-  }
+  if (placed->stopwatch_ || placed->may_fall_back_) placed->situation_ = found;
   return placed;
 }
 
@@ -135,7 +174,8 @@ std::unique_ptr<Placement> Placement::observe(const Candidate& call, Space space
 
   auto placed = std::make_unique<Placement>();
   placed->space_ = space;
-  describe(call, placed->call_);
+  describe_data(call, placed->call_);
+  describe_loads(call, placed->call_);
   if (!placed->call_.loads[space]) return nullptr;
   lock.lock();
   FixedCalls& fixed = record->fixed[space];
@@ -150,19 +190,16 @@ std::unique_ptr<Placement> Placement::observe(const Candidate& call, Space space
 Explanation Placement::preview(const Candidate& call) {
   const Machine& known = machine();
   Case now;
-  describe(call, now);
+  describe_data(call, now);
+  describe_loads(call, now);
   const auto lock = lock_history();
   Record& record = *record_for(call.label, call.facts.identity, now.points);
-  Situation& situation = *record.situation_for(now.needs);
-  situation.read_stopwatches();
-  close_unfit_sides(now, situation.calls_without_device > 0);
   return explanation_of(call.label.describe(),
-                        decide(now, situation.experience, *record.steps, known));
+                        decide_anew(record, *record.situation_for(now.needs), now, known));
 }
 
 bool Placement::give_up_device() {
-  if (!is_automatic_ || side_of(space_) != Side::device || !is_open(call_, Side::host))
-    return false;
+  if (!may_fall_back_) return false;
   const auto lock = lock_history();
   situation_->calls_without_device = calls_after_no_room;
   return true;
@@ -182,13 +219,9 @@ void Placement::kernel_is_queued() {
 }
 
 void Placement::finish() noexcept {
-  if (stopwatch_) stopwatch_->stop();
-  const bool has_sample = stopwatch_ && stopwatch_->is_good();
-  const bool has_used_tracked_data = is_automatic_ && !call_.needs.tracked.empty();
-  if (!has_sample && !has_used_tracked_data) return;
+  if (!stopwatch_ || !stopwatch_->is_good()) return;
+  stopwatch_->stop();
   const auto lock = lock_history();
-  if (has_used_tracked_data) note_own_use(call_.needs);
-  if (!has_sample) return;
   if (side_of(space_) == Side::host || call_.finish == Finish::on_return)
     return situation_->experience.timings[space_].add(stopwatch_->read().value_or(Sample{}));
   try {

@@ -16,6 +16,8 @@ struct Candidate {
 /// One call's dealings with the history of its workunit.
 class Placement {
  public:
+  Placement() {}  // NOLINT(modernize-use-equals-default): `make_unique` would then clear all of it
+
   static std::unique_ptr<Placement> choose(const Candidate& call);
 
   /// Counts a call on a fixed space. Null unless it is one of the few that are timed.
@@ -38,7 +40,8 @@ class Placement {
  private:
   Case call_;
   Space space_ = Space::serial;
-  bool is_automatic_ = false;
+  bool may_fall_back_ = false;
+  std::optional<OwnUse> own_use_;
   std::shared_ptr<Situation> situation_;
   std::optional<Stopwatch> stopwatch_;
 };

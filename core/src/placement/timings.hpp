@@ -28,6 +28,9 @@ class Timings {
 
   std::size_t count() const { return count_; }
 
+  /// There must be one.
+  const Sample& latest() const { return latest_[(count_ - 1) % latest_.size()]; }
+
   /// The first sample may hold a module's loading, page faults or the waking of threads.
   bool is_warm() const { return count_ >= 2; }
 

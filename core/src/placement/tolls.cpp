@@ -1,24 +1,22 @@
 #include "placement/tolls.hpp"
 
 #include <algorithm>
-
-#include "memory/tracking/storage.hpp"
+#include <utility>
 
 namespace wherry::detail {
 namespace {
 
-/// The leaning, once it has heard of what others did since the last automatic call. What came
-/// before the first is set-up, and will not come again.
-Leaning with_latest_visit(Leaning leaning, const Usage& now) {
-  const Usage& before = leaning.after_last_call;
-  if (leaning.calls_here == 0 || now.count == before.count) return leaning;
+/// Tells the leaning what others did since the last automatic call. What came before the first is
+/// set-up, and will not come again.
+void catch_up(Leaning& leaning, const Usage& now) {
+  if (now.visits == leaning.at_last_call.visits) return;
+  const Usage before = std::exchange(leaning.at_last_call, now);
+  if (leaning.calls_here == 0) return;
   for (const Side side : {Side::host, Side::device}) {
     leaning.visit.read[side] = now.read[side] - before.read[side];
     leaning.visit.written[side] = now.written[side] - before.written[side];
   }
-  leaning.calls_between_visits = std::max(leaning.calls_since_visit, 1);
-  leaning.calls_since_visit = 0;
-  return leaning;
+  leaning.calls_between_visits = std::max(std::exchange(leaning.calls_since_visit, 0), 1);
 }
 
 /// The share of a visit that falls to each call, if the visits go on as they have.
@@ -51,8 +49,8 @@ Tolls tolls_for(const Needs& needs, const Leaning& of_dual_views, const Machine&
   Tolls tolls;
   if (!machine.speeds[Space::cuda]) return tolls;
   for (const Tracked& data : needs.tracked) {
-    const Leaning leaning =
-        data.leaning != nullptr ? with_latest_visit(*data.leaning, data.usage) : of_dual_views;
+    Leaning leaning = data.leaning != nullptr ? *data.leaning : of_dual_views;
+    catch_up(leaning, data.usage);
     const double share = share_of_visit(leaning);
     tolls.calls_here = std::min(tolls.calls_here, leaning.calls_here);
     for (const Side side : {Side::host, Side::device}) {
@@ -85,8 +83,7 @@ void note_call(const Needs& needs, Leaning& of_dual_views, Side side, double los
     const auto is_same = [&](const Tracked& other) { return other.leaning == data->leaning; };
     if (std::any_of(needs.tracked.begin(), data, is_same)) continue;
     Leaning& leaning = data->leaning != nullptr ? *data->leaning : of_dual_views;
-    leaning = with_latest_visit(leaning, data->usage);
-    leaning.after_last_call = data->usage;
+    catch_up(leaning, data->usage);
     if (leaning.side != side) arrive(leaning, side);
     stay(leaning, moves_lost);
     count_up(leaning.calls_here);
@@ -94,10 +91,13 @@ void note_call(const Needs& needs, Leaning& of_dual_views, Side side, double los
   }
 }
 
-void note_own_use(const Needs& needs) {
-  for (const Tracked& data : needs.tracked) {
-    if (data.storage != nullptr) data.leaning->after_last_call = data.storage->usage();
-  }
+bool is_undisturbed(const Needs& needs, Side side) {
+  return std::all_of(needs.tracked.begin(), needs.tracked.end(), [&](const Tracked& data) {
+    const Leaning* const leaning = data.leaning;
+    return data.stale[side] == 0 &&
+           (leaning == nullptr || (leaning->calls_here > 0 && leaning->side == side &&
+                                   leaning->at_last_call.visits == data.usage.visits));
+  });
 }
 
 }  // namespace wherry::detail

@@ -26,7 +26,8 @@ Tolls tolls_for(const Needs& needs, const Leaning& of_dual_views, const Machine&
 void note_call(const Needs& needs, Leaning& of_dual_views, Side side, double loss,
                const Tolls& tolls);
 
-/// Follows the call, so that its own use of the data is not taken for another's.
-void note_own_use(const Needs& needs);
+/// Whether all of it is on that side, where the last automatic call left it, and nobody else has
+/// used it since.
+bool is_undisturbed(const Needs& needs, Side side);
 
 }  // namespace wherry::detail

@@ -20,14 +20,16 @@ inline Envelope recv(const detail::mpi::Output& data, int from, int tag = 0,
 }
 
 /// Sends the values as they are now, so the data may change at once.
-inline Request isend(const detail::mpi::Input& data, int to, int tag = 0,
-                     MPI_Comm comm = MPI_COMM_WORLD, detail::Site site = detail::Site::here()) {
+[[nodiscard]] inline Request isend(const detail::mpi::Input& data, int to, int tag = 0,
+                                   MPI_Comm comm = MPI_COMM_WORLD,
+                                   detail::Site site = detail::Site::here()) {
   return detail::mpi::isend(data.columns, {to, tag, comm}, site);
 }
 
 /// The data keeps its old values, and may be used, until the request's `wait`.
-inline Request irecv(const detail::mpi::Output& data, int from, int tag = 0,
-                     MPI_Comm comm = MPI_COMM_WORLD, detail::Site site = detail::Site::here()) {
+[[nodiscard]] inline Request irecv(const detail::mpi::Output& data, int from, int tag = 0,
+                                   MPI_Comm comm = MPI_COMM_WORLD,
+                                   detail::Site site = detail::Site::here()) {
   return detail::mpi::irecv(data.columns, {from, tag, comm}, site);
 }
 

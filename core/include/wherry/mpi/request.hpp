@@ -18,7 +18,7 @@ struct Envelope {
 
 /// A message under way. Its destructor waits, and prints and aborts if that fails. While an
 /// exception passes, it gives the message up instead.
-class [[nodiscard]] Request {
+class Request {
  public:
   /// One that is done.
   Request();

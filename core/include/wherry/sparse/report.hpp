@@ -7,7 +7,7 @@
 namespace wherry::sparse {
 
 /// What became of each system of a call.
-class [[nodiscard]] Report {
+class Report {
  public:
   explicit Report(detail::sparse::Outcome outcome) : outcome_(std::move(outcome)) {}
 

@@ -29,45 +29,49 @@ class Solver {
       : engine_(pattern.structure_, detail::sparse::scalar_of<Value>(), options) {}
 
   /// Keeps the factors, and a copy of the values.
-  Report factor(const Where& where, const Values& values, const Mask& active = {},
-                Site site = Site::here()) {
+  [[nodiscard]] Report factor(const Where& where, const Values& values, const Mask& active = {},
+                              Site site = Site::here()) {
     return Report(engine_.factor({where, active, site}, values));
   }
-  Report factor(const Values& values, const Mask& active = {}, Site site = Site::here()) {
+  [[nodiscard]] Report factor(const Values& values, const Mask& active = {},
+                              Site site = Site::here()) {
     return Report(engine_.factor({{}, active, site}, values));
   }
 
   /// Solves with the factors that `factor` kept.
-  Report solve(const Where& where, const Vectors& b, const Result& x, Op op = Op::none,
-               const Mask& active = {}, Site site = Site::here()) {
+  [[nodiscard]] Report solve(const Where& where, const Vectors& b, const Result& x,
+                             Op op = Op::none, const Mask& active = {}, Site site = Site::here()) {
     return Report(engine_.solve({where, active, site}, b, x, op));
   }
-  Report solve(const Vectors& b, const Result& x, Op op = Op::none, const Mask& active = {},
-               Site site = Site::here()) {
+  [[nodiscard]] Report solve(const Vectors& b, const Result& x, Op op = Op::none,
+                             const Mask& active = {}, Site site = Site::here()) {
     return Report(engine_.solve({{}, active, site}, b, x, op));
   }
 
   /// The fastest way to one answer. It neither keeps factors nor changes those that are kept.
-  Report factor_solve(const Where& where, const Values& values, const Vectors& b, const Result& x,
-                      const Mask& active = {}, Site site = Site::here()) {
+  [[nodiscard]] Report factor_solve(const Where& where, const Values& values, const Vectors& b,
+                                    const Result& x, const Mask& active = {},
+                                    Site site = Site::here()) {
     return Report(engine_.factor_solve({where, active, site}, values, b, x));
   }
-  Report factor_solve(const Values& values, const Vectors& b, const Result& x,
-                      const Mask& active = {}, Site site = Site::here()) {
+  [[nodiscard]] Report factor_solve(const Values& values, const Vectors& b, const Result& x,
+                                    const Mask& active = {}, Site site = Site::here()) {
     return Report(engine_.factor_solve({{}, active, site}, values, b, x));
   }
 
   /// Given a plain solve's `x` and a loss's gradient `x_bar`, fills its gradients for each system:
   /// b_bar = A⁻ᵀ x_bar, and values_bar(i, j) = -Σ b_bar(i) x(j) over the right-hand sides.
   /// `Op::adjoint` conjugates A and x in these.
-  Report gradient(const Where& where, const Vectors& x, const Vectors& x_bar,
-                  const ValuesResult& values_bar, const Result& b_bar, Op op = Op::transpose,
-                  const Mask& active = {}, Site site = Site::here()) {
+  [[nodiscard]] Report gradient(const Where& where, const Vectors& x, const Vectors& x_bar,
+                                const ValuesResult& values_bar, const Result& b_bar,
+                                Op op = Op::transpose, const Mask& active = {},
+                                Site site = Site::here()) {
     return Report(engine_.gradient({where, active, site}, x, x_bar, values_bar, b_bar, op));
   }
-  Report gradient(const Vectors& x, const Vectors& x_bar, const ValuesResult& values_bar,
-                  const Result& b_bar, Op op = Op::transpose, const Mask& active = {},
-                  Site site = Site::here()) {
+  [[nodiscard]] Report gradient(const Vectors& x, const Vectors& x_bar,
+                                const ValuesResult& values_bar, const Result& b_bar,
+                                Op op = Op::transpose, const Mask& active = {},
+                                Site site = Site::here()) {
     return Report(engine_.gradient({{}, active, site}, x, x_bar, values_bar, b_bar, op));
   }
 

@@ -137,16 +137,8 @@ void Storage::look_at(const Part& part, BySide<double>& stale, Usage& usage) {
   usage = usage_;
 }
 
-Usage Storage::usage() {
-  const std::lock_guard lock(mutex_);
-  return usage_;
-}
-
 void Storage::count_use(const Claim& claim, Side side, bool reads) {
-  const auto bytes = static_cast<double>(claim.part.shape.bytes());
-  ++usage_.count;
-  if (reads) usage_.read[side] += bytes;
-  if (claim.writes) usage_.written[side] += bytes;
+  usage_.add(side, static_cast<double>(claim.part.shape.bytes()), reads, claim.writes);
 }
 
 std::size_t Storage::patch_count() {

@@ -56,7 +56,6 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   /// The stale bytes of both real sides, and the usage.
   void look_at(const Part& part, BySide<double>& stale, Usage& usage);
-  Usage usage();
 
   /// Readies the claim's elements for work on `queue`, and returns the start of that replica.
   std::byte* acquire(Claim& claim, const Queue& queue, bool needs_values);

@@ -17,11 +17,25 @@ struct BySide {
   const T& operator[](Side side) const { return side == Side::device ? device : host; }
 };
 
-/// Running totals over every use.
+/// Running totals.
 struct Usage {
   std::int64_t count = 0;
+
+  // Of the uses outside automatic calls.
+  std::int64_t visits = 0;
   BySide<double> read;  // bytes
   BySide<double> written;
+
+  void add(Side side, double bytes, bool reads, bool writes);
+};
+
+/// For its scope, the calling thread is in an automatic call.
+class OwnUse {
+ public:
+  OwnUse();
+  ~OwnUse();
+  OwnUse(const OwnUse&) = delete;
+  OwnUse& operator=(const OwnUse&) = delete;
 };
 
 /// What automatic calls have learned of the data. It belongs to placement, under its lock.
@@ -36,7 +50,7 @@ struct Leaning {
   BySide<double> reluctance{1,
                             1};  // doubles with each stay there that did not repay its round trip
 
-  Usage after_last_call;
+  Usage at_last_call;
   Usage visit;  // what others last did to it between two automatic calls
   int calls_since_visit = 0;
   int calls_between_visits = 0;
