@@ -67,6 +67,21 @@ void single(benchmark::State& state, const Workload<T>& work) {
   state.counters["ratio"] = times["host"] / times["klu_factor"];
 }
 
+/// On borrowed host data, after five calls.
+template <class T>
+void automatic(benchmark::State& state, const Workload<T>& work) {
+  state.SetLabel(work.name);
+  std::vector<Contender> field{wherry_on("automatic", work, Space::automatic, true)};
+  for (int call = 0; call < 4; ++call) field[0].run();  // the race's warm-up is the fifth
+  for (const Space space : wherry::available_spaces()) {
+    if (space != Space::emulated) field.push_back(wherry_on(space_name(space), work, space, true));
+  }
+  auto times = race(state, field);
+  double best = HUGE_VAL;
+  for (std::size_t i = 1; i < field.size(); ++i) best = std::min(best, times[field[i].name]);
+  state.counters["ratio"] = times["automatic"] / best;
+}
+
 /// A tenth of the entries swing from 1e-6 to 1e6 times their size. Each has a phase of its own in
 /// each system, and the 50 steps make two cycles.
 void newton(benchmark::State& state) {
@@ -169,6 +184,12 @@ const Suite suite([] {
     add("sparse/single/" + name, 15, [m = name](State& state) { single(state, perturbed(m, 1)); });
   }
   add("sparse/batch/add20_x16", 31, [](State& state) { batch(state, perturbed("add20", 16)); });
+  for (const char* name : {"gri30_0", "isooctane_0", "add20"}) {
+    for (const int systems : {1, 16, 256, 4096}) {
+      add(std::string("sparse/automatic/") + name + '/' + std::to_string(systems), 7,
+          [=](State& state) { automatic(state, perturbed(name, systems)); });
+    }
+  }
   add("sparse/newton", 50, newton);
   add("sparse/scaling/batch", 7,
       [](State& state) { scaling(state, mzi_chain(10, 20000), mzi_chain(10, 200000)); });
