@@ -146,7 +146,7 @@ void automatic(benchmark::State& state, Home home, std::int64_t n, std::vector<S
 
   // A host space that is slow and far behind will not catch up at a larger size.
   const auto is_out = [&](Space space) {
-    return space != Space::cuda && seconds_on(space) > std::max(0.01, 4 * seconds_on(best));
+    return space != Space::cuda && seconds_on(space) > std::max(0.002, 4 * seconds_on(best));
   };
   fixed.erase(std::remove_if(fixed.begin(), fixed.end(), is_out), fixed.end());
 }
@@ -157,8 +157,8 @@ void add_sizes(Home home, const char* home_name) {
   fixed->pop_back();  // emulated
   for (int power = 0; power <= 28; ++power) {
     add(std::string("automatic/") + Kernel::name + '/' + home_name + '/' + std::to_string(power),
-        power <= 20   ? 9
-        : power <= 24 ? 7
+        power <= 22   ? 31
+        : power <= 25 ? 7
                       : 3,
         [=](auto& state) { automatic<Kernel>(state, home, std::int64_t{1} << power, *fixed); });
   }

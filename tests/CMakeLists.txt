@@ -12,7 +12,14 @@ set(few_cores ON)
 if(cores GREATER 4)
   set(few_cores OFF)
 endif()
-option(WHERRY_UNITY_TESTS "Compile the files of each test program as one" ${few_cores})
+option(WHERRY_UNITY_TESTS "Compile the tests and most of the library several files at a time" ${few_cores})
+
+# A file whose names clash can be left out with the source property SKIP_UNITY_BUILD_INCLUSION.
+foreach(part wherry_plain wherry_sparse_plain wherry_mpi_plain wherry_cli_plain)
+  if(WHERRY_UNITY_TESTS AND TARGET ${part})
+    set_target_properties(${part} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  endif()
+endforeach()
 
 function(wherry_add_test_program name)
   add_executable(${name} ${ARGN})
@@ -62,6 +69,7 @@ wherry_add_test_program(placement_tests
 wherry_add_test_program(thread_tests
   launch/threads_test.cpp
   memory/tracked_threads_test.cpp
+  placement/threads_test.cpp
   soa/stream_test.cpp)
 
 if(wherry_backend STREQUAL "cuda")

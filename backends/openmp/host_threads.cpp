@@ -8,7 +8,12 @@ int host_thread_count() { return in_thread_team() ? 1 : omp_get_max_threads(); }
 
 int usable_cores() { return omp_get_num_procs(); }
 
-bool host_threads_are_bound() { return omp_get_proc_bind() != omp_proc_bind_false; }
+Pinning pinning_of_host_threads() {
+  constexpr int to_the_primary = 2;  // whose name differs between versions of OpenMP
+  const int policy = omp_get_proc_bind();
+  if (policy == omp_proc_bind_false) return Pinning::none;
+  return policy == to_the_primary ? Pinning::together : Pinning::apart;
+}
 
 void run_on_host_threads(int workers, const std::function<void(int)>& work) {
   if (workers == 1) return work(0);

@@ -17,7 +17,7 @@ int usable_cores() {
 
 int host_thread_count() { return std::clamp(usable_cores(), 1, 16); }
 
-bool host_threads_are_bound() { return false; }
+Pinning pinning_of_host_threads() { return Pinning::none; }
 
 void run_on_host_threads(int workers, const std::function<void(int)>& work) {
   std::vector<std::thread> helpers;

@@ -60,10 +60,14 @@ std::optional<Advice> advice_on(const detail::Devices& devices) {
 
 std::vector<Advice> advice_on(const Threads& threads) {
   std::vector<Advice> advice;
-  if (threads.count > 1 && !threads.are_bound) {
+  if (threads.count > 1 && !threads.are_bound()) {
     advice.push_back({"unbound threads", false,
                       "the OpenMP threads may wander away from their caches and memory.",
                       "Set OMP_PROC_BIND=spread and OMP_PLACES=threads."});
+  }
+  if (threads.count > 1 && threads.pinning == detail::Pinning::together) {
+    advice.push_back({"crowded threads", false, "all OpenMP threads are bound to one place.",
+                      "Set OMP_PROC_BIND=spread."});
   }
   if (threads.count > threads.cores) {
     advice.push_back({"too many threads", false,

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "space/devices.hpp"
+#include "space/host_threads.hpp"
 
 namespace wherry::cli {
 
@@ -18,7 +19,9 @@ struct Advice {
 struct Threads {
   int count = 1;
   int cores = 1;
-  bool are_bound = false;
+  detail::Pinning pinning = detail::Pinning::none;
+
+  bool are_bound() const { return pinning != detail::Pinning::none; }
 };
 
 /// For a CUDA build.

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <wherry/config.hpp>
+#include <wherry/diagnostics/error.hpp>
 
 #include "info/facts.hpp"
 #include "runtime.hpp"
@@ -27,7 +28,18 @@ Facts facts_of_the_build() {
 
 Threads threads_now() {
   return {detail::is_built_in(Space::openmp) ? detail::host_thread_count() : 1,
-          detail::usable_cores(), detail::host_threads_are_bound()};
+          detail::usable_cores(), detail::pinning_of_host_threads()};
+}
+
+void measure(Facts& facts) {
+  try {
+    const Runtime runtime;
+    facts.threads = threads_now();  // Kokkos's own settings may have changed them
+    facts.machine = detail::machine();
+    facts.crossovers = crossovers_on(*facts.machine, facts.threads.count);
+  } catch (const Error& error) {
+    facts.advice.push_back({"error", true, error.what(), "Every call would throw this."});
+  }
 }
 
 }  // namespace
@@ -39,13 +51,13 @@ Exit run_info(bool as_json) {
     if (const auto trouble = advice_on(*facts.devices)) facts.advice.push_back(*trouble);
   }
   facts.threads = threads_now();
-  if (facts.advice.empty() || !facts.advice.front().is_fatal) {
-    const Runtime runtime;
-    facts.threads = threads_now();  // Kokkos's own settings may have changed them
-    facts.machine = detail::machine();
-    facts.crossovers = crossovers_on(*facts.machine);
-  }
+  if (facts.advice.empty() || !facts.advice.front().is_fatal) measure(facts);
   for (const Advice& advice : advice_on(facts.threads)) facts.advice.push_back(advice);
+  if (facts.machine && facts.machine->was_busy()) {
+    facts.advice.push_back({"busy machine", false,
+                            "the threads had to queue for their cores, so the times say little.",
+                            "Measure again on cores that nothing else is using."});
+  }
   std::fputs((as_json ? json_of(facts) + '\n' : text_of(facts)).c_str(), stdout);
   return facts.machine ? Exit::success : Exit::failure;
 }

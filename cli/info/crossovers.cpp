@@ -24,7 +24,9 @@ Space winner_at(double points, double steps, std::optional<Side> copier, const M
 
 }  // namespace
 
-std::vector<Crossover> crossovers_on(const Machine& machine) {
+std::vector<Crossover> crossovers_on(const Machine& measured, int threads) {
+  Machine machine = measured;
+  if (threads == 1 && machine.speeds[Space::serial]) machine.speeds[Space::openmp].reset();
   std::vector<std::pair<const char*, std::optional<Side>>> places{{"in place", std::nullopt}};
   if (machine.speeds[Space::cuda])
     places.insert(places.end(), {{"borrowed host", Side::device}, {"borrowed device", Side::host}});
@@ -34,7 +36,10 @@ std::vector<Crossover> crossovers_on(const Machine& machine) {
       auto& winners = crossovers.emplace_back(Crossover{kernel, data, {}}).winners;
       for (std::int64_t points = 1; points <= 1 << 30; points *= 2) {
         const Space winner = winner_at(static_cast<double>(points), steps, copier, machine);
-        if (winners.empty() || winners.back().first != winner) winners.emplace_back(winner, points);
+        // A larger size never favours fewer threads, but noise in the constants can make it seem
+        // so.
+        if (winners.empty() || (winners.back().first != winner && winner != Space::serial))
+          winners.emplace_back(winner, points);
       }
     }
   }

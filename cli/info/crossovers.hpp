@@ -15,6 +15,6 @@ struct Crossover {
   std::vector<std::pair<Space, std::int64_t>> winners;  // each from so many points on
 };
 
-std::vector<Crossover> crossovers_on(const detail::Machine& machine);
+std::vector<Crossover> crossovers_on(const detail::Machine& measured, int threads);
 
 }  // namespace wherry::cli

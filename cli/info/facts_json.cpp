@@ -82,7 +82,7 @@ std::string json_of(const Facts& facts) {
       .object("threads", Json()
                              .count("count", facts.threads.count)
                              .count("cores", facts.threads.cores)
-                             .flag("bound", facts.threads.are_bound));
+                             .flag("bound", facts.threads.are_bound()));
   if (facts.devices) json.object("cuda", json_for(*facts.devices));
   if (facts.machine)
     json.object("measured", json_for(*facts.machine))

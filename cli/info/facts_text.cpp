@@ -82,12 +82,12 @@ std::string text_of(const Facts& facts) {
       line("Compiler", config::compiler) +
       line("Spaces", listed(facts.spaces, "and") + "; the back end is " + config::backend) +
       line("Threads", std::to_string(threads.count) + " on " + counted(threads.cores, "core") +
-                          (threads.are_bound ? ", bound" : ", unbound"));
+                          (threads.are_bound() ? ", bound" : ", unbound"));
   if (facts.devices) text += device_lines(*facts.devices);
   if (facts.machine) {
     text += machine_lines(*facts.machine) + crossover_lines(facts.crossovers);
   } else {
-    text += "\nThis build cannot run here, on any space: its Kokkos needs a GPU to start.\n";
+    text += "\nThis build cannot run here, on any space.\n";
   }
   for (const Advice& advice : facts.advice)
     text += '\n' + std::string(advice.kind) + ": " + advice.finding + "\n  " + advice.cure + '\n';

@@ -293,12 +293,16 @@ def info() -> None:
         expect(sizes[0] == 1 and sizes == sorted(set(sizes)), row)
     text = run("info").stdout
     expect(all(f"  {space} " in text for space in real) and found["kokkos"] in text, text)
+    refused = run("info", code=1, env={**os.environ, "WHERRY_SPACE": "gpu"}).stdout
+    expect(found["kokkos"] in refused and 'WHERRY_SPACE is "gpu"' in refused, refused)
     if "openmp" not in real:
         return
     many = str(found["threads"]["cores"] + 1)
-    for binding, kinds in [("false", ["unbound threads"]), ("true", [])]:
+    bindings = {"false": ["unbound threads"], "master": ["crowded threads"], "true": []}
+    for binding, kinds in bindings.items():
         advice = facts(OMP_PROC_BIND=binding, OMP_NUM_THREADS=many)["advice"]
-        expect([each["kind"] for each in advice] == [*kinds, "too many threads"], advice)
+        found_kinds = [each["kind"] for each in advice if each["kind"] != "busy machine"]
+        expect(found_kinds == [*kinds, "too many threads"], advice)
 
 
 def no_gpu() -> None:

@@ -38,6 +38,12 @@ TEST_F(AutomaticOnCuda, FallsBackWhenTheDeviceIsFull) {
   wherry::release_cached_memory();
   wherry::detail::fail_allocations_when([] { return true; });
   EXPECT_NO_THROW(twice(Space::automatic, v));
+  const auto size_of = [](const auto& /*exec*/, const auto& view) { return view.size(); };
+  EXPECT_EQ(wherry::with_views(Space::automatic, "size", size_of, wherry::in(v)), 1000U);
+  wherry::detail::Machine without_device = wherry::detail::known_machine();
+  without_device.speeds[Space::cuda].reset();  // and there is no room to measure it
+  wherry::detail::pretend_machine(&without_device);
+  EXPECT_EQ(sum_of(Space::automatic, v), 2000);
   wherry::detail::fail_allocations_when(nullptr);
   EXPECT_EQ(v, std::vector(1000, 2));
   EXPECT_NE(wherry::explain("twice").space, Space::cuda);

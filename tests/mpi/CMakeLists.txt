@@ -14,3 +14,9 @@ endif()
 foreach(ranks 2 4)
   wherry_add_mpi_test(mpi.${ranks} ${ranks} $<TARGET_FILE:mpi_tests>)
 endforeach()
+foreach(ranks 1 2)
+  wherry_add_mpi_test(mpi.too_long.${ranks} ${ranks} $<TARGET_FILE:mpi_tests>
+    --gtest_also_run_disabled_tests --gtest_filter=*FarTooLong*)
+  set_tests_properties(mpi.too_long.${ranks} PROPERTIES
+    PASS_REGULAR_EXPRESSION "needs 20 bytes for a std::vector of the shape \\(5\\), but rank . sent more")
+endforeach()

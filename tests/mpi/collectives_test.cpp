@@ -121,6 +121,25 @@ TEST_F(Collective, AnErrorOnOneRankReachesAll) {
   }
 }
 
+TEST_F(Collective, AnErrorReachesRanksThatWaitInAnInnerCall) {
+  for (const bool is_swallowed : {false, true}) {
+    const auto work = [&] {
+      if (is_last()) throw wherry::Error("too early.");
+      for (int call = 0; call < 2; ++call) {
+        try {
+          mpi::together([] { static_cast<void>(mpi::all_reduce(1)); });
+        } catch (const mpi::RankError&) {
+          if (!is_swallowed) throw;
+        }
+      }
+    };
+    EXPECT_TRUE(throws([&] { mpi::together(work); }, {"too early."}));
+    EXPECT_TRUE(throws([] { mpi::together([] { static_cast<void>(mpi::all_reduce('a')); }); },
+                       {"cannot apply"}));
+    EXPECT_EQ(mpi::all_reduce(1), rank_count());
+  }
+}
+
 TEST_F(Collective, ShardsCoverEverythingEvenly) {
   for (const Index count : {0, 1, 7, 1001}) {
     const mpi::Shard own = mpi::shard(count);

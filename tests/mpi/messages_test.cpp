@@ -142,7 +142,8 @@ TEST_F(Message, DataIsFreeToUseWhileItIsUnderWay) {
 TEST_F(Message, OfTheWrongSizeIsAnErrorAndWritesNothing) {
   for (const Index size : {2, 4, 300'000}) {
     if (is_sender()) {
-      for (int twice = 0; twice < 2; ++twice) mpi::send(counting(size), partner(), 5);
+      for (int times = size < 5 ? 2 : 1; times > 0; --times)
+        mpi::send(counting(size), partner(), 5);
       continue;
     }
     const wherry::Array<int*> three("three", std::vector(3, -1));
@@ -153,14 +154,27 @@ TEST_F(Message, OfTheWrongSizeIsAnErrorAndWritesNothing) {
     std::vector<int> fitting(size);
     mpi::recv(fitting, partner(), 5);
     EXPECT_EQ(fitting, counting(size));
-    EXPECT_TRUE(throws<wherry::ShapeError>([&] { return mpi::irecv(three, partner(), 5).wait(); },
-                                           {size < 3 ? "sent 8 bytes" : "sent more"}));
+    if (size > 4) continue;
+    mpi::Request arrival = mpi::irecv(three, partner(), 5);
+    for (int tries = 0; tries < 2; ++tries) {
+      EXPECT_TRUE(throws<wherry::ShapeError>([&] { return arrival.wait(); },
+                                             {size < 3 ? "sent 8 bytes" : "sent more"}));
+    }
     EXPECT_EQ(elements_of(three), std::vector(3, -1));
   }
   MPI_Errhandler handler{};
   MPI_Comm_get_errhandler(MPI_COMM_WORLD, &handler);
   EXPECT_EQ(handler, MPI_ERRORS_ARE_FATAL);
   MPI_Errhandler_free(&handler);
+}
+
+// Run by itself, since it ends the job. Open MPI does not see the fault within one rank.
+TEST_F(Message, DISABLED_ThatIsFarTooLongEndsTheJob) {
+  std::vector<int> five(5);
+  const int other = rank_count() > 1 ? partner() : 0;
+  mpi::Request arrival = mpi::irecv(five, other);
+  mpi::send(counting(10), other);
+  EXPECT_NO_THROW(arrival.wait());
 }
 
 TEST_F(Message, WaitsOutAGuardButNotAResize) {
@@ -188,6 +202,10 @@ TEST_F(Message, IsGivenUpWhenAnExceptionPasses) {
   };
   EXPECT_TRUE(throws(fail, {"has the receiver " + std::to_string(rank_count()),
                             "has " + std::to_string(rank_count()) + " ranks"}));
+  MPI_Barrier(MPI_COMM_WORLD);
+  const mpi::Request later = mpi::isend(counting(1, 7), partner(), 99);
+  mpi::recv(v, partner(), 99);
+  EXPECT_EQ(v[0], 7);
   EXPECT_TRUE(throws([&] { mpi::send(v, 0, -5); }, {"has the tag -5"}));
   EXPECT_TRUE(throws([&] { return mpi::recv(v, 0, 0, MPI_COMM_NULL); }, {"MPI_COMM_NULL"}));
 }

@@ -53,6 +53,8 @@ TEST_P(Sharded, EveryRankGetsTheReportOnAllSystems) {
     Shares fused(batch);
     fused.expect_solved(
         solver.factor_solve(space(), fused.values_in(), fused.b_in(), fused.x_out()), batch);
+    EXPECT_EQ(solver.shard().begin, fused.own.begin);
+    EXPECT_EQ(solver.shard().end, fused.own.end);
     Shares apart(batch);
     EXPECT_EQ(solver.factor(space(), apart.values_in()).size(), batch);
     apart.expect_solved(solver.solve(space(), apart.b_in(), apart.x_out()), batch);
@@ -92,4 +94,16 @@ TEST_P(Sharded, AnErrorOnOneRankIsThrownOnAll) {
       {"rank 0 calls factor, and rank 1 calls factor_solve"}));
   shares.expect_solved(
       solver.factor_solve(space(), shares.values_in(), shares.b_in(), shares.x_out()), 20);
+}
+
+TEST_P(Sharded, AFailedFactorLeavesNoRankWithFactors) {
+  mpi::Solver<double> solver(Shares::pattern());
+  Shares shares(20);
+  EXPECT_EQ(solver.factor(space(), shares.values_in()).size(), 20);
+  const auto bad = wherry::in(shares.values.data(), shares.own.size(), my_rank() == 1 ? 2 : 3);
+  EXPECT_TRUE(throws([&] { return solver.factor(space(), bad); }, {"values"}));
+  EXPECT_TRUE(throws([&] { return solver.solve(space(), shares.b_in(), shares.x_out()); },
+                     {"wherry: workunit", "has no factors"}));
+  EXPECT_EQ(solver.factor(space(), shares.values_in()).size(), 20);
+  shares.expect_solved(solver.solve(space(), shares.b_in(), shares.x_out()), 20);
 }

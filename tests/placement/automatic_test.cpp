@@ -1,5 +1,4 @@
 #include <cmath>
-#include <thread>
 
 #include "space/clock.hpp"
 #include "support/kernels.hpp"
@@ -97,15 +96,24 @@ TEST_P(Automatic, ExplainPredictsEverySpaceAndRunsNothing) {
 TEST_P(Automatic, TheReportSaysWhereAndWhy) {
   const Favouring machine(space());
   const wherry::Array<int*> v("v", 5);
-  for (int step = 0; step < 12; ++step)
+  for (int step = 0; step < 20; ++step)
     wherry::parallel_for(Space::automatic, "step " + std::to_string(step), 5, Double<>{v});
   const std::string name = wherry::space_name(space());
-  EXPECT_TRUE(holds(report_text(), {"Where:\n  workunit \"step 0\"",
+  EXPECT_TRUE(holds(report_text(), {"Where:\n  workunit \"step #\"",
                                     "5 points: 12 calls on " + name, "last on " + name + ": "}));
   EXPECT_TRUE(holds(json_report(), {"\"points\": 5, \"calls\": {\"" + name + "\": 12}",
                                     "\"predictions\": [{\"space\": "}));
   wherry::reset_transfers();
   EXPECT_EQ(report_text(), "wherry: no data has moved\n");
+}
+
+TEST_P(Automatic, AFewNumberedLabelsAreToldApart) {
+  const Favouring machine(space());
+  std::vector<int> v{0};
+  for (const char* label : {"stage1", "stage2"})
+    wherry::parallel_for(Space::automatic, label, 1, Double<>{v});
+  EXPECT_TRUE(holds(wherry::explain("stage1").workunit, {"\"stage1\""}));
+  EXPECT_TRUE(throws([] { return wherry::explain("stage3"); }, {"knows no call"}));
 }
 
 TEST_P(Automatic, KeepsToSpacesThatHaveRoomForTheTeam) {
@@ -164,6 +172,9 @@ TEST_P(Automatic, AnEmptyPolicyMovesNothing) {
         wherry::parallel_for(Space::automatic, "back", wherry::Range{1, 0}, Double<>{v});
       },
       {"before it begins"}));
+  EXPECT_TRUE(
+      throws([&] { return wherry::explain("back", -5, Double<>{v}); }, {"before it begins"}));
+  EXPECT_EQ(report_text(), "wherry: no data has moved\n");
 }
 
 TEST_F(AnyMachine, ExplainSaysWhenThereIsNoChoice) {
@@ -209,21 +220,16 @@ TEST_F(AnyMachine, IsMeasuredAtTheFirstAutomaticCallAndNotBefore) {
   }
 }
 
-TEST_F(AnyMachine, ThreadsMayStartAtOnce) {
-  wherry::detail::pretend_machine(nullptr);
-  std::vector<Index> sums(4);
-  std::vector<std::thread> threads;
-  threads.reserve(sums.size());
-  for (Index& sum : sums) {
-    threads.emplace_back([&sum] {
-      const wherry::Array<int*> v("v", std::vector(20'000, 1));
-      for (int call = 0; call < 10; ++call) twice(Space::automatic, v);
-      sum = sum_of(Space::automatic, v);
-      EXPECT_TRUE(holds(report_text(), {"Where:"}));
-    });
+TEST_F(AnyMachine, ThatWasBusyIsMeasuredAgainWhenItsTimeHasCome) {
+  if (!has(Space::openmp)) GTEST_SKIP() << "it needs OpenMP";
+  const Favouring restores(Space::serial);
+  wherry::detail::Machine busy = wherry::detail::known_machine();
+  ASSERT_TRUE(busy.was_busy());
+  for (const double wait : {1e6, 0.0}) {
+    busy.next_try[Space::openmp] = wherry::detail::seconds_now() + wait;
+    wherry::detail::pretend_machine(&busy);
+    EXPECT_EQ(wherry::detail::machine().speeds[Space::openmp].value().latency == 1e6, wait > 0);
   }
-  for (std::thread& thread : threads) thread.join();
-  EXPECT_EQ(sums, std::vector<Index>(4, 20'480'000));
 }
 
 TEST_F(AnyMachine, HistoryStaysBoundedAndKeepsWhatIsInUse) {

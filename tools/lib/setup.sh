@@ -83,8 +83,8 @@ configure() {
 
 # For a build folder that only CI uses: configure_for_ci PRESET FOLDER [CMAKE OPTION...]
 configure_for_ci() {
-  configure "$1" -B "$2" -DWHERRY_BUILD_TESTS=ON -DWHERRY_UNITY_TESTS=ON -DWHERRY_SPARSE=ON -DCMAKE_BUILD_TYPE=None \
-    "-DCMAKE_PROJECT_wherry_INCLUDE=$root/.ci/shortcuts.cmake" "${@:3}"
+  configure "$1" -B "$2" -DWHERRY_BUILD_TESTS=ON -DWHERRY_UNITY_TESTS=ON -DWHERRY_SPARSE=ON -DWHERRY_MPI=OFF \
+    -DCMAKE_BUILD_TYPE=None "-DCMAKE_PROJECT_wherry_INCLUDE=$root/.ci/shortcuts.cmake" "${@:3}"
 }
 
 # build FOLDER [TARGET...]

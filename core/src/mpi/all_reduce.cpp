@@ -77,7 +77,7 @@ void all_reduce(const Columns& mine, const Columns& result, MPI_Op op, MPI_Comm 
     }
   }
   for (std::size_t number = 0; number < mine.size(); ++number)
-    target->copy_column(number, parcels[number].data(), false);
+    target->copy_column(number, parcels[number].data(), Side::host, false);
   target->finish();
 }
 

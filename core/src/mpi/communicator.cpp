@@ -4,6 +4,8 @@
 #include <array>
 #include <exception>
 #include <string_view>
+#include <utility>
+#include <vector>
 #include <wherry/mpi/ranks.hpp>
 
 #include "diagnostics/text.hpp"
@@ -35,6 +37,29 @@ std::string message_of(const std::exception_ptr& failure) {
     return "it threw something that is no std::exception.";
   }
 }
+
+/// An agreement whose work is running on this thread. If that work has agreements of its own, a
+/// rank that fails early meets the others in one of those, which then settles this one too.
+struct Pending {
+  explicit Pending(MPI_Comm on) : comm(on), outer(std::exchange(innermost, this)) {}
+  ~Pending() { innermost = outer; }
+  Pending(const Pending&) = delete;
+  Pending& operator=(const Pending&) = delete;
+
+  /// The innermost first.
+  static std::vector<Pending*> all_on(MPI_Comm comm) {
+    std::vector<Pending*> all;
+    for (Pending* each = innermost; each != nullptr; each = each->outer) {
+      if (each->comm == comm) all.push_back(each);
+    }
+    return all;
+  }
+
+  static inline thread_local Pending* innermost = nullptr;
+  MPI_Comm comm;
+  Pending* outer;
+  std::exception_ptr verdict;
+};
 
 }  // namespace
 
@@ -86,23 +111,38 @@ void Communicator::require_rank(int rank, const char* role) const {
 void Communicator::agree(const std::function<std::string()>& work) const {
   if (is_between_groups(comm_))
     throw Error(call_.describe() + " cannot work on an intercommunicator.");
+  const std::vector<Pending*> enclosing = Pending::all_on(comm_);
+  if (!enclosing.empty() && enclosing.front()->verdict)
+    std::rethrow_exception(enclosing.front()->verdict);
+
   std::exception_ptr failure;
   std::string mine;
-  try {
-    mine = work();
-  } catch (...) {
-    failure = std::current_exception();
+  {
+    Pending own(comm_);
+    try {
+      mine = work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    if (own.verdict) std::rethrow_exception(failure ? failure : own.verdict);
   }
-  std::array<std::int64_t, 3> least{failure ? rank() : size(), fingerprint(mine),
-                                    -fingerprint(mine)};
+
+  const auto depth = static_cast<std::int64_t>(enclosing.size());
+  const std::int64_t print = fingerprint(mine) ^ depth;
+  std::array<std::int64_t, 4> least{failure ? rank() : size(), print, -print, depth};
   check(MPI_Allreduce(MPI_IN_PLACE, least.data(), least.size(), MPI_INT64_T, MPI_MIN, comm_));
-  if (const auto culprit = static_cast<int>(least[0]); culprit < size()) {
+  const auto culprit = static_cast<int>(least[0]);
+  if (culprit < size()) {
     std::string cause = failure ? message_of(failure) : "";
     broadcast(cause, culprit);
-    if (failure) std::rethrow_exception(failure);
-    throw wherry::mpi::RankError(culprit, cause);
+    if (!failure) failure = std::make_exception_ptr(wherry::mpi::RankError(culprit, cause));
+  } else if (least[1] != -least[2]) {
+    failure = std::make_exception_ptr(ShapeError(disagreement(mine)));
   }
-  if (least[1] != -least[2]) throw_disagreement(mine);
+  if (!failure) return;
+  for (std::int64_t level = 0; level < depth - least[3]; ++level)
+    enclosing[level]->verdict = failure;
+  std::rethrow_exception(failure);
 }
 
 void Communicator::broadcast(std::string& text, int root) const {
@@ -112,15 +152,15 @@ void Communicator::broadcast(std::string& text, int root) const {
   check(MPI_Bcast(text.data(), length, MPI_CHAR, root, comm_));
 }
 
-void Communicator::throw_disagreement(const std::string& mine) const {
+std::string Communicator::disagreement(const std::string& mine) const {
   std::string first = mine;
   broadcast(first, 0);
   int odd_one = mine != first ? rank() : size() - 1;
   check(MPI_Allreduce(MPI_IN_PLACE, &odd_one, 1, MPI_INT, MPI_MIN, comm_));
   std::string other = mine;
   broadcast(other, odd_one);
-  throw ShapeError(call_.describe() + " needs all ranks to agree, but rank 0 " + first +
-                   ", and rank " + std::to_string(odd_one) + ' ' + other + ".");
+  return call_.describe() + " needs all ranks to agree, but rank 0 " + first + ", and rank " +
+         std::to_string(odd_one) + ' ' + other + ".";
 }
 
 }  // namespace wherry::detail::mpi

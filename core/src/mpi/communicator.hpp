@@ -34,7 +34,7 @@ class Communicator {
 
  private:
   void broadcast(std::string& text, int root) const;
-  [[noreturn]] void throw_disagreement(const std::string& mine) const;
+  std::string disagreement(const std::string& mine) const;
 
   MPI_Comm comm_;
   Label call_;

@@ -31,10 +31,10 @@ Communicator checked(const char* function, const Address& other, bool receives, 
 }
 
 /// That of the elements, so that the other end may be plain MPI.
-Datatype datatype_of(const Columns& data) {
+Datatype datatype_of(const Columns& data, int spare = 0) {
   const Region& first = data.front().source->shape();
-  if (data.size() > 1) return {Kind::bytes, 1, bytes_of(data)};
-  return {data.front().kind, first.element_size, first.size()};
+  if (data.size() > 1) return {Kind::bytes, 1, bytes_of(data) + spare};
+  return {data.front().kind, first.element_size, first.size() + spare};
 }
 
 }  // namespace
@@ -56,13 +56,14 @@ Envelope recv(const Columns& data, const Address& from, Site site) {
   MPI_Status status{};
   const auto require_size = [&] {
     if (bytes_in(status) != bytes_of(data))
-      refuse_size(comm.call(), data, status, counted(bytes_in(status), "byte"));
+      throw ShapeError(
+          size_complaint(comm.call(), data, status, counted(bytes_in(status), "byte")));
   };
   comm.check(MPI_Probe(from.rank, from.tag, from.comm, &status));
   require_size();
 
   const Side side = side_for_message(data);
-  Held held(data, Access::overwrite, side, comm.call());
+  Held held(data, Access::overwrite, side_to_land(data, side), comm.call());
   std::optional<Parcel> parcel;
   if (held.in_place() == nullptr) parcel.emplace(data, side, comm.call());
   const Datatype type = datatype_of(data);
@@ -88,9 +89,11 @@ Request isend(const Columns& data, const Address& to, Site site) {
 Request irecv(const Columns& data, const Address& from, Site site) {
   const Communicator comm = checked("mpi::irecv", from, true, site);
   if (from.rank == MPI_PROC_NULL) return {};
+  // Room for one more shows a message that is too long, which Open MPI cuts silently within a rank.
+  const std::int64_t spare_bytes = data.front().source->shape().element_size;
   auto transfer = std::make_unique<Transfer>(
-      comm, Parcel(data, side_for_message(data), comm.call()), data, from);
-  const Datatype type = datatype_of(data);
+      comm, Parcel(data, side_for_message(data), comm.call(), spare_bytes), data, from);
+  const Datatype type = datatype_of(data, 1);
   comm.check(MPI_Irecv(transfer->parcel().data(), type.count(), type.handle(), from.rank, from.tag,
                        from.comm, transfer->request()));
   return Request(std::move(transfer));

@@ -39,7 +39,7 @@ int lateness(Method method) {
 }  // namespace
 
 Outcome solve_together(const char* function, const std::function<Outcome()>& solve, MPI_Comm handle,
-                       Site site) {
+                       Site site, wherry::mpi::Shard& own) {
   const Communicator comm(handle, "mpi::Solver", site);
   Outcome mine;
   comm.agree([&] {
@@ -47,15 +47,15 @@ Outcome solve_together(const char* function, const std::function<Outcome()>& sol
     return std::string("calls ") + function;
   });
 
-  const Header own{static_cast<std::int64_t>(mine.statuses.size()),
-                   static_cast<std::int64_t>(mine.method),
-                   mine.efforts.empty() ? 0 : 1,
-                   mine.failed,
-                   mine.refined,
-                   mine.repivoted,
-                   mine.factored_by_klu};
+  const Header header_here{static_cast<std::int64_t>(mine.statuses.size()),
+                           static_cast<std::int64_t>(mine.method),
+                           mine.efforts.empty() ? 0 : 1,
+                           mine.failed,
+                           mine.refined,
+                           mine.repivoted,
+                           mine.factored_by_klu};
   std::vector<Header> headers;
-  join(comm, {own}, std::vector<std::int64_t>(comm.size(), 1), headers);
+  join(comm, {header_here}, std::vector<std::int64_t>(comm.size(), 1), headers);
 
   Outcome all;
   std::vector<std::int64_t> counts;
@@ -73,6 +73,8 @@ Outcome solve_together(const char* function, const std::function<Outcome()>& sol
     all.factored_by_klu += header.factored_by_klu;
   }
   all.method = latest.value_or(static_cast<Method>(headers.front().method));
+  own.begin = std::accumulate(counts.begin(), counts.begin() + comm.rank(), std::int64_t{0});
+  own.end = own.begin + header_here.systems;
   join(comm, mine.statuses, counts, all.statuses);
   join(comm, mine.errors, counts, all.errors);
   if (needs_efforts) {

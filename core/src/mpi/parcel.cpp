@@ -6,6 +6,7 @@
 #include "memory/overlap.hpp"
 #include "memory/recorded_copy.hpp"
 #include "memory/tracking/eviction.hpp"
+#include "memory/tracking/storage.hpp"
 #include "memory/whereabouts.hpp"
 
 namespace wherry::detail::mpi {
@@ -28,6 +29,20 @@ Side side_for_message(const Columns& data) {
   for (const Column& column : data)
     lead += bytes_to_move(*column.source, Side::host) - bytes_to_move(*column.source, Side::device);
   return lead > 0 ? Side::device : Side::host;
+}
+
+Side side_to_land(const Columns& data, Side arrival) {
+  Claim claim;
+  Residence home;
+  locate(*data.front().source, claim, nullptr, home);
+  if (claim.storage == nullptr || arrival != Side::host) return arrival;
+  const auto stale_on = [&](Side side) {
+    return claim.storage->stale_bytes(claim.storage->whole(), side);
+  };
+  for (const Side side : {Side::device, Side::emulated}) {
+    if (stale_on(side) < stale_on(Side::host)) return side;
+  }
+  return arrival;
 }
 
 Held::Held(const Columns& data, Access access, Side side, const Label& call)
@@ -57,8 +72,7 @@ std::byte* Held::in_place() const {
   return is_fit ? only.data : nullptr;
 }
 
-void Held::copy_column(std::size_t column, std::byte* packed_form, bool packs) const {
-  const Side side = side_of(queue_.space);
+void Held::copy_column(std::size_t column, std::byte* packed_form, Side side, bool packs) const {
   const Region& own = region(column);
   Region wire = packed(own, Order::right);
   wire.data = packed_form;
@@ -66,19 +80,19 @@ void Held::copy_column(std::size_t column, std::byte* packed_form, bool packs) c
   const Region& to = packs ? wire : own;
   const Region& from = packs ? own : wire;
   if (reaches(side, own.memory)) return copy(to, from, queue_);
-  recorded_copy(to, from, queue_,
-                {subject_of(*data_[column].source), call_, Cause::other,
-                 side == Side::host ? "it lives in CudaSpace, and goes through the host for MPI"
-                                    : "the rest of its message is on the device"});
+  const char* const reason = side != Side::host ? "the rest of its message is on the device"
+                             : packs ? "it lives in CudaSpace, and MPI takes it from the host"
+                                     : "MPI brought its message to the host";
+  recorded_copy(to, from, queue_, {subject_of(*data_[column].source), call_, Cause::other, reason});
 }
 
-Parcel::Parcel(const Columns& data, Side side, const Label& call)
+Parcel::Parcel(const Columns& data, Side side, const Label& call, std::int64_t spare_bytes)
     : side_(side), bytes_(bytes_of(data)) {
-  if (bytes_ == 0) return;
+  if (bytes_ + spare_bytes == 0) return;
   const Queue queue = backend(side).default_queue();
   std::unique_lock<std::mutex> turn;
   if (side != Side::host) turn = turn_to_allocate(side);
-  buffer_ = buffer_for("the message of " + describe(data), bytes_, queue, call);
+  buffer_ = buffer_for("the message of " + describe(data), bytes_ + spare_bytes, queue, call);
   backend(side).wait(queue);  // for its last user, since MPI knows nothing of streams
 }
 
@@ -103,8 +117,8 @@ void Parcel::unpack(Held& to) const {
 void Parcel::copy(const Held& held, bool packs) const {
   std::byte* next = data();
   for (std::size_t column = 0; column < held.data_.size(); ++column)
-    held.copy_column(column, std::exchange(next, next + held.region(column).bytes()), packs);
-  backend(side_).wait(held.queue_);
+    held.copy_column(column, std::exchange(next, next + held.region(column).bytes()), side_, packs);
+  if (side_ != Side::host) backend(side_).wait(held.queue_);
 }
 
 }  // namespace wherry::detail::mpi

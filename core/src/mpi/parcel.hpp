@@ -15,6 +15,10 @@ std::int64_t bytes_of(const Columns& data);
 /// The device if MPI is GPU-aware and the data is nearer to it, and else the host.
 Side side_for_message(const Columns& data);
 
+/// Where to write a message that has arrived on `arrival`: on a device that holds most of the
+/// tracked data around it, since it would go there next anyway.
+Side side_to_land(const Columns& data, Side arrival);
+
 /// The data, made current on one side and claimed for the length of a call.
 class Held {
  public:
@@ -23,8 +27,8 @@ class Held {
   /// Its own memory, if that is just what a parcel would hold.
   std::byte* in_place() const;
 
-  /// Between one column and its packed form, which is on the same side.
-  void copy_column(std::size_t column, std::byte* packed_form, bool packs) const;
+  /// Between one column and its packed form on `side`.
+  void copy_column(std::size_t column, std::byte* packed_form, Side side, bool packs) const;
 
   /// Before and after the data is written.
   void begin_writing() { lease_.record(Written::about_to); }
@@ -46,7 +50,7 @@ class Held {
 class Parcel {
  public:
   /// Room for data of this shape.
-  Parcel(const Columns& data, Side side, const Label& call);
+  Parcel(const Columns& data, Side side, const Label& call, std::int64_t spare_bytes = 0);
 
   /// A copy of the values, finished when this returns.
   static Parcel of(const Columns& data, Side side, const Label& call);

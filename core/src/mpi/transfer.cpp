@@ -1,5 +1,7 @@
 #include "mpi/transfer.hpp"
 
+#include <algorithm>
+#include <cstdio>
 #include <list>
 #include <map>
 #include <mutex>
@@ -11,8 +13,8 @@
 namespace wherry::detail::mpi {
 namespace {
 
-/// By default, a message that is too long ends the job inside MPI, with no word of the data. This
-/// has errors returned for its scope, and counts, since threads may overlap in it.
+/// By default, a message that is too long ends the job with no word of the data. This has errors
+/// returned for its scope, and counts, since threads may overlap in it.
 class ErrorsReturn {
  public:
   explicit ErrorsReturn(MPI_Comm comm) : comm_(comm) {
@@ -53,6 +55,19 @@ bool is_truncation(int code) {
   return kind == MPI_ERR_TRUNCATE;
 }
 
+/// Keeps the memory of a send for as long as MPI may read it.
+void leave_to_mpi(MPI_Request request, Parcel parcel) {
+  static std::mutex mutex;
+  static auto* const sends = new std::list<std::pair<MPI_Request, Parcel>>;
+  const std::lock_guard lock(mutex);
+  sends->emplace_back(request, std::move(parcel));
+  sends->remove_if([](auto& send) {
+    int is_done = 0;
+    MPI_Test(&send.first, &is_done, MPI_STATUS_IGNORE);
+    return is_done != 0;
+  });
+}
+
 }  // namespace
 
 std::int64_t bytes_in(const MPI_Status& status) {
@@ -61,70 +76,82 @@ std::int64_t bytes_in(const MPI_Status& status) {
   return bytes;
 }
 
-void refuse_size(const Label& call, const Columns& data, const MPI_Status& status,
-                 const std::string& sent) {
-  throw ShapeError(call.describe() + " needs " + counted(bytes_of(data), "byte") + " for " +
-                   describe(data) + ", but rank " + std::to_string(status.MPI_SOURCE) + " sent " +
-                   sent + " with the tag " + std::to_string(status.MPI_TAG) +
-                   ". Nothing was written.");
+std::string size_complaint(const Label& call, const Columns& data, const MPI_Status& status,
+                           const std::string& sent) {
+  return call.describe() + " needs " + counted(bytes_of(data), "byte") + " for " + describe(data) +
+         ", but rank " + std::to_string(status.MPI_SOURCE) + " sent " + sent + " with the tag " +
+         std::to_string(status.MPI_TAG) + ".";
 }
 
 bool Transfer::has_arrived(bool may_block) {
   if (request_ == MPI_REQUEST_NULL) return true;
   comm_.require_running();
-  MPI_Status status{};
   int is_done = 1;
   const ErrorsReturn errors_return(comm_.handle());
-  const int code =
-      may_block ? MPI_Wait(&request_, &status) : MPI_Test(&request_, &is_done, &status);
-  if (code == MPI_SUCCESS && is_done == 0) return false;
-  const bool is_receive = !destination_.empty();
-  if (is_receive) envelope_ = {status.MPI_SOURCE, status.MPI_TAG};
-  if (code == MPI_SUCCESS && (!is_receive || bytes_in(status) == parcel_->bytes())) return true;
-
+  code_ = may_block ? MPI_Wait(&request_, &status_) : MPI_Test(&request_, &is_done, &status_);
+  if (code_ == MPI_SUCCESS && is_done == 0) return false;
   request_ = MPI_REQUEST_NULL;
-  parcel_.reset();
-  if (is_truncation(code)) refuse_size(comm_.call(), destination_, status, "more");
-  comm_.check(code);
-  refuse_size(comm_.call(), destination_, status, counted(bytes_in(status), "byte"));
+  if (is_truncation(code_)) {
+    std::fprintf(stderr,
+                 "wherry: %s MPI may have written beyond its buffer, so the job ends. mpi::recv "
+                 "checks the size first.\n",
+                 size_complaint(comm_.call(), destination_, status_, "more").c_str());
+    MPI_Abort(comm_.handle(), 1);
+  }
+  return true;
+}
+
+void Transfer::deliver() {
+  envelope_ = {status_.MPI_SOURCE, status_.MPI_TAG};
+  const Region& shape = destination_.front().source->shape();
+  if (bytes_of(destination_) != parcel_->bytes() ||
+      !std::equal(shape.extents, shape.extents + shape.rank, shape_at_start_.extents)) {
+    throw ShapeError(comm_.call().describe() + " cannot write " + describe(destination_) +
+                     ", which was resized while its message was under way.");
+  }
+  if (const std::int64_t sent = bytes_in(status_); sent != parcel_->bytes()) {
+    throw ShapeError(size_complaint(comm_.call(), destination_, status_,
+                                    sent < parcel_->bytes() ? counted(sent, "byte") : "more"));
+  }
+  require_host_code(comm_.call());
+  Held held(destination_, Access::overwrite, side_to_land(destination_, parcel_->side()),
+            comm_.call());
+  parcel_->unpack(held);
 }
 
 bool Transfer::advance(bool may_block) {
   if (!parcel_) return true;
   if (!has_arrived(may_block)) return false;
-  if (!destination_.empty()) {
-    require_host_code(comm_.call());
-    if (bytes_of(destination_) != parcel_->bytes()) {
-      parcel_.reset();
-      throw ShapeError(comm_.call().describe() + " cannot write " + describe(destination_) +
-                       ", which was resized while its message was under way.");
-    }
-    Held held(destination_, Access::overwrite, parcel_->side(), comm_.call());
-    parcel_->unpack(held);
-  }
+  has_answered_ = true;
+  comm_.check(code_);
+  if (!destination_.empty()) deliver();
   parcel_.reset();
   destination_.clear();
   return true;
 }
 
 /// To wait would hang if the other rank never gets to its part.
-void Transfer::give_up() noexcept {
+void Transfer::give_up() {
   int has_ended = 0;
   MPI_Finalized(&has_ended);
-  if (request_ == MPI_REQUEST_NULL || has_ended != 0) return;
-  if (!destination_.empty()) MPI_Cancel(&request_);
-  MPI_Request_free(&request_);
-  // MPI may use the memory for any length of time yet.
-  static std::mutex mutex;
-  static auto* const abandoned = new std::list<Parcel>;
-  const std::lock_guard lock(mutex);
-  abandoned->push_back(std::move(*parcel_));
+  if (has_ended != 0) return;
+  if (destination_.empty()) return leave_to_mpi(request_, std::move(*parcel_));
+  MPI_Cancel(&request_);
+  has_arrived(true);
+  int is_cancelled = 0;
+  MPI_Test_cancelled(&status_, &is_cancelled);
+  if (is_cancelled != 0) return;
+  std::fprintf(stderr,
+               "wherry: warning: an exception passed %s, whose message had come and is lost.\n",
+               comm_.call().describe().c_str());
 }
 
 void Transfer::end() noexcept {
-  if (std::uncaught_exceptions() > exceptions_at_start_) return give_up();
+  if (has_answered_ || request_ == MPI_REQUEST_NULL) return;
+  const bool is_unwinding = std::uncaught_exceptions() > exceptions_at_start_;
   release_or_abort(
-      "an mpi::Request", [&] { advance(true); }, "wait");
+      "an mpi::Request", [&] { is_unwinding ? give_up() : static_cast<void>(advance(true)); },
+      "wait");
 }
 
 }  // namespace wherry::detail::mpi

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 namespace wherry::detail {
 namespace {
 
 constexpr std::size_t most_records = 4096;
 constexpr std::size_t most_situations = 8;
+
+/// So many may be stages or levels. More are steps of one loop.
+constexpr int most_numbered_labels = 8;
 
 struct Archive {
   std::mutex mutex;
@@ -43,15 +47,31 @@ void drop_older_half(Archive& all) {
   erase_where(all.steps, [](const auto& steps) { return steps.expired(); });
 }
 
-std::shared_ptr<Record> new_record(Archive& all, const Label& label, std::uint64_t workunit_key) {
+std::uint64_t key_of(std::string_view label, std::uintptr_t kernel) {
+  std::uint64_t key = 0;
+  for (const char letter : label) key = key * 131 + static_cast<unsigned char>(letter);
+  return mixed(mixed(0, kernel), key);
+}
+
+const std::shared_ptr<Record>* known_record(Archive& all, std::uint64_t key) {
+  const auto found = all.records.find(key);
+  if (found == all.records.end()) return nullptr;
+  found->second->last_use = ++all.uses;
+  return &found->second;
+}
+
+const std::shared_ptr<Record>& any_record(Archive& all, const Label& label, std::uintptr_t kernel,
+                                          int size) {
+  const std::uint64_t workunit = key_of(label.view(), kernel);
+  if (const auto* known = known_record(all, mixed(workunit, size))) return *known;
   if (all.records.size() >= most_records) drop_older_half(all);
   auto record = std::make_shared<Record>();
   record->name = {label.text(), label.describe(), label.site().text()};
-  record->label_key = key_of_label(label.view());
-  record->steps = all.steps[workunit_key].lock();
+  record->last_use = ++all.uses;
+  record->steps = all.steps[workunit].lock();
   if (record->steps == nullptr)
-    all.steps[workunit_key] = record->steps = std::make_shared<std::optional<double>>();
-  return record;
+    all.steps[workunit] = record->steps = std::make_shared<std::optional<double>>();
+  return all.records.emplace(mixed(workunit, size), std::move(record)).first->second;
 }
 
 }  // namespace
@@ -88,24 +108,28 @@ const std::shared_ptr<Situation>& Record::situation_for(const Needs& needs) {
 
 std::unique_lock<std::mutex> lock_history() { return std::unique_lock(archive().mutex); }
 
-std::uint64_t key_of_label(std::string_view label) {
-  std::uint64_t key = 0;
+std::string without_numbers(std::string_view label) {
+  std::string rest;
+  bool is_in_number = false;
   for (const char letter : label) {
-    if (letter < '0' || letter > '9') key = key * 131 + static_cast<unsigned char>(letter);
+    const bool is_digit = letter >= '0' && letter <= '9';
+    if (!(std::exchange(is_in_number, is_digit) && is_digit)) rest += is_digit ? '#' : letter;
   }
-  return key;
+  return rest;
 }
 
 const std::shared_ptr<Record>& record_for(const Label& label, std::uintptr_t kernel,
                                           double points) {
   Archive& all = archive();
-  const std::uint64_t workunit_key = mixed(mixed(0, kernel), key_of_label(label.view()));
-  const std::uint64_t key = mixed(workunit_key, size_class(points));
-  auto found = all.records.find(key);
-  if (found == all.records.end())
-    found = all.records.emplace(key, new_record(all, label, workunit_key)).first;
-  found->second->last_use = ++all.uses;
-  return found->second;
+  const int size = size_class(points);
+  if (const auto* known = known_record(all, mixed(key_of(label.view(), kernel), size)))
+    return *known;
+  const std::string family = without_numbers(label.view());
+  const auto& shared =
+      any_record(all, {family, label.site().file, label.site().line}, kernel, size);
+  if (family == label.view() || shared->numbered_labels == most_numbered_labels) return shared;
+  ++shared->numbered_labels;
+  return any_record(all, label, kernel, size);
 }
 
 std::vector<std::shared_ptr<Record>> all_records() {

@@ -36,7 +36,7 @@ struct FixedCalls {
 /// One kernel under one label, at sizes within a factor of two.
 struct Record {
   Name name;
-  std::uint64_t label_key = 0;
+  int numbered_labels = 0;  // that have records of their own beside this shared one
   std::shared_ptr<std::optional<double>> steps;  // shared with the other sizes
   std::vector<std::shared_ptr<Situation>> situations;
 
@@ -59,9 +59,10 @@ struct Record {
 
 // The rest needs that lock.
 
-/// Digits do not count, so that "step 1" and "step 2" share a history.
-std::uint64_t key_of_label(std::string_view label);
+/// As in "step #" for "step 12".
+std::string without_numbers(std::string_view label);
 
+/// Labels that differ only in their numbers share one record, after the first few.
 const std::shared_ptr<Record>& record_for(const Label& label, std::uintptr_t kernel, double points);
 
 /// The most recently used first.

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <list>
 #include <mutex>
+#include <wherry/diagnostics/error.hpp>
 
 #include "space/clock.hpp"
 #include "space/runtime.hpp"
@@ -27,13 +28,31 @@ const Machine& publish(const Machine& newer) {
 /// instance.
 [[gnu::cold]] const Machine& measure(Space space) {
   const double start = seconds_now();
-  const Speeds speeds = measure_speeds(space);
+  Machine fresh;
+  try {
+    const Speeds speeds = measure_speeds(space);
+    if (side_of(space) == Side::device) measure_link(fresh);
+    fresh.speeds[space] = speeds;
+  } catch (const OutOfMemory&) {
+    if (side_of(space) == Side::host) throw;  // a full device is left out for now
+  }
   Machine newer = known_machine();
-  if (newer.speeds[space]) return known_machine();  // another thread was faster
-  newer.speeds[space] = speeds;
-  if (side_of(space) == Side::device) measure_link(newer);
-  newer.seconds_to_measure += seconds_now() - start;
+  const double end = seconds_now();
+  newer.speeds[space] = fresh.speeds[space];
+  if (side_of(space) == Side::device) {
+    newer.upload = fresh.upload;
+    newer.download = fresh.download;
+  }
+  newer.seconds_to_measure += end - start;
+  // The pause grows with the time that all tries have taken, so they add up to little.
+  const bool is_good = fresh.speeds[space] && !fresh.was_busy();
+  newer.next_try[space] = is_good ? 0 : end + std::max(1.0, 10 * newer.seconds_to_measure);
   return publish(newer);
+}
+
+bool is_due(const Machine& known, Space space) {
+  const double next_try = known.next_try[space];
+  return (next_try > 0 ? seconds_now() >= next_try : !known.speeds[space]) && is_in_reach(space);
 }
 
 }  // namespace
@@ -58,7 +77,7 @@ const Machine& machine() {
   const Machine* known = &known_machine();
   for (std::size_t next = 0; next < real_spaces.size();) {
     const Space space = real_spaces[next++];
-    if (known->speeds[space] || !is_in_reach(space)) continue;
+    if (!is_due(*known, space)) continue;
     known = &measure(space);
     next = 0;  // another thread's version may lack what this one had
   }

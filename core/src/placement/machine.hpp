@@ -52,6 +52,13 @@ struct Machine {
   Link upload;
   Link download;
   double seconds_to_measure = 0;
+  BySpace<double> next_try;  // on the clock, after a measurement that failed or was disturbed
+
+  /// Whether the threads had to queue for their cores, so that the constants say little.
+  bool was_busy() const {
+    const std::optional<Speeds>& threads = speeds[Space::openmp];
+    return threads && threads->latency > 50'000 * threads->pace;
+  }
 
   const Link& link_to(Side side) const { return side == Side::device ? upload : download; }
 };
@@ -59,7 +66,8 @@ struct Machine {
 /// Whether a launch from this thread would really run there.
 bool is_in_reach(Space space);
 
-/// Measures the spaces that are in reach and not yet known. Call it from host code.
+/// Measures the spaces that are in reach and not yet known, or due for another try. Call it from
+/// host code.
 const Machine& machine();
 
 /// What has been measured so far.

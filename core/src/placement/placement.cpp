@@ -144,10 +144,11 @@ std::unique_ptr<Placement> Placement::choose(const Candidate& call) {
     if (situation.calls_without_device > 0) --situation.calls_without_device;
   }
   const Space space = placed->space_ = record.decision.space;
+  if (now.points == 0) return placed;  // it moves nothing, and shows nothing
+
   record.has_run = true;
   record.last_fixed.reset();
   ++record.automatic_calls[space];
-  if (now.points == 0) return placed;  // it moves nothing, and shows nothing
 
   if (record.decision.forecast.steps) *record.steps = record.decision.forecast.steps;
   commit(now, record.decision, situation.experience);

@@ -57,7 +57,7 @@ class ProbeMemory {
   ProbeMemory(Side side, std::int64_t wanted) : side_(side), bytes_(wanted) {
     const std::int64_t limit = pool(side).limit();
     if (limit > 0) bytes_ = std::clamp(limit, mebibyte, wanted);
-    while ((data_ = backend(side).allocate(own_memory(side), bytes_)) == nullptr) {
+    while ((data_ = allocate(side, own_memory(side), bytes_)) == nullptr) {
       if ((bytes_ /= 4) < mebibyte)
         throw OutOfMemory("measuring the machine needs 1 MB of memory, which is not free.");
     }

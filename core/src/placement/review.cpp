@@ -134,10 +134,13 @@ wherry::Explanation wherry::explain(const std::string& label) {
   using namespace detail;
   const Machine& known = machine_if_possible();
   const auto lock = lock_history();
-  for (const auto& record : all_records()) {
-    if (record->label_key != key_of_label(label) || !record->has_run) continue;
-    return record->last_fixed ? review_fixed(*record, *record->last_fixed, known).explanation
-                              : review_automatic(*record).explanation;
+  const auto records = all_records();
+  for (const std::string& wanted : {label, without_numbers(label)}) {
+    for (const auto& record : records) {
+      if (record->name.label != wanted || !record->has_run) continue;
+      return record->last_fixed ? review_fixed(*record, *record->last_fixed, known).explanation
+                                : review_automatic(*record).explanation;
+    }
   }
   throw Error(
       "explain knows no call with the label " + in_quotes(label) +

@@ -12,8 +12,9 @@ int host_thread_count();
 /// The hardware threads that the process may use.
 int usable_cores();
 
-/// Whether the threads of a kernel stay on their cores.
-bool host_threads_are_bound();
+/// Whether the threads of a kernel stay on their cores, and whether that is one for all.
+enum class Pinning { none, apart, together };
+Pinning pinning_of_host_threads();
 
 /// Calls `work(worker)` on at least one and at most `workers` threads, numbered from 0, which is
 /// the caller. It must not throw.

@@ -30,6 +30,7 @@ Explanation explain(const detail::Label& label, const Policy& given, const Funct
     const char* reason = "its Kokkos policy or its functor fixes the space";
     return {label.describe(), ExecutionTraits<Exec>::space, reason, {}};
   } else {
+    PolicyTraits<Plain>::has_work(label, policy);  // throws for bad bounds
     const Functor bound = launch.binding().discover(functor);
     return with_facts<AnyPattern>(label, policy, bound, [&](const KernelFacts& facts) {
       return launch.explain(raw_views_in<Functor>(), facts);

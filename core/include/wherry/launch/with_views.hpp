@@ -45,6 +45,20 @@ decltype(auto) call_with_views(const Label& label, Launch* survey, Space space, 
   });
 }
 
+template <class Fn, class... Accessors>
+decltype(auto) choose_and_call(Space where, const Label& label, Fn& fn,
+                               const Accessors&... accessors) {
+  Launch survey(label, "with_views");
+  const std::tuple<Accessors...> given(accessors...);
+  [[maybe_unused]] const auto surveyed = survey.binding().discover(given);
+  const KernelFacts facts{identity_of<std::decay_t<Fn>>(), KernelFacts::as_many_as_elements,
+                          Finish::maybe_on_return};
+  return on_chosen_space<Anywhere>(
+      survey, where, facts, [&](Space space, const auto& exec) -> decltype(auto) {
+        return call_with_views(label, &survey, space, exec, fn, accessors...);
+      });
+}
+
 }  // namespace detail
 
 /// Returns `fn(exec, views...)`, called with a real View for each accessor. The Views last for the
@@ -62,16 +76,9 @@ decltype(auto) with_views(const Where& where, const detail::Label& label, Fn&& f
     return detail::call_with_views(label, nullptr, detail::ExecutionTraits<Where>::space, where, fn,
                                    accessors...);
   } else {
-    detail::Launch survey(label, "with_views");
-    const std::tuple<Accessors...> given(accessors...);
-    [[maybe_unused]] const auto surveyed = survey.binding().discover(given);
-    const detail::KernelFacts facts{detail::identity_of<std::decay_t<Fn>>(),
-                                    detail::KernelFacts::as_many_as_elements,
-                                    detail::Finish::maybe_on_return};
-    return detail::on_chosen_space<detail::Anywhere>(
-        survey, where, facts, [&](Space space, const auto& exec) -> decltype(auto) {
-          return detail::call_with_views(label, &survey, space, exec, fn, accessors...);
-        });
+    return detail::with_fallback([&]() -> decltype(auto) {
+      return detail::choose_and_call(where, label, fn, accessors...);
+    });
   }
 }
 

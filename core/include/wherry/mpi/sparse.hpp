@@ -15,13 +15,20 @@ class ShardedEngine {
  public:
   ShardedEngine(MPI_Comm comm, const std::shared_ptr<const sparse::Structure>& structure,
                 sparse::Scalar scalar, const sparse::Options& options)
-      : comm_(comm) {
-    wherry::mpi::together([&] { own_.emplace(structure, scalar, options); }, comm, {});
+      : comm_(comm), make_([=] { return sparse::Engine(structure, scalar, options); }) {
+    wherry::mpi::together([&] { own_ = make_(); }, comm, {});
   }
+
+  const wherry::mpi::Shard& shard() const { return shard_; }
 
   template <class... Arguments>
   sparse::Outcome factor(const Request& request, const Arguments&... arguments) {
-    return call("factor", &sparse::Engine::factor, request, arguments...);
+    try {
+      return call("factor", &sparse::Engine::factor, request, arguments...);
+    } catch (...) {
+      own_.reset();  // or some ranks would go on with the new factors, and some with the old
+      throw;
+    }
   }
   template <class... Arguments>
   sparse::Outcome solve(const Request& request, const Arguments&... arguments) {
@@ -40,12 +47,17 @@ class ShardedEngine {
   template <class Member, class... Arguments>
   sparse::Outcome call(const char* name, Member member, const Request& request,
                        const Arguments&... arguments) {
-    return solve_together(
-        name, [&] { return (*own_.*member)(request, arguments...); }, comm_, request.site);
+    const auto solve = [&] {
+      if (!own_) own_ = make_();
+      return (*own_.*member)(request, arguments...);
+    };
+    return solve_together(name, std::cref(solve), comm_, request.site, shard_);
   }
 
   MPI_Comm comm_;
+  std::function<sparse::Engine()> make_;
   std::optional<sparse::Engine> own_;
+  wherry::mpi::Shard shard_{0, 0};
 };
 
 }  // namespace detail::mpi
@@ -61,6 +73,9 @@ class Solver : public sparse::Solver<T, detail::mpi::ShardedEngine> {
   explicit Solver(const sparse::Pattern& pattern, const sparse::Options& options = {},
                   MPI_Comm comm = MPI_COMM_WORLD)
       : sparse::Solver<T, detail::mpi::ShardedEngine>(comm, pattern, options) {}
+
+  /// Where this rank's systems stand in the latest report.
+  Shard shard() const { return this->engine().shard(); }
 };
 
 }  // namespace mpi

@@ -81,6 +81,8 @@ class Solver {
   Solver(const Peers& peers, const Pattern& pattern, const Options& options)
       : engine_(peers, pattern.structure_, detail::sparse::scalar_of<Value>(), options) {}
 
+  const Engine& engine() const { return engine_; }
+
  private:
   Engine engine_;
 };

@@ -163,13 +163,7 @@ void dispatch_once(const Where& where, const Label& label, const Policy& policy,
 template <class Where, class Policy, class Functor, class Pattern>
 void dispatch(const Where& where, const Label& label, const Policy& policy, const Functor& functor,
               const Pattern& pattern) {
-  for (;;) {
-    try {
-      return dispatch_once(where, label, policy, functor, pattern);
-    } catch (const NoRoomWherePlaced&) {
-      // The host gets its turn.
-    }
-  }
+  with_fallback([&] { dispatch_once(where, label, policy, functor, pattern); });
 }
 
 }  // namespace wherry::detail

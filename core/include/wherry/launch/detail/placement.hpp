@@ -51,6 +51,18 @@ decltype(auto) on_chosen_space(Launch& launch, [[maybe_unused]] const Where& whe
   return on_space(space, [&](const auto& exec) -> decltype(auto) { return fn(space, exec); });
 }
 
+/// Returns `call()`, which is made again if the device that it chose had no room.
+template <class Call>
+decltype(auto) with_fallback(const Call& call) {
+  for (;;) {
+    try {
+      return call();
+    } catch (const NoRoomWherePlaced&) {
+      // The host gets its turn.
+    }
+  }
+}
+
 /// The instance of a launch that the functor or `where` fixes to `Exec`.
 template <class Exec, class Where>
 Exec fixed_instance([[maybe_unused]] const Launch& launch, [[maybe_unused]] const Where& where) {

@@ -3,13 +3,13 @@
 #include <mpi.h>
 
 #include <functional>
-#include <wherry/diagnostics/label.hpp>
+#include <wherry/mpi/ranks.hpp>
 #include <wherry/sparse/detail/outcome.hpp>
 
 namespace wherry::detail::mpi {
 
-/// Calls `solve` on every rank, and joins the outcomes in rank order.
+/// Calls `solve` on every rank, and joins the outcomes in rank order. `own` is this rank's part.
 sparse::Outcome solve_together(const char* function, const std::function<sparse::Outcome()>& solve,
-                               MPI_Comm comm, Site site);
+                               MPI_Comm comm, Site site, wherry::mpi::Shard& own);
 
 }  // namespace wherry::detail::mpi
