@@ -62,7 +62,7 @@ def main() -> int:
             for source in sources_of(Path(entry["file"])):
                 flags[source.resolve()] = flags_of(entry["command"])
     # No build compiles the consumer, which needs only what an example does.
-    like_an_example = flags[ROOT / "examples/demo.cpp"]
+    like_an_example = flags[ROOT / "examples/10_heat_mpi.cpp"]
     # Nor the peer that needs cuDSS.
     flags.setdefault(ROOT / "perf/sparse/cudss_peer.cpp", flags[ROOT / "perf/map.cpp"])
 

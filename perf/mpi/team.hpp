@@ -37,7 +37,7 @@ class Team {
     MPI_Iallreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD, &all);
     for (int is_done = 0; is_done == 0; MPI_Test(&all, &is_done, MPI_STATUS_IGNORE))
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    return seconds;  // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it knows only of MPI_Wait
+    return seconds;
   }
 
  private:

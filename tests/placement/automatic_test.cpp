@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "space/clock.hpp"
+#include "space/host_threads.hpp"
 #include "support/kernels.hpp"
 #include "support/pretend.hpp"
 
@@ -122,7 +123,7 @@ TEST_P(Automatic, KeepsToSpacesThatHaveRoomForTheTeam) {
   const auto launch = [&](int wanted) {
     wherry::parallel_for(Space::automatic, "teams", wherry::Teams{2, wanted}, TeamSize{size});
   };
-  if (has(Space::cuda) || (has(Space::openmp) && HostExec{}.concurrency() > 1)) {
+  if (has(Space::cuda) || (has(Space::openmp) && wherry::detail::host_thread_count() > 1)) {
     launch(2);
     EXPECT_EQ(size, (std::vector{2, 2}));
     EXPECT_NE(wherry::explain("teams", wherry::Teams{2, 2}, TeamSize{size}).space, Space::serial);

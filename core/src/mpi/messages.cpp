@@ -20,10 +20,10 @@ int largest_tag() {
 Communicator checked(const char* function, const Address& other, bool receives, Site site) {
   const Communicator comm(other.comm, function, site);
   require_host_code(comm.call());
-  if (other.rank != MPI_PROC_NULL && !(receives && other.rank == MPI_ANY_SOURCE))
+  if (other.rank != MPI_PROC_NULL && (!receives || other.rank != MPI_ANY_SOURCE))
     comm.require_rank(other.rank, receives ? "sender" : "receiver");
   static const int largest = largest_tag();
-  if ((other.tag < 0 || other.tag > largest) && !(receives && other.tag == MPI_ANY_TAG)) {
+  if ((other.tag < 0 || other.tag > largest) && (!receives || other.tag != MPI_ANY_TAG)) {
     throw Error(comm.call().describe() + " has the tag " + std::to_string(other.tag) +
                 ", but this MPI takes 0 to " + std::to_string(largest) + ".");
   }

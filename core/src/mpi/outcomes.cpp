@@ -25,7 +25,7 @@ struct Header {
 template <class T>
 void join(const Communicator& comm, const std::vector<T>& mine,
           const std::vector<std::int64_t>& counts, std::vector<T>& all) {
-  all.resize(std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
+  all.resize(std::accumulate(counts.begin(), counts.end(), std::int64_t{0}));
   gather_elements(comm, mine.data(), all.data(), counts, sizeof(T), every_rank);
 }
 

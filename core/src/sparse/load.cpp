@@ -52,7 +52,8 @@ bool describe_load(const Problem& problem, const Workload& work, Method method, 
   const double flops =
       matrices * (estimate.flops + 4 * estimate.fill) + solves * 4 * (estimate.fill + entries);
   load.steps = flops * parts * parts / flops_per_step / std::max(load.points, 1.0);
-  load.bytes = (matrices * entries + 2 * solves * n) * parts * real_size(problem.scalar);
+  load.bytes = (matrices * entries + 2 * solves * n) * parts *
+               static_cast<double>(real_size(problem.scalar));
   if (method == Method::klu) load.steps *= klu_slowness;
   if (is_device) {
     load.launches = 4;

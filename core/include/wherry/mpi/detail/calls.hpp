@@ -21,7 +21,7 @@ wherry::mpi::Envelope recv(const Columns& data, const Address& from, Site site);
 wherry::mpi::Request isend(const Columns& data, const Address& to, Site site);
 wherry::mpi::Request irecv(const Columns& data, const Address& from, Site site);
 
-void all_reduce(const Columns& mine, const Columns& result, MPI_Op op, MPI_Comm comm, Site site);
-void gather(const Columns& mine, const Columns& all, int root, MPI_Comm comm, Site site);
+void all_reduce(const Columns& mine, const Columns& result, MPI_Op op, MPI_Comm handle, Site site);
+void gather(const Columns& mine, const Columns& all, int root, MPI_Comm handle, Site site);
 
 }  // namespace wherry::detail::mpi
