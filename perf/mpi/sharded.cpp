@@ -45,20 +45,29 @@ void sharded(benchmark::State& state, int ranks, std::int64_t batch, const Make&
   const Team team(ranks);
   std::optional<Share<wherry::sparse::Solver<T>, T>> whole;
   std::optional<Share<wherry::mpi::Solver<T>, T>> part;
-  if (first.is_member()) whole.emplace(make(batch));
-  if (team.is_member())
-    part.emplace(make(wherry::mpi::shard(batch, team.comm()).size()), team.comm());
-  const Medians medians = compare(
-      state, [&] { return first.seconds_for([&] { whole->solve(); }); },
-      [&] { return team.seconds_for([&] { part->solve(); }); });
-  state.counters["efficiency"] = medians.peer / medians.wherry / ranks;
-
   // The same shards with no word between the ranks show what sharing the machine costs.
   std::optional<Share<wherry::sparse::Solver<T>, T>> apart;
-  if (team.is_member()) apart.emplace(make(wherry::mpi::shard(batch, team.comm()).size()));
-  std::vector<double> times(state.max_iterations + 1);
-  for (double& seconds : times) seconds = team.seconds_for([&] { apart->solve(); });
-  state.counters["without_mpi"] = medians.peer / median({times.begin() + 1, times.end()}) / ranks;
+  if (first.is_member()) whole.emplace(make(batch));
+  if (team.is_member()) {
+    const std::int64_t share = wherry::mpi::shard(batch, team.comm()).size();
+    part.emplace(make(share), team.comm());
+    apart.emplace(make(share));
+  }
+
+  std::vector<double> times_apart;
+  const auto time_apart = [&] { times_apart.push_back(team.seconds_for([&] { apart->solve(); })); };
+  const Medians medians = compare(
+      state, [&] { return first.seconds_for([&] { whole->solve(); }); },
+      [&] {
+        const bool apart_first = times_apart.size() % 4 < 2;
+        if (apart_first) time_apart();
+        const double seconds = team.seconds_for([&] { part->solve(); });
+        if (!apart_first) time_apart();
+        return seconds;
+      });
+  state.counters["efficiency"] = medians.peer / medians.wherry / ranks;
+  state.counters["without_mpi"] =
+      medians.peer / median({times_apart.begin() + 1, times_apart.end()}) / ranks;
   check_everywhere(state,
                    (!whole || whole->has_solved(batch)) && (!part || part->has_solved(batch)));
 }
@@ -66,12 +75,12 @@ void sharded(benchmark::State& state, int ranks, std::int64_t batch, const Make&
 const Suite suite([] {
   for (int ranks = 1; ranks <= Team::world_size(); ranks *= 2) {
     const std::string on = '/' + std::to_string(ranks);
-    add("sharded/mzi_10" + on, 11, [=](auto& state) {
+    add("sharded/mzi_10" + on, 20, [=](auto& state) {
       sharded<Complex>(state, ranks, 100'000,
                        [](std::int64_t size) { return mzi_chain(10, size); });
     });
     for (const auto& file : {std::pair{"gri30_0", 32'768}, {"1138_bus", 8'192}, {"add20", 2'048}}) {
-      add(std::string("sharded/") + file.first + on, 11, [=](auto& state) {
+      add(std::string("sharded/") + file.first + on, 20, [=](auto& state) {
         sharded<double>(state, ranks, file.second,
                         [&](std::int64_t size) { return perturbed(file.first, size); });
       });
