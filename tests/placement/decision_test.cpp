@@ -83,6 +83,20 @@ TEST(Decisions, AKernelThatIsSlowOnTheGpuComesBackForGood) {
   EXPECT_EQ(data.moves, 2);
 }
 
+TEST(Decisions, ACloseTrialOfTheGpuIsNotJudgedByTheCallAfterTheMove) {
+  for (const double gain : {1e-6, -1e-6}) {
+    Kernel kernel{1 << 18, light};
+    kernel.after_move = gain > 0 ? 2.5e-6 : 0;
+    const double latency = kernel.machine.speeds[Space::cuda].value().latency;
+    kernel.slowness[Space::cuda] *= (kernel.seconds_on(Space::openmp) - gain - latency) /
+                                    (kernel.seconds_on(Space::cuda) - latency);
+    Data data(kernel.points);
+    for (int call = 0; call < 12; ++call) kernel.call(&data);
+    EXPECT_EQ(kernel.last.space, gain > 0 ? Space::cuda : Space::openmp);
+    EXPECT_EQ(data.moves, gain > 0 ? 1 : 2);
+  }
+}
+
 TEST(Decisions, KernelsThatWantOppositeSidesDoNotPlayPingPong) {
   for (const int small_calls : {1, 5, 20}) {
     Kernel large{1 << 18, heavy};

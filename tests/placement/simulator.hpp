@@ -84,14 +84,22 @@ struct Kernel {
     const BySpace<double> cold_start{{2e-6, 8e-5, 3e-3}};
     const double seconds = seconds_on(last.space) + disturbance +
                            (tried.insert(last.space).second ? cold_start[last.space] : 0);
-    experience.timings[last.space].add({points, seconds});
+    experience.timings[last.space].add(sample_of(seconds));
     return moving + seconds;
+  }
+
+  Sample sample_of(double seconds) const {
+    if (last.space != Space::cuda || !after_move) return {points, seconds};
+    const Speeds speeds = machine.speeds[Space::cuda].value();
+    const double before_kernel = experience.timings[Space::cuda].count() == 1 ? *after_move : 0;
+    return {points, before_kernel, before_kernel, seconds - speeds.latency + speeds.empty_span};
   }
 
   double points;
   double steps;
   std::optional<Side> copier{};  // the side that cannot reach its borrowed data
   BySpace<double> slowness{{1.1, 1.2, 1.15}};
+  std::optional<double> after_move{};  // CUDA is timed by stamps, and its second call is so late
 
   Machine machine = machine_with_gpu();
   Experience experience{};

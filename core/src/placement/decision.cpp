@@ -36,7 +36,7 @@ class Decider {
     const auto is_rival = [&](Space space) { return space != decision_.space && is_open(space); };
     if (std::none_of(real_spaces.begin(), real_spaces.end(), is_rival)) {
       decision_.reason = Reason::only_one;
-    } else if (!outlook(decision_.space).is_measured) {
+    } else if (!outlook(decision_.space).is_measured || is_only_hoped_to_win()) {
       decision_.reason = Reason::untried;
     }
   }
@@ -54,6 +54,10 @@ class Decider {
                                            experience_.latest.value_or(Space::automatic));
     return (outlook(space).hoped + tolls_.each_call[side_of(space)]) *
            (is_incumbent ? clear_lead : 1);
+  }
+
+  bool is_only_hoped_to_win() const {
+    return !outlook(decision_.space).is_confirmed() && decision_.loss > 0;
   }
 
   std::optional<Space> best_on(Side side) const {
@@ -138,7 +142,7 @@ void note_bets(const Decision& decision, const Outlook& outlook, Experience& exp
   } else if (side == experience.side_of_bet && outlook.is_measured) {
     experience.debt += std::min(decision.loss, 0.0);
   }
-  if (outlook.is_measured) {
+  if (outlook.is_confirmed()) {
     experience.on_trial.reset();
   } else if (moves) {
     experience.on_trial = side;

@@ -10,7 +10,7 @@ namespace wherry::detail {
 enum class Reason {
   only_one,
   fastest,
-  untried,        // it promises the most, and has yet to be timed
+  untried,        // it promises the most, and timing has yet to confirm that
   second_look,    // a slower space is timed again, now and then
   move_not_paid,  // the other side is faster, but not yet by enough
   move_paid,

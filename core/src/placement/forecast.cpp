@@ -14,6 +14,9 @@ constexpr double optimism = 0.75;
 /// How far latencies and copies may exceed the probe's, before the rest counts as arithmetic.
 constexpr double slack = 1.25;
 
+/// The call after a move finds the host's caches cold, which adds about this share of the latency.
+constexpr double cost_of_cold_caches = 0.25;
+
 double traffic_seconds(const Load& load, const Speeds& speeds) {
   const double cached = std::min(load.bytes / load.launches, speeds.cache_bytes) * load.launches;
   const double idle = std::max(1.0, speeds.width / std::max(load.points * load.lanes, 1.0));
@@ -101,6 +104,8 @@ Forecast forecast_for(const Case& call, const BySpace<Timings>& timings,
     const double measured = terms.best.seconds(*terms.speeds);
     if (outlook->is_measured) {
       outlook->expected = outlook->hoped = measured;
+      if (timings[space].count() == 2 && terms.best.span > 0 && !call.needs.tracked.empty())
+        outlook->hoped -= cost_of_cold_caches * terms.speeds->latency;
       continue;
     }
     const double guess =

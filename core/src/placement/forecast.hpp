@@ -24,6 +24,8 @@ struct Outlook {
   double least = 0;  // if the kernel computes nothing
   double copies = 0;
   bool is_measured = false;
+
+  bool is_confirmed() const { return is_measured && hoped == expected; }
 };
 
 struct Forecast {

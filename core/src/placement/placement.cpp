@@ -78,7 +78,7 @@ bool may_repeat(const Record& record, const Situation& situation, const Case& ca
   const Decision& last = record.decision;
   const std::optional<Outlook>& outlook = last.forecast.outlooks[last.space];
   const bool is_steady = last.reason == Reason::fastest || last.reason == Reason::only_one ||
-                         last.reason == Reason::move_not_paid;
+                         last.reason == Reason::untried || last.reason == Reason::move_not_paid;
   const Experience& experience = situation.experience;
   return is_steady && record.repeats < most_repeats && record.decided_in == &situation &&
          record.points == call.points && experience.calls >= calls_to_settle && outlook &&
