@@ -6,6 +6,7 @@
 #include <exception>
 #include <mutex>
 #include <optional>
+#include <thread>
 #include <wherry/diagnostics/error.hpp>
 
 #include "diagnostics/text.hpp"
@@ -117,6 +118,30 @@ void run_lanes(const Crossing& crossing, const Queue& queue, LaneWork work) {
   }
 }
 
+/// Workers that meet in the driver go to sleep on its lock, and waking them can take longer than
+/// their chunks. So they take turns outside it, awake.
+class DriverTurn {
+ public:
+  explicit DriverTurn(const Queue& queue) : is_needed_(queues_work(side_of(queue.space))) {
+    while (is_needed_ && taken().exchange(true, std::memory_order_acquire)) {
+      while (taken().load(std::memory_order_relaxed)) std::this_thread::yield();
+    }
+  }
+  ~DriverTurn() {
+    if (is_needed_) taken().store(false, std::memory_order_release);
+  }
+  DriverTurn(const DriverTurn&) = delete;
+  DriverTurn& operator=(const DriverTurn&) = delete;
+
+ private:
+  static std::atomic<bool>& taken() {
+    static std::atomic<bool> is_taken{false};
+    return is_taken;
+  }
+
+  bool is_needed_;
+};
+
 void upload_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend& device,
                  const Queue& queue) {
   auto [pack, send] = crossing;
@@ -125,6 +150,7 @@ void upload_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend& 
     lane.wait_for(turn, device);
     send.from = pack.to = lane.slot(turn);
     copy_part_on_host(pack, chunk->begin, chunk->end, PackedEnd::to);
+    const DriverTurn in_driver(queue);
     device.transfer(send, chunk->begin, chunk->end, PackedEnd::from, queue);
     device.record(lane.crossed[turn], queue);
   }
@@ -138,6 +164,7 @@ void download_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend
     if (chunk) {
       lane.wait_for(turn, device);
       fetch.to = lane.slot(turn);
+      const DriverTurn in_driver(queue);
       device.transfer(fetch, chunk->begin, chunk->end, PackedEnd::to, queue);
       device.record(lane.crossed[turn], queue);
     }
