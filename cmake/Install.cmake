@@ -10,6 +10,16 @@ if(wherry_kokkos_is_embedded)
     USE_SOURCE_PERMISSIONS)
   set_target_properties(wherry PROPERTIES INSTALL_RPATH_USE_LINK_PATH OFF
     INSTALL_RPATH "$ORIGIN/wherry/kokkos/lib;${wherry_cuda_library_dir}")
+elseif(TARGET Kokkos::kokkoscore)
+  # CMake keeps no link path that lies in the project's folders, where a supplied Kokkos may be.
+  get_target_property(wherry_kokkos_is_imported Kokkos::kokkoscore IMPORTED)
+  if(wherry_kokkos_is_imported)
+    get_target_property(wherry_kokkos_library Kokkos::kokkoscore LOCATION)
+    cmake_path(GET wherry_kokkos_library PARENT_PATH wherry_kokkos_library_dir)
+    if(NOT wherry_kokkos_library_dir IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+      set_property(TARGET wherry APPEND PROPERTY INSTALL_RPATH "${wherry_kokkos_library_dir}")
+    endif()
+  endif()
 endif()
 
 install(TARGETS wherry EXPORT wherryTargets)
