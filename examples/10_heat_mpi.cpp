@@ -15,11 +15,13 @@ using heat::after::Field;
 void exchange_halos(const Field& u, int above, int below, MPI_Comm comm) {
   const auto row = [&](std::size_t i) { return wherry::subview(u, i, Kokkos::ALL); };
   const std::size_t last = u.extent(0) - 1;
+  constexpr int upward = 0;  // tags, which keep the rows apart if one rank is on both sides
+  constexpr int downward = 1;
   std::vector<mpi::Request> requests;
-  requests.push_back(mpi::irecv(row(0), above, 0, comm));
-  requests.push_back(mpi::irecv(row(last), below, 0, comm));
-  requests.push_back(mpi::isend(row(1), above, 0, comm));
-  requests.push_back(mpi::isend(row(last - 1), below, 0, comm));
+  requests.push_back(mpi::irecv(row(0), above, downward, comm));
+  requests.push_back(mpi::irecv(row(last), below, upward, comm));
+  requests.push_back(mpi::isend(row(1), above, upward, comm));
+  requests.push_back(mpi::isend(row(last - 1), below, downward, comm));
   mpi::wait_all(requests);
 }
 

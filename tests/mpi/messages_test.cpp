@@ -194,6 +194,48 @@ TEST_F(Message, WaitsOutAGuardButNotAResize) {
   EXPECT_TRUE(throws<wherry::ShapeError>([&] { return arrival.wait(); }, {"was resized"}));
 }
 
+TEST_F(Message, ThatACancelledReceiveLeftBehindIsNotTakenForTheNext) {
+  for (const int awaited_tag : {3, MPI_ANY_TAG}) {
+    MPI_Comm comm = MPI_COMM_NULL;
+    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    std::vector<int> v{-1};
+    const auto exchange = [&](int step, MPI_Comm on) {
+      const mpi::Request departure = mpi::isend(counting(1, step), partner(), 3, on);
+      mpi::irecv(v, partner(), 3, on).wait();
+    };
+    exchange(0, comm);
+    MPI_Barrier(comm);
+    EXPECT_TRUE(throws(
+        [&] {
+          const mpi::Request cancelled = mpi::irecv(v, partner(), awaited_tag, comm);
+          throw wherry::Error("the step is rejected");
+        },
+        {"rejected"}));
+    MPI_Barrier(comm);
+    mpi::isend(counting(1, 1), partner(), 3, comm).wait();  // that step's, from a slower rank
+
+    EXPECT_TRUE(throws([&] { exchange(2, comm); },
+                       {"with the tag 3", "meant for mpi::irecv (messages_test.cpp:"}));
+    EXPECT_TRUE(throws([&] { return mpi::recv(v, partner(), 3, comm); }, {"MPI_Comm_dup"}));
+    EXPECT_EQ(v[0], 0);
+    MPI_Recv(v.data(), 1, MPI_INT, partner(), 3, comm, MPI_STATUS_IGNORE);
+
+    MPI_Comm fresh = MPI_COMM_NULL;
+    MPI_Comm_dup(comm, &fresh);
+    MPI_Comm_free(&comm);
+    exchange(3, fresh);
+    EXPECT_EQ(v[0], 3);
+    MPI_Comm_free(&fresh);
+  }
+}
+
+TEST_F(Message, WithOneRowTooManyForAnSoAIsAnError) {
+  const wherry::SoA<char, double> three("three", 3);
+  mpi::Request arrival = mpi::irecv(three, partner());
+  mpi::send(wherry::SoA<char, double>("four", 4), partner());
+  EXPECT_TRUE(throws<wherry::ShapeError>([&] { return arrival.wait(); }, {"sent more"}));
+}
+
 TEST_F(Message, IsGivenUpWhenAnExceptionPasses) {
   std::vector<int> v{1};
   const auto fail = [&] {
@@ -202,9 +244,8 @@ TEST_F(Message, IsGivenUpWhenAnExceptionPasses) {
   };
   EXPECT_TRUE(throws(fail, {"has the receiver " + std::to_string(rank_count()),
                             "has " + std::to_string(rank_count()) + " ranks"}));
-  MPI_Barrier(MPI_COMM_WORLD);
-  const mpi::Request later = mpi::isend(counting(1, 7), partner(), 99);
-  mpi::recv(v, partner(), 99);
+  const mpi::Request later = mpi::isend(counting(1, 7), partner(), 98);
+  mpi::recv(v, partner(), 98);
   EXPECT_EQ(v[0], 7);
   EXPECT_TRUE(throws([&] { mpi::send(v, 0, -5); }, {"has the tag -5"}));
   EXPECT_TRUE(throws([&] { return mpi::recv(v, 0, 0, MPI_COMM_NULL); }, {"MPI_COMM_NULL"}));

@@ -1,6 +1,7 @@
 #include <wherry/diagnostics/error.hpp>
 
 #include "diagnostics/text.hpp"
+#include "mpi/cancellations.hpp"
 #include "mpi/datatype.hpp"
 #include "mpi/transfer.hpp"
 
@@ -30,10 +31,16 @@ Communicator checked(const char* function, const Address& other, bool receives, 
   return comm;
 }
 
+std::int64_t bytes_of_one_element(const Columns& data) {
+  std::int64_t bytes = 0;
+  for (const Column& column : data) bytes += column.source->shape().element_size;
+  return bytes;
+}
+
 /// That of the elements, so that the other end may be plain MPI.
 Datatype datatype_of(const Columns& data, int spare = 0) {
   const Region& first = data.front().source->shape();
-  if (data.size() > 1) return {Kind::bytes, 1, bytes_of(data) + spare};
+  if (data.size() > 1) return {Kind::bytes, 1, bytes_of(data) + spare * bytes_of_one_element(data)};
   return {data.front().kind, first.element_size, first.size() + spare};
 }
 
@@ -60,6 +67,7 @@ Envelope recv(const Columns& data, const Address& from, Site site) {
           size_complaint(comm.call(), data, status, counted(bytes_in(status), "byte")));
   };
   comm.check(MPI_Probe(from.rank, from.tag, from.comm, &status));
+  require_no_cancellation(comm, status);
   require_size();
 
   const Side side = side_for_message(data);
@@ -90,7 +98,7 @@ Request irecv(const Columns& data, const Address& from, Site site) {
   const Communicator comm = checked("mpi::irecv", from, true, site);
   if (from.rank == MPI_PROC_NULL) return {};
   // Room for one more shows a message that is too long, which Open MPI cuts silently within a rank.
-  const std::int64_t spare_bytes = data.front().source->shape().element_size;
+  const std::int64_t spare_bytes = bytes_of_one_element(data);
   auto transfer = std::make_unique<Transfer>(
       comm, Parcel(data, side_for_message(data), comm.call(), spare_bytes), data, from);
   const Datatype type = datatype_of(data, 1);

@@ -9,6 +9,7 @@
 
 #include "diagnostics/text.hpp"
 #include "memory/last_resort.hpp"
+#include "mpi/cancellations.hpp"
 
 namespace wherry::detail::mpi {
 namespace {
@@ -103,6 +104,7 @@ bool Transfer::has_arrived(bool may_block) {
 
 void Transfer::deliver() {
   envelope_ = {status_.MPI_SOURCE, status_.MPI_TAG};
+  require_no_cancellation(comm_, status_);
   const Region& shape = destination_.front().source->shape();
   if (bytes_of(destination_) != parcel_->bytes() ||
       !std::equal(shape.extents, shape.extents + shape.rank, shape_at_start_.extents)) {
@@ -140,7 +142,7 @@ void Transfer::give_up() {
   has_arrived(true);
   int is_cancelled = 0;
   MPI_Test_cancelled(&status_, &is_cancelled);
-  if (is_cancelled != 0) return;
+  if (is_cancelled != 0) return note_cancellation(comm_, envelope_);
   std::fprintf(stderr,
                "wherry: warning: an exception passed %s, whose message had come and is lost.\n",
                comm_.call().describe().c_str());

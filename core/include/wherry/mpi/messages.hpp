@@ -26,7 +26,8 @@ inline Envelope recv(const detail::mpi::Output& data, int from, int tag = 0,
   return detail::mpi::isend(data.columns, {to, tag, comm}, site);
 }
 
-/// The data keeps its old values, and may be used, until the request's `wait`.
+/// The data keeps its old values, and may be used, until the request's `wait`. The memory of a
+/// vector or pointer must stay where it is until then.
 [[nodiscard]] inline Request irecv(const detail::mpi::Output& data, int from, int tag = 0,
                                    MPI_Comm comm = MPI_COMM_WORLD,
                                    detail::Site site = detail::Site::here()) {
