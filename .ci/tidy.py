@@ -27,6 +27,7 @@ AS_CUDA = [
     *("-Xclang", "-fcuda-allow-variadic-functions"),
     *("-isystem", str(ROOT / ".ci/peers_for_clang_tidy")),
 ]
+AS_TESTS = [f"--config-file={ROOT}/tests/.clang-tidy", "--checks=-bugprone-suspicious-include"]
 
 
 def flags_of(command: str) -> list[str]:
@@ -47,26 +48,44 @@ def sources_of(compiled: Path) -> list[Path]:
     return [Path(name) for name in re.findall(r'#include "(.+)"', compiled.read_text())]
 
 
+def compiled_in(build: str) -> list[tuple[Path, list[str]]]:
+    entries = json.loads(Path(build, "compile_commands.json").read_text())
+    return [(Path(entry["file"]), flags_of(entry["command"])) for entry in entries]
+
+
+def is_unity_of_tests(compiled: Path) -> bool:
+    """These are checked whole, which reads Kokkos and GoogleTest once for many files.
+
+    The library's are not, since the path-sensitive analyser skips included files.
+    """
+    sources = sources_of(compiled)
+    return len(sources) > 1 and all(at.resolve().is_relative_to(ROOT / "tests") for at in sources)
+
+
 def is_clean(source: Path, flags: list[str]) -> bool:
-    command = [CLANG_TIDY, "--quiet", str(source), "--", *flags, *EXTRA_FLAGS]
+    options = AS_TESTS if is_unity_of_tests(source) else []
+    command = [CLANG_TIDY, "--quiet", *options, str(source), "--", *flags, *EXTRA_FLAGS]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     failure = f"\n{result.stdout}{result.stderr}" if result.returncode != 0 else ""
-    print(f"clang-tidy {source.relative_to(ROOT)}{failure}", flush=True)
+    print("clang-tidy", *(at.relative_to(ROOT) for at in sources_of(source)), failure, flush=True)
     return result.returncode == 0
 
 
 def main() -> int:
     flags: dict[Path, list[str]] = {}
     for build in reversed(sys.argv[1:]):
-        for entry in json.loads(Path(build, "compile_commands.json").read_text()):
-            for source in sources_of(Path(entry["file"])):
-                flags[source.resolve()] = flags_of(entry["command"])
+        for compiled, its_flags in compiled_in(build):
+            for source in [compiled, *sources_of(compiled)]:
+                flags[source.resolve()] = its_flags
     # No build compiles the consumer, which needs only what an example does.
     like_an_example = flags[ROOT / "examples/10_heat_mpi.cpp"]
     # Nor the peer that needs cuDSS.
     flags.setdefault(ROOT / "perf/sparse/cudss_peer.cpp", flags[ROOT / "perf/map.cpp"])
 
-    sources = [ROOT / name for name in sys.stdin.read().splitlines()]
+    unities = [compiled for compiled, _ in compiled_in(sys.argv[1]) if is_unity_of_tests(compiled)]
+    unity_of = {source.resolve(): unity for unity in unities for source in sources_of(unity)}
+    named = [ROOT / name for name in sys.stdin.read().splitlines()]
+    sources = dict.fromkeys(unity_of.get(source, source) for source in named)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda at: is_clean(at, flags.get(at, like_an_example)), sources))
     return 0 if all(results) else 1

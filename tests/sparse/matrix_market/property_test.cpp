@@ -5,6 +5,7 @@
 
 #include "support.hpp"
 
+// NOLINTNEXTLINE(readability-redundant-declaration): only in a unity build
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
 namespace {
