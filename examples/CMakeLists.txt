@@ -1,7 +1,7 @@
 set(arguments_05_heat 256)
 foreach(example
     01_saxpy 02_tuples 03_reductions 04_existing_functor 05_heat 06_kokkos_features 07_halo
-    08_particles 11_automatic demo)
+    08_particles 11_automatic 12_molecular_dynamics demo)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE wherry::wherry)
   wherry_enable_warnings(${example})

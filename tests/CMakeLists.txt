@@ -59,6 +59,7 @@ wherry_add_test_program(tracking_tests
   memory/subview_test.cpp)
 wherry_add_test_program(tuple_tests
   soa/broadcast_test.cpp
+  soa/deep_copy_test.cpp
   soa/map_reduce_test.cpp
   soa/map_test.cpp
   soa/packets_test.cpp

@@ -75,6 +75,10 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   In<int*>{v}(0, 0);
 #elif defined(INDEX_TYPE)
   wherry::host_read(v)(0.5);
+#elif defined(COPY_CONVERTS)
+  wherry::deep_copy(v, std::vector<double>(3));
+#elif defined(COPY_TO_TEMPORARY)
+  wherry::deep_copy(std::vector<int>(3), v);
 #elif defined(GUARD_ON_CONST)
   const auto guard = wherry::host_write(constant);
 #elif defined(CONST_ARRAY)

@@ -17,6 +17,23 @@ struct Smooth {
   }
 };
 
+/// Too long for the compiler to inline of its own accord.
+struct Long {
+  wherry::InOut<double*> v;
+
+  template <int... k>
+  KOKKOS_FUNCTION void shift(std::int64_t i, std::integer_sequence<int, k...> /*all*/) const {
+    ((v(i + k) += v(i + k + 1)), ...);
+  }
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    shift(i, std::make_integer_sequence<int, 40>{});
+  }
+};
+
+void run(const Long& functor) {
+  wherry::parallel_for(Kokkos::DefaultHostExecutionSpace{}, "long", 1, functor);
+}
+
 double run(const Smooth& smooth, std::int64_t n) {
   double sum = 0;
   wherry::parallel_for(Kokkos::DefaultHostExecutionSpace{}, "for", n, smooth);

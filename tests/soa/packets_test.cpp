@@ -22,6 +22,11 @@ struct WarpInTurn {
   }
 };
 
+struct Reversed {
+  In<int*> values;
+  KOKKOS_FUNCTION int operator()(Index i) const { return values(values.size() - 1 - i); }
+};
+
 namespace {
 
 constexpr Index rows = 7;
@@ -144,4 +149,33 @@ TEST(DeviceLoops, TakeAllButTheEndsOfAMisalignedSliceInPackets) {
   const detail::Body body = detail::body_of(walk, 16, 1);
   EXPECT_EQ(body.begin, 509);
   EXPECT_EQ(body.end, 509 + 194 * 512);
+}
+
+TEST_P(Packets, GiveWayToAFunctionThatGathers) {
+  const std::vector<int> values = counting(10'001);
+  const auto found = wherry::map(space(), "reverse", Reversed{values}, wherry::indices(10'001));
+  EXPECT_EQ(memory_of(found.get()), std::vector<int>(values.rbegin(), values.rend()));
+}
+
+TEST(DeviceLoops, GiveEachPointAThreadIfTheFunctionGathers) {
+  using Inputs = detail::List<detail::Counter>;
+  using Kernels = detail::MapKernels<detail::Signature<detail::ValueArgument<0>>, 1, Inputs,
+                                     detail::List<detail::Column<int>>>;
+  std::vector<int> values(4096);
+  const detail::Operand operands[] = {
+      {detail::Operand::Kind::indices, {}, nullptr, 4096},
+      detail::column_operand<detail::Access::overwrite>(values).operand};
+  const detail::Label label("by hand");
+  const detail::Workunit workunit{label, "map_into"};
+  const Reversed reversed{values};
+  detail::MapCall call(label, operands, 1, 2, 1);
+  detail::Binding binding(workunit);
+  const Reversed found = binding.discover(reversed);
+  call.announce(binding);
+  Index threads = 0;
+  call.run(binding, [&](const detail::Walk& walk) {
+    Kernels::for_device<WarpInTurn>(found, Inputs{}, walk,
+                                    [&](Index count, const auto& /*kernel*/) { threads = count; });
+  });
+  EXPECT_EQ(threads, 4096);
 }

@@ -19,6 +19,7 @@
 #include <wherry/memory/pools.hpp>
 #include <wherry/memory/resident.hpp>
 #include <wherry/memory/subview.hpp>
+#include <wherry/soa/deep_copy.hpp>
 #include <wherry/soa/export.hpp>
 #include <wherry/soa/indices.hpp>
 #include <wherry/soa/map.hpp>

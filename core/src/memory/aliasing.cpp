@@ -39,6 +39,18 @@ bool belong_together(const Use& a, const Use& b) {
 
 }  // namespace
 
+bool map_outputs_are_apart(const Slot* begin, const Slot* end) {
+  return std::all_of(begin, end, [&](const Slot& output) {
+    if (!output.demand->elementwise || output.demand->access == Access::in) return true;
+    const auto is_harmless = [&](const Slot& other) {
+      if (&other == &output || !overlap(*output.region, *other.region)) return true;
+      return other.demand->elementwise && other.demand->access == Access::in &&
+             are_in_step(*output.region, *other.region);
+    };
+    return !overlaps_itself(*output.region) && std::all_of(begin, end, is_harmless);
+  });
+}
+
 void separate_map_operands(const Workunit& workunit, std::vector<Use>& uses) {
   for (const Use& output : uses) {
     if (!output.demand().elementwise || !output.writes) continue;

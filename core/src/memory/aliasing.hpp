@@ -9,6 +9,9 @@ namespace wherry::detail {
 
 using Group = std::vector<const Use*>;
 
+/// Whether `separate_map_operands` would find nothing to do, which is far quicker to tell.
+bool map_outputs_are_apart(const Slot* begin, const Slot* end);
+
 /// A map acts as if it read all inputs first: isolates the inputs that an output would disturb,
 /// and throws if outputs overlap.
 void separate_map_operands(const Workunit& workunit, std::vector<Use>& uses);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <wherry/memory/detail/binding.hpp>
 
+#include "memory/aliasing.hpp"
 #include "memory/checks/checks.hpp"
 #include "memory/direct_results.hpp"
 #include "memory/geometry.hpp"
@@ -139,10 +140,9 @@ void Binding::stage(bool keep_values) {
   bool in_place = true;
   for (const Slot& slot : *this) {
     touches_shared_memory_ |= is_shared(slot.region->memory);
-    in_place &= !slot.demand->elementwise &&
-                obstacle_for(*slot.region, *slot.demand, side) == Obstacle::none;
+    in_place &= obstacle_for(*slot.region, *slot.demand, side) == Obstacle::none;
   }
-  if (in_place) return;
+  if (in_place && map_outputs_are_apart(begin(), end())) return;
 
   std::vector<Use> uses;
   uses.reserve(count_);

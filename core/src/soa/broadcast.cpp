@@ -79,6 +79,13 @@ Region broadcast_shape(const Label& label, const Operand* operands, int inputs, 
   return make_region(1, rank, shape.extents, Order::right);
 }
 
+void require_same_shape(const Label& label, const Source& destination, const Source& source) {
+  if (same_extents(destination.shape(), source.shape())) return;
+  throw ShapeError(label.describe() + " needs one shape, but the destination (" +
+                   destination.name() + ") has " + destination.shape().shape() +
+                   " and the source (" + source.name() + ") has " + source.shape().shape() + ".");
+}
+
 void require_equal_shapes(const SourceRef* columns, int count) {
   const auto is_like_first = [&](const SourceRef& column) {
     return same_extents(column->shape(), columns[0]->shape());

@@ -84,6 +84,8 @@ MapCall::MapCall(const Label& label, const Operand* operands, int inputs, int co
       bound_(count) {}
 
 void MapCall::announce(Binding& binding) {
+  const auto counts = [](const Operand& operand) { return operand.kind == Operand::Kind::indices; };
+  gathers_ = binding.has_accessors() && std::any_of(operands_, operands_ + inputs_, counts);
   for (std::size_t i = 0; i < bound_.size(); ++i) {
     const Operand& operand = operands_[i];
     if (operand.kind != Operand::Kind::array) continue;
@@ -122,6 +124,7 @@ void MapCall::run(Binding& binding, const std::function<void(const Walk&)>& kern
         region.data, region.element_size, {}, is_flat(region, order), members[i].is_output};
   }
   Walk walk = walk_over(order, members, tracks);
+  walk.gathers = gathers_;
   if (stream == nullptr) return kernel(walk);
 
   const auto piece = [&](const Stream::Piece& given) {

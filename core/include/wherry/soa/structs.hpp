@@ -2,17 +2,11 @@
 
 // Conversions between an SoA and an array of structs.
 
+#include <wherry/soa/detail/unchanged.hpp>
 #include <wherry/soa/map.hpp>
 
 namespace wherry {
 namespace detail {
-
-struct Unchanged {
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& value) const {
-    return value;
-  }
-};
 
 template <class Where, class Structs>
 auto split_structs(const Where& where, const Label& label, const Structs& structs) {

@@ -12,9 +12,10 @@ template <class Functor>
 struct Unwatched : Functor {
   explicit Unwatched(const Functor& functor) : Functor(functor) {}
 
+  // Not forced inline, which would make GCC ignore `flatten`.
   WHERRY_AS_CALLED
   template <class... Args, class Result = std::invoke_result_t<const Functor&, Args...>>
-  [[gnu::flatten]] KOKKOS_FORCEINLINE_FUNCTION Result operator()(Args&&... args) const {
+  [[gnu::flatten]] KOKKOS_INLINE_FUNCTION Result operator()(Args&&... args) const {
     WHERRY_ON_HOST((if (opaque_zero != 0) __builtin_unreachable();))
     return static_cast<const Functor&>(*this)(static_cast<Args&&>(args)...);
   }

@@ -109,16 +109,21 @@ class DeviceLoop<rank, width, turns, Items<std::index_sequence<I...>, Kinds...>>
 };
 
 /// Calls `start(loop)` with the widest loop that suits the walk. `Kinds` are all its operands.
-template <int rank, int bytes_per_thread, class... Kinds, class Inputs, class Start>
+/// A function `F` that gathers gets a thread for each point, as in a `parallel_for`: its own reads
+/// are most of the traffic, and neighbouring threads must make them side by side.
+template <class F, int rank, int bytes_per_thread, class... Kinds, class Inputs, class Start>
 void with_device_loop(const Walk& walk, const Inputs& inputs, const Start& start) {
   constexpr int width = packet_width<rank, Kinds...>();
   if constexpr (width > 1) {
-    if (suits_packets(walk, width)) {
+    if (!walk.gathers && suits_packets(walk, width)) {
       constexpr int turns = turns_for<Kinds...>(width, bytes_per_thread);
       return start(DeviceLoop<rank, width, turns, Inputs>(walk, inputs));
     }
   }
-  start(DeviceLoop<rank, 1, turns_for<Kinds...>(1, bytes_per_thread), Inputs>(walk, inputs));
+  constexpr bool may_gather =
+      (std::is_same_v<Kinds, Counter> || ...) && !std::is_trivially_copy_constructible_v<F>;
+  constexpr int turns = may_gather ? 1 : turns_for<Kinds...>(1, bytes_per_thread);
+  start(DeviceLoop<rank, 1, turns, Inputs>(walk, inputs));
 }
 
 }  // namespace wherry::detail

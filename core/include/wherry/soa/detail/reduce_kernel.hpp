@@ -168,7 +168,7 @@ struct ReduceKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>, R
     };
     if constexpr (ExecutionTraits<Exec>::is_device) {
       constexpr int bytes_per_thread = 256;  // Kokkos starts few threads for a reduction
-      with_device_loop<rank, bytes_per_thread, Inputs...>(walk, inputs, [&](const auto& loop) {
+      with_device_loop<F, rank, bytes_per_thread, Inputs...>(walk, inputs, [&](const auto& loop) {
         start(loop.threads(), OnDevice<F, std::decay_t<decltype(loop)>>{f, reducer, loop});
       });
     } else {

@@ -26,6 +26,7 @@ struct Walk {
   std::int64_t end = 0;
   const Track* tracks = nullptr;
   int track_count = 0;
+  bool gathers = false;  // the function takes an index, and holds data to use it on
 };
 
 /// Rows of one length, which follow each other along the second dimension.

@@ -1,0 +1,36 @@
+#include "support/functions.hpp"
+
+TEST_ON_EACH_SPACE(DeepCopies);
+
+TEST_P(DeepCopies, FillAndCopyArraysWithoutMovingThem) {
+  const wherry::Array<int*> from("from", 1000);
+  const wherry::Array<int*> to("to", 1000);
+  wherry::deep_copy(space(), from, 7);
+  wherry::deep_copy(space(), wherry::subview(from, std::pair{998, 1000}), 'a');
+  wherry::deep_copy(space(), to, from);
+  EXPECT_EQ(moved(), Moved(0, 0));
+  std::vector<int> expected(1000, 7);
+  expected[998] = expected[999] = 'a';
+  EXPECT_EQ(memory_of(to.get()), expected);
+}
+
+TEST_P(DeepCopies, KeepEachIndexAcrossLayoutsAndMemories) {
+  const HostView<int**> rows("rows", 2, 3);
+  wherry::set_default_space(space());
+  wherry::deep_copy(rows, counted(DeviceView<int**, Kokkos::LayoutLeft>("columns", 2, 3)));
+  EXPECT_EQ(memory_of(rows), (std::vector{0, 2, 4, 1, 3, 5}));
+}
+
+TEST_P(DeepCopies, ReadAnOverlappingSourceAsItWas) {
+  std::vector<int> v = counting(5);
+  wherry::deep_copy(space(), wherry::overwrite(v.data() + 1, 4), wherry::in(v.data(), 4));
+  EXPECT_EQ(v, (std::vector{0, 0, 1, 2, 3}));
+}
+
+TEST_P(DeepCopies, RefuseAnotherShapeEvenIfItWouldBroadcast) {
+  const wherry::Array<int*> to("to", 3);
+  const int line = __LINE__ + 1;
+  const auto copy = [&] { wherry::deep_copy(space(), to, std::vector{9}); };
+  EXPECT_TRUE(throws<wherry::ShapeError>(copy, {"deep_copy", site(line), "\"to\"", "(3)", "(1)"}));
+  EXPECT_EQ(memory_of(to.get()), (std::vector{0, 0, 0}));
+}
