@@ -51,6 +51,11 @@ foreach(device THREADS PTHREAD HPX HIP SYCL OPENMPTARGET OPENACC)
   endif()
 endforeach()
 
+if(Kokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE)
+  message(FATAL_ERROR "The supplied Kokkos was built with Kokkos_ENABLE_COMPILE_AS_CMAKE_LANGUAGE, but "
+    "Wherry and its users compile their sources as C++. Supply one without it.")
+endif()
+
 set(wherry_kokkos_spaces "")
 foreach(space serial openmp cuda)
   string(TOUPPER ${space} device)

@@ -1,10 +1,4 @@
-# Shared unless the user says otherwise: a process must have one set of pools and one ledger.
-if(DEFINED BUILD_SHARED_LIBS)
-  add_library(wherry)
-else()
-  add_library(wherry SHARED)
-endif()
-add_library(wherry::wherry ALIAS wherry)
+wherry_add_library(wherry wherry)
 
 target_sources(wherry PRIVATE
   src/memory/checks/checks.cpp
@@ -106,16 +100,13 @@ target_link_libraries(wherry PUBLIC Kokkos::kokkos PRIVATE ${CMAKE_THREAD_LIBS_I
 if(WHERRY_CHECK_BOUNDS)
   target_compile_definitions(wherry PUBLIC WHERRY_CHECK_BOUNDS=1)
 endif()
-set_target_properties(wherry PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-# A launch would feel the indirection of calls within the library and of its few thread-locals.
-target_link_options(wherry PRIVATE "-Wl,-Bsymbolic-functions")
-function(wherry_set_library_options target)
-  target_compile_options(${target} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
-  target_compile_features(${target} PUBLIC cxx_std_17)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
-  wherry_enable_warnings(${target})
-endfunction()
+# Calls within the library would feel an indirection in each launch.
+target_link_options(wherry PRIVATE LINKER:-Bsymbolic-functions)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # As when they are installed, a parent project's warning flags do not apply to the headers.
+  set_target_properties(wherry PROPERTIES
+    INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "$<BUILD_INTERFACE:$<TARGET_PROPERTY:wherry,INTERFACE_INCLUDE_DIRECTORIES>>")
+endif()
 wherry_set_library_options(wherry)
 wherry_set_library_options(wherry_plain)
 

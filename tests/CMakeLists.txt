@@ -1,4 +1,6 @@
 find_package(GTest REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+include(mpi/AddTest.cmake)
 
 add_library(test_support OBJECT support/main.cpp)
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/core/src")
@@ -90,42 +92,24 @@ add_test(NAME threads COMMAND thread_tests)
 
 add_subdirectory(compile_fail)
 add_subdirectory(configure)
+add_subdirectory(consumer)
 add_subdirectory(faults)
 add_subdirectory(process)
+add_subdirectory(public)
 if(wherry_has_sparse)
   add_subdirectory(sparse)
 endif()
 if(wherry_has_mpi)
   add_subdirectory(mpi)
 endif()
-
-set(consumer "${CMAKE_CURRENT_BINARY_DIR}/consumer")
-add_test(NAME consumer.build COMMAND "${CMAKE_COMMAND}"
-  "-DBUILD=${PROJECT_BINARY_DIR}" "-DWORK=${consumer}" "-DGENERATOR=${CMAKE_GENERATOR}"
-  "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DEMBEDDED_KOKKOS=${wherry_kokkos_is_embedded}"
-  "-DLINK_FLAGS=${CMAKE_EXE_LINKER_FLAGS}" -P "${CMAKE_CURRENT_SOURCE_DIR}/consumer/install_and_build.cmake")
-add_test(NAME consumer.run COMMAND "${consumer}/build/consumer")
-set_tests_properties(consumer.build PROPERTIES FIXTURES_SETUP consumer LABELS no_gpu)
-set_tests_properties(consumer.run PROPERTIES FIXTURES_REQUIRED consumer)
-if(wherry_has_sparse)
-  add_test(NAME consumer.sparse COMMAND "${consumer}/build/sparse_consumer")
-  set_tests_properties(consumer.sparse PROPERTIES FIXTURES_REQUIRED consumer)
-endif()
-if(wherry_has_mpi)
-  wherry_add_mpi_test(consumer.mpi 2 "${consumer}/build/mpi_consumer")
-  set_tests_properties(consumer.mpi PROPERTIES FIXTURES_REQUIRED consumer)
-endif()
-
 if(wherry_has_cli)
   add_subdirectory(cli)
 endif()
 
 if(wherry_backend STREQUAL "cuda")
-  set(check_ptx -P "${CMAKE_CURRENT_SOURCE_DIR}/soa/check_ptx.cmake")
-  add_test(NAME ptx COMMAND "${CMAKE_COMMAND}" "-DPTX=$<TARGET_PROPERTY:addsub,WHERRY_PTX>" ${check_ptx})
-  add_test(NAME consumer.ptx COMMAND "${CMAKE_COMMAND}" "-DPTX=${consumer}/build/ptx/add sub.ptx" ${check_ptx})
-  set_tests_properties(ptx consumer.ptx PROPERTIES LABELS no_gpu)
-  set_tests_properties(consumer.ptx PROPERTIES FIXTURES_REQUIRED consumer)
+  add_test(NAME ptx COMMAND "${CMAKE_COMMAND}" "-DPTX=$<TARGET_PROPERTY:addsub,WHERRY_PTX>"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/soa/check_ptx.cmake")
+  set_tests_properties(ptx PROPERTIES LABELS no_gpu)
 endif()
 
 add_test(NAME docs COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/docs_match_sources.cmake")

@@ -1,4 +1,3 @@
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 set(check "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/check.py")
 
 add_executable(advice_tests advice_test.cpp ../../cli/info/advice.cpp)
@@ -28,11 +27,11 @@ foreach(group IN LISTS groups)
   endif()
 endforeach()
 
-# From the prefix that consumer.build has installed and moved.
-set(installed "${consumer}/moved/${CMAKE_INSTALL_BINDIR}/wherry")
+# From the prefix that consumer.moved.build has installed and moved.
+set(installed "${wherry_consumers_folder}-moved/moved/${CMAKE_INSTALL_BINDIR}/wherry")
 if(wherry_has_sparse)
   add_test(NAME cli.installed COMMAND ${check} "${installed}" usage)
 else()
   add_test(NAME cli.installed COMMAND "${installed}" --version)
 endif()
-set_tests_properties(cli.installed PROPERTIES FIXTURES_REQUIRED consumer LABELS no_gpu)
+set_tests_properties(cli.installed PROPERTIES FIXTURES_REQUIRED moved LABELS no_gpu)

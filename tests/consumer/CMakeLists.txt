@@ -1,22 +1,48 @@
-# A project outside Wherry's tree. Its program is the same for every back end.
-cmake_minimum_required(VERSION 3.22)
-project(consumer CXX)
+# Each way of getting Wherry is two tests. One builds project/ outside the checkout, and one runs it.
 
-find_package(wherry REQUIRED OPTIONAL_COMPONENTS sparse mpi)
-
-add_executable(consumer main.cpp)
-target_link_libraries(consumer PRIVATE wherry::wherry)
-
-if(wherry_sparse_FOUND)
-  add_executable(sparse_consumer solve.cpp)
-  target_link_libraries(sparse_consumer PRIVATE wherry::sparse)
+if(NOT wherry_consumers_folder)
+  set(temporary /tmp)
+  if(DEFINED ENV{TMPDIR})
+    set(temporary "$ENV{TMPDIR}")
+  endif()
+  string(RANDOM LENGTH 12 suffix)
+  set(wherry_consumers_folder "${temporary}/wherry-consumer-${suffix}" CACHE INTERNAL "")
 endif()
 
-if(wherry_mpi_FOUND)
-  add_executable(mpi_consumer ranks.cpp)
-  target_link_libraries(mpi_consumer PRIVATE wherry::mpi)
+if(wherry_kokkos_is_embedded)
+  set(kokkos "--kokkos=${wherry_kokkos_prefix}" "--embedded=${WHERRY_CACHE_DIR}")
+else()
+  set(kokkos "--kokkos=${Kokkos_DIR}")
 endif()
 
-if(wherry_BACKEND STREQUAL "cuda")
-  wherry_add_ptx(addsub ../../examples/soa_abi/addsub.cpp OUTPUT "ptx/add sub.ptx" OPTIONS --fmad=false)
+function(wherry_add_consumer way labels)
+  set(work "${wherry_consumers_folder}-${way}")
+  add_test(NAME consumer.${way}.build COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/build.py"
+    ${way} "${work}" "--cmake=${CMAKE_COMMAND}" "--build=${PROJECT_BINARY_DIR}" --backend=${wherry_backend} ${kokkos}
+    "--configure=-G${CMAKE_GENERATOR}" "--configure=-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
+    "--configure=-DCMAKE_EXE_LINKER_FLAGS=${CMAKE_EXE_LINKER_FLAGS}")
+  add_test(NAME consumer.${way} COMMAND "${CMAKE_CTEST_COMMAND}" --test-dir "${work}/build"
+    --output-on-failure --no-tests=error)
+  add_test(NAME consumer.${way}.remove COMMAND "${CMAKE_COMMAND}" -E rm -rf "${work}")
+  set_tests_properties(consumer.${way}.build PROPERTIES FIXTURES_SETUP ${way} LABELS "no_gpu;${labels}")
+  set_tests_properties(consumer.${way} PROPERTIES FIXTURES_REQUIRED ${way} LABELS "${labels}")
+  set_tests_properties(consumer.${way}.remove PROPERTIES FIXTURES_CLEANUP ${way} LABELS "${labels}")
+endfunction()
+
+wherry_add_consumer(moved "")
+wherry_add_consumer(archive "")
+# These build the core anew.
+wherry_add_consumer(deleted slow)
+wherry_add_consumer(fetched slow)
+wherry_add_consumer(subdirectory slow)
+
+set(moved "${wherry_consumers_folder}-moved/build")
+if(wherry_has_mpi)
+  wherry_add_mpi_test(consumer.moved.mpi 2 "${moved}/mpi_consumer")
+  set_tests_properties(consumer.moved.mpi PROPERTIES FIXTURES_REQUIRED moved)
+endif()
+if(wherry_backend STREQUAL "cuda")
+  add_test(NAME consumer.moved.ptx COMMAND "${CMAKE_COMMAND}" "-DPTX=${moved}/ptx/add sub.ptx"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/../soa/check_ptx.cmake")
+  set_tests_properties(consumer.moved.ptx PROPERTIES FIXTURES_REQUIRED moved LABELS no_gpu)
 endif()

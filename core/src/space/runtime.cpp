@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <cstdio>
 #include <mutex>
 #include <wherry/space/detail/execution_spaces.hpp>
 
@@ -14,6 +15,22 @@ void fence() {
 }
 
 namespace detail {
+
+/// GCC makes an inline variable one for the whole process, even among plugins that are kept apart.
+inline std::atomic<int> copies_of_wherry{0};
+
+namespace {
+
+[[gnu::constructor]] void warn_of_a_second_copy() {
+  if (++copies_of_wherry != 2) return;
+  std::fputs(
+      "wherry: this process has loaded a second copy of Wherry, and neither knows what the other "
+      "tracks, so data that they share can be stale. Build Wherry as a shared library, and link "
+      "everything to that one.\n",
+      stderr);
+}
+
+}  // namespace
 
 struct DoNothing {
   KOKKOS_FUNCTION void operator()(int /*index*/) const {}

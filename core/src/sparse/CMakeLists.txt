@@ -1,12 +1,7 @@
 set(backends "${PROJECT_SOURCE_DIR}/backends")
 
-get_target_property(type wherry TYPE)
-string(REPLACE "_LIBRARY" "" type ${type})
-add_library(wherry_sparse ${type} launches.cpp report.cpp)
-add_library(wherry::sparse ALIAS wherry_sparse)
+wherry_add_library(wherry_sparse sparse launches.cpp report.cpp)
 target_link_libraries(wherry_sparse PUBLIC wherry PRIVATE WherryKLU::KLU)
-set_target_properties(wherry_sparse PROPERTIES EXPORT_NAME sparse
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 if(wherry_kokkos_has_cuda)
   target_sources(wherry_sparse PRIVATE "${backends}/cuda/sparse_teams.cpp")
 endif()

@@ -4,5 +4,5 @@ project(parent CXX)
 
 add_subdirectory(../../.. wherry)
 
-add_executable(app ../../consumer/main.cpp)
+add_executable(app ../../consumer/project/main.cpp)
 target_link_libraries(app PRIVATE wherry::wherry Kokkos::kokkos)

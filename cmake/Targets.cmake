@@ -1,0 +1,33 @@
+# What Wherry's own targets have in common. None of it reaches their users.
+
+function(wherry_enable_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra)
+  if(WHERRY_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+endfunction()
+
+# For each target whose objects go into a library.
+function(wherry_set_library_options target)
+  # A launch would feel the indirection of calls within the library and of its few thread-locals.
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  wherry_enable_warnings(${target})
+endfunction()
+
+# wherry_add_library(target name sources...) adds the library that users know as wherry::<name>.
+function(wherry_add_library target name)
+  # Shared unless the user says otherwise: a process must have one set of pools and one ledger.
+  if(NOT DEFINED BUILD_SHARED_LIBS)
+    set(type SHARED)
+  else()
+    set(type "")
+  endif()
+  add_library(${target} ${type} ${ARGN})
+  add_library(wherry::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  # Kokkos::finalize calls into it, which may be after the last plugin that used it was closed.
+  target_link_options(${target} PRIVATE LINKER:-z,nodelete)
+endfunction()
