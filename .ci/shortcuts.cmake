@@ -1,16 +1,8 @@
 # Shortens the builds that only CI uses. Given as CMAKE_PROJECT_wherry_INCLUDE.
-# The serial build does without it, and compiles the library file by file as a user does.
+# The test consumer.deleted compiles the core file by file, as a user does.
 
 function(wherry_take_shortcuts)
   set_target_properties(wherry PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
-
-  foreach(program wherry_perf mpi_perf)
-    if(TARGET ${program})
-      # Each file has a variable `suite`.
-      set_target_properties(${program} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16
-        UNITY_BUILD_UNIQUE_ID WHERRY_FILE_ID UNITY_BUILD_CODE_BEFORE_INCLUDE "#define suite WHERRY_FILE_ID")
-    endif()
-  endforeach()
 
   # CI cannot run device code, so optimising it is wasted. It still goes through ptxas.
   if(wherry_uses_nvcc)

@@ -77,7 +77,7 @@ def main() -> int:
         for compiled, its_flags in compiled_in(build):
             for source in [compiled, *sources_of(compiled)]:
                 flags[source.resolve()] = its_flags
-    # No build compiles the consumer, which needs only what an example does.
+    # No build here compiles the consumer, which needs only what an example does.
     like_an_example = flags[ROOT / "examples/10_heat_mpi.cpp"]
     # Nor the peer that needs cuDSS.
     flags.setdefault(ROOT / "perf/sparse/cudss_peer.cpp", flags[ROOT / "perf/map.cpp"])

@@ -1,6 +1,5 @@
-// One functor, run on every space, with its data on the host and on the device.
+// One functor, with one array on the host and one on the device.
 
-#include <cstdio>
 #include <vector>
 #include <wherry/wherry.hpp>
 
@@ -13,18 +12,10 @@ struct Saxpy {
 
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  const std::int64_t n = 1000;
-  const std::vector<double> x(n, 1.0);    // host memory
-  const Kokkos::View<double*> y("y", n);  // device memory in a CUDA build
+  const std::vector<double> x(1000, 1.0);    // host memory
+  const Kokkos::View<double*> y("y", 1000);  // device memory in a CUDA build
 
-  wherry::parallel_for("saxpy", n, Saxpy{2.0, x, y});  // on the default space
-  double expected = 2.0;
-  for (const wherry::Space space : wherry::available_spaces()) {
-    wherry::parallel_for(space, "saxpy", n, Saxpy{2.0, x, y});
-    expected += 2.0;
-  }
-
-  const double last = wherry::get(y)(n - 1);
-  std::printf("y = %g\n", last);
-  return last == expected ? 0 : 1;
+  wherry::parallel_for("saxpy", 1000, Saxpy{2.0, x, y});  // on the default space
+  wherry::parallel_for(wherry::Space::automatic, "saxpy", 1000, Saxpy{3.0, x, y});
+  return wherry::get(y)(999) == 5.0 ? 0 : 1;
 }

@@ -112,4 +112,7 @@ if(wherry_backend STREQUAL "cuda")
   set_tests_properties(ptx PROPERTIES LABELS no_gpu)
 endif()
 
-add_test(NAME docs COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/docs_match_sources.cmake")
+add_test(NAME docs COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/docs.py")
+add_test(NAME spack.version COMMAND "${CMAKE_COMMAND}" -E cat
+  "${PROJECT_SOURCE_DIR}/spack/spack_repo/wherry/packages/wherry/package.py")
+set_tests_properties(spack.version PROPERTIES PASS_REGULAR_EXPRESSION "version\\(\"${PROJECT_VERSION}\"\\)")

@@ -100,6 +100,9 @@ build() {
   PATH=$path cmake --build "$1" --parallel "$(nproc)" ${2:+--target "${@:2}"}
 }
 
+# check FOLDER TESTS [CTEST OPTION...]
+check() { ctest --test-dir "$1" --output-on-failure --no-tests=error --tests-regex "${@:2}"; }
+
 # Call before running what was built for a back end.
 prepare_to_run() {
   if [[ $1 == cuda ]] && ! nvidia-smi -L >/dev/null 2>&1; then

@@ -1,0 +1,117 @@
+from pathlib import Path
+
+from spack.package import (
+    InstallError,
+    conflicts,
+    depends_on,
+    install_test_root,
+    install_tree,
+    license,
+    requires,
+    run_after,
+    variant,
+    version,
+    which,
+)
+from spack_repo.builtin.build_systems.cmake import CMakePackage
+from spack_repo.builtin.build_systems.cuda import CudaPackage
+
+CHECKOUT = Path(__file__).resolve().parents[5]
+
+
+class Wherry(CMakePackage, CudaPackage):
+    """Runs one Kokkos functor on Serial, OpenMP or CUDA, wherever its data lives."""
+
+    license("BSD-3-Clause")
+    test_requires_compiler = True
+
+    # There is nothing to fetch: this builds the checkout that it lies in, as it stands.
+    has_code = False
+    version("0.1.0")
+
+    variant("openmp", default=True, description="Offer the OpenMP space")
+    variant("sparse", default=True, description="Build the sparse solver, wherry::sparse")
+    variant("mpi", default=False, description="Build wherry::mpi")
+    variant("shared", default=True, description="Build shared libraries")
+    variant(
+        "cuda_arch",
+        default="none",
+        values=("none", *CudaPackage.cuda_arch_values),
+        multi=False,  # as in Kokkos
+        sticky=True,
+        when="+cuda",
+        description="CUDA architecture",
+    )
+
+    depends_on("cxx", type="build")
+    depends_on("cmake@3.22:", type=("build", "test"))
+    depends_on("cli11@2:", type="build")
+    depends_on("kokkos@3.7: +serial")
+    depends_on("kokkos-kernels", when="+sparse")
+    depends_on("suite-sparse", when="+sparse")
+    depends_on("mpi@3:", when="+mpi")
+
+    for choice in ("+openmp", "~openmp", "+cuda", "~cuda", "+shared", "~shared"):
+        depends_on(f"kokkos {choice}", when=choice)
+        depends_on(f"kokkos-kernels {choice}", when=f"+sparse {choice}")
+    for architecture in CudaPackage.cuda_arch_values:
+        choice = f"+cuda cuda_arch={architecture}"
+        depends_on(f"kokkos {choice}", when=choice)
+        depends_on(f"kokkos-kernels {choice}", when=f"+sparse {choice}")
+        if int(architecture.rstrip("af")) < 70:
+            conflicts(choice, msg="Wherry needs a GPU of compute capability 7.0 or later")
+
+    depends_on("kokkos +wrapper", when="+cuda")  # or the solver would reach for any clang
+    requires("^kokkos +cuda_lambda", when="+cuda ^kokkos@:4", msg="Wherry launches lambdas")
+    conflicts("+cuda cuda_arch=none", msg="+cuda needs an architecture, such as cuda_arch=90")
+    conflicts("^kokkos cxxstd=14", msg="Wherry needs C++17 or later")
+    conflicts("^kokkos +cmake_lang", msg="Wherry compiles CUDA code as C++, so use kokkos+wrapper")
+    for device in ("threads", "hpx", "rocm", "sycl"):
+        conflicts(f"^kokkos +{device}", msg="Wherry knows only Serial, OpenMP and CUDA")
+    for system in ("darwin", "freebsd", "windows"):
+        conflicts(f"platform={system}", msg="Wherry runs on Linux only")
+
+    sanity_check_is_file = ["bin/wherry", "include/wherry/wherry.hpp"]
+
+    @property
+    def root_cmakelists_dir(self) -> str:
+        if not (CHECKOUT / "cmake/wherryConfig.cmake.in").is_file():
+            raise InstallError(
+                f"This recipe builds the Wherry checkout that it lies in, but {CHECKOUT} is none. "
+                "Give `spack repo add` the folder spack/spack_repo/wherry of a whole checkout."
+            )
+        return str(CHECKOUT)
+
+    def compiler_args(self) -> list[str]:
+        if not self.spec.satisfies("+cuda"):
+            return []
+        return [self.define("CMAKE_CXX_COMPILER", self["kokkos"].kokkos_cxx)]
+
+    def cmake_args(self) -> list[str]:
+        spaces = [name for name in ("cuda", "openmp") if self.spec.satisfies(f"+{name}")]
+        return [
+            *self.compiler_args(),
+            self.define("WHERRY_BACKEND", spaces[0] if spaces else "serial"),
+            self.define("Kokkos_ROOT", self.spec["kokkos"].prefix),
+            # A Kokkos that cannot be found is then an error, and no reason to embed one.
+            self.define("CMAKE_REQUIRE_FIND_PACKAGE_Kokkos", True),
+            self.define("WHERRY_CLI", True),
+            self.define_from_variant("WHERRY_SPARSE", "sparse"),
+            self.define_from_variant("WHERRY_ITERATIVE", "sparse"),
+            self.define_from_variant("WHERRY_MPI", "mpi"),
+            self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
+        ]
+
+    @run_after("install")
+    def keep_the_consumer(self) -> None:
+        install_tree(str(CHECKOUT / "tests/consumer/project"), install_test_root(self))
+
+    def test_consumer(self) -> None:
+        """Builds a project against the installed Wherry, and runs it on each space."""
+        cmake = self.spec["cmake"].command
+        settings = [self.define("wherry_ROOT", self.prefix), self.define("COMPONENTS", True)]
+        source = self.test_suite.current_test_cache_dir
+        cmake("-S", source, "-B", "build", *settings, *self.compiler_args())
+        cmake("--build", "build")
+        ctest = which(self.spec["cmake"].prefix.bin.ctest, required=True)
+        ctest("--test-dir", "build", "--output-on-failure", "--no-tests=error")

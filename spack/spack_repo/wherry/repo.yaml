@@ -1,0 +1,3 @@
+repo:
+  namespace: wherry
+  api: v2.0
