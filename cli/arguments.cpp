@@ -31,8 +31,8 @@ void add_choice(CLI::App& app, const std::string& option, const std::string& hel
   for (int k = 0; k <= static_cast<int>(last); ++k) names.emplace_back(name_of(Enum(k)));
   const std::string choices = detail::listed(names, "or");
   const auto choose = [=, &target](const std::string& given) {
-    std::string name = given;
-    for (char& c : name) c = c == '-' ? '_' : std::tolower(c, std::locale::classic());
+    std::string name = detail::lower_case(given);
+    std::replace(name.begin(), name.end(), '-', '_');
     const auto found = std::find(names.begin(), names.end(), name == "auto" ? "automatic" : name);
     if (found == names.end()) reject(option, given, choices);
     target = static_cast<Enum>(found - names.begin());

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <new>
 #include <string_view>
 #include <wherry/diagnostics/error.hpp>
 
 #include "command.hpp"
+#include "diagnostics/text.hpp"
 #include "json.hpp"
 
 namespace wherry::cli {
@@ -28,12 +28,8 @@ Exit run_program(int argc, const char* const* argv) {
     const Exit result = parse_arguments(argc, argv)();
     if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return result;
     return report_error("wherry: the standard output cannot be written.", false);
-  } catch (const Error& error) {
-    return report_error(error.what(), as_json);
-  } catch (const std::bad_alloc&) {
-    return report_error("wherry: not enough memory.", as_json);
   } catch (const std::exception& error) {
-    return report_error(std::string("wherry: ") + error.what(), as_json);
+    return report_error("wherry: " + detail::cause_of(error), as_json);
   }
 }
 

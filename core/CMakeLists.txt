@@ -17,6 +17,7 @@ add_library(wherry_plain OBJECT
   src/diagnostics/environment.cpp
   src/diagnostics/explanation_text.cpp
   src/diagnostics/final_report.cpp
+  src/diagnostics/label.cpp
   src/diagnostics/ledger.cpp
   src/diagnostics/mismatch.cpp
   src/diagnostics/quoting.cpp
@@ -45,6 +46,8 @@ add_library(wherry_plain OBJECT
   src/memory/overlap.cpp
   src/memory/pipeline.cpp
   src/memory/pool.cpp
+  src/memory/recorded_copy.cpp
+  src/memory/results.cpp
   src/memory/snapshot.cpp
   src/memory/source.cpp
   src/memory/source_blocks.cpp

@@ -73,6 +73,26 @@ Medians compare(benchmark::State& state, const Peer& peer, const Wherry& wherry)
   return medians;
 }
 
+/// Whether two contiguous Views have the same elements, and not only zeros.
+template <class View>
+bool agree(const View& a, const View& b) {
+  return std::equal(a.data(), a.data() + a.size(), b.data()) &&
+         std::any_of(a.data(), a.data() + a.size(), [](auto value) { return value != 0; });
+}
+
+/// Whether `ours` writes into the cleared Views what `peer` does.
+template <class Peer, class Ours, class... Views>
+bool write_alike(const Peer& peer, const Ours& ours, const Views&... outputs) {
+  (Kokkos::deep_copy(outputs, 0), ...);
+  peer();
+  const auto agrees_with = [&](const auto&... expected) {
+    (Kokkos::deep_copy(outputs, 0), ...);
+    ours();
+    return (agree(expected, wherry::get(outputs)) && ...);
+  };
+  return agrees_with(wherry::get(outputs)...);
+}
+
 template <class Function>
 void add(const std::string& name, int rounds, const Function& function) {
   benchmark::RegisterBenchmark(name.c_str(), function)

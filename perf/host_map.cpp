@@ -1,7 +1,5 @@
 // Maps on Serial and OpenMP, against `omp simd` loops written by hand.
 
-#include <cstring>
-
 #include "compare.hpp"
 #include "functions.hpp"
 
@@ -13,11 +11,6 @@ using HostExec = Kokkos::DefaultHostExecutionSpace;
 template <class T>
 auto data(std::int64_t n) {
   return scrambled<T, HostExec>(n);
-}
-
-template <class View>
-bool same(const View& a, const View& b) {
-  return std::memcmp(a.data(), b.data(), a.size() * sizeof(typename View::value_type)) == 0;
 }
 
 template <class T>
@@ -69,14 +62,7 @@ void compete(benchmark::State& state, const Theirs& theirs, const Ours& ours,
              const Outputs&... outputs) {
   compare(
       state, [&] { return seconds_for(theirs); }, [&] { return seconds_for(ours); });
-  theirs();
-  const auto expected = std::make_tuple(wherry::get(outputs)...);
-  (std::memset(outputs.data(), 1, outputs.size() * sizeof(typename Outputs::value_type)), ...);
-  ours();
-  const auto is_right = [&](const auto&... each) {
-    return (same(each, wherry::get(outputs)) && ...);
-  };
-  check(state, std::apply(is_right, expected));
+  check(state, write_alike(theirs, ours, outputs...));
 }
 
 template <class T, std::int64_t bytes = gib>

@@ -50,27 +50,12 @@ View filled(const View& view, int period) {
   return view;
 }
 
-/// Whether `ours` writes into a cleared `result` what `peer` does.
-template <class View, class Peer, class Ours>
-bool same_output(const View& result, const Peer& peer, const Ours& ours) {
-  Kokkos::deep_copy(result, 0);
-  peer();
-  const auto expected = wherry::get(result);
-  Kokkos::deep_copy(result, 0);
-  ours();
-  const auto found = wherry::get(result);
-  const auto* end = found.data() + found.size();
-  return std::equal(found.data(), found.data() + found.size(), expected.data()) &&
-         std::any_of(static_cast<decltype(end)>(found.data()), end,
-                     [](auto value) { return value != 0; });
-}
-
 template <class View, class Peer, class Ours>
 void compare_outputs(benchmark::State& state, const View& result, const Peer& peer,
                      const Ours& ours) {
   compare(
       state, [&] { return seconds_until_done(peer); }, [&] { return seconds_until_done(ours); });
-  check(state, same_output(result, peer, ours));
+  check(state, write_alike(peer, ours, result));
 }
 
 template <class Exec, class T>

@@ -2,8 +2,8 @@
 // calls.
 
 #include <cmath>
-#include <cstring>
 
+#include "allocation_peak.hpp"
 #include "compare.hpp"
 
 namespace perf {
@@ -19,17 +19,6 @@ struct SineOf {
 };
 
 namespace {
-
-std::int64_t pinned_bytes = 0;
-std::int64_t most_pinned_bytes = 0;
-
-template <int sign>
-void note_allocation(Kokkos::Tools::SpaceHandle space, const char* /*label*/, const void* /*data*/,
-                     std::uint64_t bytes) {
-  if (std::strstr(space.name, "Pinned") == nullptr) return;
-  pinned_bytes += sign * static_cast<std::int64_t>(bytes);
-  most_pinned_bytes = std::max(most_pinned_bytes, pinned_bytes);
-}
 
 std::vector<double> angles(std::int64_t n) {
   std::vector<double> values(n);
@@ -87,20 +76,16 @@ void sine_beyond_the_limit(benchmark::State& state, std::int64_t limit) {
 void pinned_memory(benchmark::State& state, std::int64_t bytes) {
   std::vector<double> values = angles(bytes / 8);
   wherry::release_cached_memory();
-  pinned_bytes = most_pinned_bytes = 0;
-  Kokkos::Tools::Experimental::set_allocate_data_callback(note_allocation<1>);
-  Kokkos::Tools::Experimental::set_deallocate_data_callback(note_allocation<-1>);
+  const AllocationPeak pinned(Kokkos::CudaHostPinnedSpace::name());
   while (state.KeepRunning()) {
     state.SetIterationTime(seconds_for([&] {
       sine_on_wherry(values);
       sine_by_map(values);
     }));
   }
-  Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
-  Kokkos::Tools::Experimental::set_deallocate_data_callback(nullptr);
-  state.counters["pinned_MiB"] = static_cast<double>(most_pinned_bytes) / (1 << 20);
+  state.counters["pinned_MiB"] = AllocationPeak::bytes() / (1 << 20);
   const std::size_t last = values.size() - 1;
-  check(state, most_pinned_bytes > 0 &&
+  check(state, AllocationPeak::bytes() > 0 &&
                    std::abs(values[last] -
                             std::sin(std::sin(1e-3 * static_cast<double>(last % 3001)))) < 1e-14);
 }

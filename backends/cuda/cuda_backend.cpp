@@ -24,11 +24,13 @@ cudaEvent_t as_cuda(Event event) { return static_cast<cudaEvent_t>(event); }
 struct DefaultInstance {
   int device;
   std::uintptr_t id;
+  std::int64_t capacity;
 };
 
 const DefaultInstance& default_instance() {
-  static const DefaultInstance facts{Kokkos::Cuda{}.cuda_device(),
-                                     ExecutionTraits<Kokkos::Cuda>::instance_id(Kokkos::Cuda{})};
+  static const DefaultInstance facts{
+      Kokkos::Cuda{}.cuda_device(), ExecutionTraits<Kokkos::Cuda>::instance_id(Kokkos::Cuda{}),
+      static_cast<std::int64_t>(Kokkos::Cuda{}.cuda_device_prop().totalGlobalMem)};
   return facts;
 }
 
@@ -71,9 +73,7 @@ class CudaBackend final : public Backend {
             nullptr};
   }
 
-  std::int64_t capacity() override {
-    return static_cast<std::int64_t>(Kokkos::Cuda{}.cuda_device_prop().totalGlobalMem);
-  }
+  std::int64_t capacity() override { return default_instance().capacity; }
 
   std::byte* allocate(Memory memory, std::int64_t bytes) override {
     if (memory == Memory::device && bytes > capacity()) return nullptr;

@@ -5,6 +5,7 @@
 
 #include "sparse/kernel/numbers.hpp"
 #include "sparse/launches.hpp"
+#include "sparse/members.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
@@ -67,7 +68,7 @@ bool suits_a_lane_for_each_column(const Job& job) {
 void run_columns(const Call& call, const Job& job) {
   Job columns = job;
   for (Rows* rows : {&columns.values, &columns.factors, &columns.b, &columns.x}) {
-    rows->data += job.member(0) * rows->member * size_of(job.scalar);
+    *rows = member_of(*rows, job.member(0), job.scalar);
     rows->member = 0;
   }
   columns.b.member = job.b.column;

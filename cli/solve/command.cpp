@@ -1,20 +1,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdio>
-#include <system_error>
 
 #include "diagnostics/text.hpp"
 #include "runtime.hpp"
 #include "solve/summary.hpp"
+#include "sparse/matrix_market/format.hpp"
+#include "sparse/matrix_market/output_file.hpp"
 
 namespace wherry::cli {
 namespace {
 
 bool writes_to_stdout(const SolveRequest& request) {
-  const std::string& path = request.output;
-  return path == "/dev/stdout" || path == "/dev/fd/1" || path == "/proc/self/fd/1";
+  return detail::matrix_market::descriptor_behind(request.output) == STDOUT_FILENO;
 }
 
 /// Finds the usual mistakes before a long solve, not after it.
@@ -26,7 +25,7 @@ void check_output(const SolveRequest& request) {
   }
   const auto require_writable = [&](const std::string& place) {
     if (::access(place.c_str(), W_OK) == 0) return;
-    throw FileError(path, 0, "cannot be written: " + std::generic_category().message(errno) + ".");
+    throw FileError(path, 0, "cannot be written: " + detail::matrix_market::system_cause());
   };
   struct stat output {};
   if (::stat(path.c_str(), &output) != 0)

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <cstdio>
 #include <limits>
-#include <new>
+
+#include "diagnostics/text.hpp"
+#include "sparse/tolerance.hpp"
 
 namespace wherry::cli {
 namespace {
@@ -16,7 +18,7 @@ constexpr double too_long_to_repeat_seconds = 10;  // warming up is then a small
 /// The solver's residuals are rounded in double, so ours may be a little larger.
 bool confirms(double backward_error, const sparse::Options& options) {
   const double rounding = 16 * std::numeric_limits<double>::epsilon();
-  return backward_error <= 2 * options.tolerance.value_or(1e-12) + rounding;
+  return backward_error <= 2 * options.tolerance.value_or(detail::default_tolerance) + rounding;
 }
 
 std::string progress_text(const sparse::Progress& at, bool has_many) {
@@ -104,8 +106,7 @@ Result run_contender(const Contender& contender, const SolveRequest& request,
   } catch (const std::exception& error) {
     if (!request.compares) throw;
     result = {contender};
-    const bool is_for_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-    result.error = is_for_memory ? "wherry: not enough memory." : error.what();
+    result.error = "wherry: " + detail::cause_of(error);
   }
   return result;
 }

@@ -107,10 +107,7 @@ std::string summary_text(const SolveRequest& request, const Summary& summary) {
 
 std::string failure_text(const SolveRequest& request, const Result& result) {
   const std::string start = "wherry: " + (request.compares ? result.contender.name() + ": " : "");
-  if (!result.error.empty()) {
-    const std::string_view prefix = "wherry: ";
-    return start + result.error.substr(result.error.rfind(prefix, 0) == 0 ? prefix.size() : 0);
-  }
+  if (!result.error.empty()) return start + result.error.substr(result.error.find(' ') + 1);
   switch (result.first.status) {
     case sparse::Status::singular: return start + "the matrix is singular.";
     case sparse::Status::ill_conditioned:

@@ -1,19 +1,18 @@
 #include "solve/system.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "diagnostics/text.hpp"
+#include "space/backend.hpp"
+#include "sparse/matrix_market/format.hpp"
 
 namespace wherry::cli {
 namespace {
 
-std::string shape_of(const mm::Header& header) {
-  return std::to_string(header.row_count) + " x " + std::to_string(header.column_count);
-}
+using detail::matrix_market::shape_text;
 
 template <class T>
 void require_finite(const std::string& path, std::int64_t row, std::int64_t column, T value) {
@@ -25,7 +24,7 @@ void require_finite(const std::string& path, std::int64_t row, std::int64_t colu
 
 /// Linux would grant the memory, and end the program without a word once it is used.
 void require_memory(std::int64_t batch, double bytes_each) {
-  const std::int64_t memory = std::int64_t{::sysconf(_SC_PHYS_PAGES)} * ::sysconf(_SC_PAGESIZE);
+  const std::int64_t memory = detail::backend(detail::Side::host).capacity();
   if (static_cast<double>(batch) * bytes_each <= static_cast<double>(memory)) return;
   throw OutOfMemory("not enough memory for --batch " + std::to_string(batch) +
                     ": each copy takes " +
@@ -47,7 +46,7 @@ Inputs::Inputs(const SolveRequest& request) : a(request.matrix, request.limits) 
   const mm::Header& header = a.header();
   if (header.row_count != header.column_count || header.row_count == 0) {
     throw FileError(request.matrix, 0,
-                    "the matrix is " + shape_of(header) + ", but must be square and not empty.");
+                    "the matrix is " + shape_text(header) + ", but must be square and not empty.");
   }
   if (request.b.empty()) return;
 
@@ -57,8 +56,8 @@ Inputs::Inputs(const SolveRequest& request) : a(request.matrix, request.limits) 
   const mm::Header& given = b.emplace(request.b, limits).header();
   if (given.row_count != header.row_count || given.column_count == 0) {
     throw FileError(request.b, 0,
-                    "b is " + shape_of(given) + ", but A is " + shape_of(header) + ". It needs " +
-                        detail::counted(header.row_count, "row") +
+                    "b is " + shape_text(given) + ", but A is " + shape_text(header) +
+                        ". It needs " + detail::counted(header.row_count, "row") +
                         ", and a column for each right-hand side.");
   }
 }
@@ -109,6 +108,11 @@ double backward_error(const System<T>& system, const std::vector<T>& x) {
   const std::int64_t rhs = system.b.column_count;
   std::vector<decltype(widened(T{}))> products(n);
   std::vector<long double> row_norms(n);
+  const auto place_of = [&](std::int64_t e) { return std::pair(a.columns[e], a.rows[e]); };
+  std::vector<std::int64_t> by_place(system.entries());
+  std::iota(by_place.begin(), by_place.end(), 0);
+  std::stable_sort(by_place.begin(), by_place.end(),
+                   [&](std::int64_t e, std::int64_t f) { return place_of(e) < place_of(f); });
   long double worst = 0;
   for (std::int64_t column = 0; column < system.batch * rhs; ++column) {
     const std::int64_t k = column / rhs;
@@ -120,8 +124,13 @@ double backward_error(const System<T>& system, const std::vector<T>& x) {
       x_norm = std::max(x_norm, modulus(unknown(i)));
       products[i] = row_norms[i] = 0;
     }
-    for (std::int64_t e = 0; e < system.entries(); ++e) {
-      const auto value = widened(a.values[k * system.entries() + e]);
+    for (auto next = by_place.begin(); next != by_place.end();) {
+      // Entries at one place add first, since those that cancel would inflate the norm.
+      const std::int64_t e = *next;
+      auto value = widened(T{});
+      for (; next != by_place.end() && place_of(*next) == place_of(e); ++next) {
+        value += widened(a.values[k * system.entries() + *next]);
+      }
       products[a.rows[e]] += value * unknown(a.columns[e]);
       row_norms[a.rows[e]] += modulus(value);
     }

@@ -1,6 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-add_library(sparse_peers STATIC klu_peers.cpp workload.cpp)
+add_library(sparse_peers STATIC answers.cpp klu_peers.cpp workload.cpp)
 target_link_libraries(sparse_peers PRIVATE WherryKLU::KLU OpenMP::OpenMP_CXX)
 # The reader's header needs no Kokkos, whose flags would send these files through nvcc.
 target_include_directories(sparse_peers PRIVATE "${PROJECT_SOURCE_DIR}/core/include")

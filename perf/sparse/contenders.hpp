@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "workload.hpp"
+#include "answers.hpp"
 
 namespace perf {
 
@@ -13,11 +13,6 @@ struct Contender {
   std::function<void()> run;
   std::function<bool()> is_right;
 };
-
-inline constexpr double tolerance = 1e-12;
-
-/// The peers do not check their answers, so they may miss Wherry's tolerance by this much.
-inline constexpr double peer_tolerance = 1e-9;
 
 /// klu_factor and klu_solve on one thread, for the first so many systems.
 template <class T>

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <optional>
 
+#include "../allocation_peak.hpp"
 #include "../compare.hpp"
 #include "runner.hpp"
 
@@ -75,28 +76,13 @@ class MemoryPeaks {
     malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << 5;  // resets the peak
     host_before_ = peak_resident_bytes();
-    device_now = device_peak = 0;
-    Kokkos::Tools::Experimental::set_allocate_data_callback(note<1>);
-    Kokkos::Tools::Experimental::set_deallocate_data_callback(note<-1>);
+    device_.emplace("Cuda");
   }
-  ~MemoryPeaks() {
-    Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
-    Kokkos::Tools::Experimental::set_deallocate_data_callback(nullptr);
-  }
-  MemoryPeaks(const MemoryPeaks&) = delete;
-  MemoryPeaks& operator=(const MemoryPeaks&) = delete;
 
   double host() const { return peak_resident_bytes() - host_before_; }
-  static double device() { return device_peak; }
+  static double device() { return AllocationPeak::bytes(); }
 
  private:
-  template <int sign>
-  static void note(Kokkos::Tools::SpaceHandle space, const char* /*label*/, const void* /*data*/,
-                   std::uint64_t bytes) {
-    if (std::string(space.name) == "Cuda") device_now += sign * static_cast<double>(bytes);
-    device_peak = std::max(device_peak, device_now);
-  }
-
   static double peak_resident_bytes() {
     std::ifstream status("/proc/self/status");
     for (std::string word; status >> word && word != "VmHWM:";) continue;
@@ -105,8 +91,7 @@ class MemoryPeaks {
     return 1024 * kibibytes;
   }
 
-  static inline double device_now = 0;
-  static inline double device_peak = 0;
+  std::optional<AllocationPeak> device_;
   double host_before_;
 };
 

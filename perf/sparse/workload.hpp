@@ -25,14 +25,6 @@ struct Workload {
   const T* values_of(std::int64_t k) const { return values.data() + k * entries(); }
 };
 
-/// Solutions, with the strides of the row and of the right-hand side within a system.
-template <class T>
-struct Solutions {
-  const T* data;
-  std::int64_t row;
-  std::int64_t column;
-};
-
 Workload<Complex> mzi_chain(int stages, std::int64_t batch);
 
 /// A public matrix from the folder that WHERRY_MATRICES names, or else a generated one of its
@@ -44,14 +36,5 @@ Workload<double> convection_diffusion(int side, int dimensions);
 
 /// A number in [0, 1) that depends on nothing else.
 double scatter(std::uint64_t key);
-
-/// The row-wise backward error of one solution, or NaN. Leaves the residual in `residual`.
-template <class T>
-double backward_error(const Workload<T>& work, std::int64_t k, int r, const T* x,
-                      std::int64_t stride, std::vector<T>& residual);
-
-/// Whether the first `count` systems are all solved to within `tolerance`.
-template <class T>
-bool are_solved(const Workload<T>& work, Solutions<T> x, std::int64_t count, double tolerance);
 
 }  // namespace perf

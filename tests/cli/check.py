@@ -168,7 +168,9 @@ def usage() -> None:
     for cause, output in ("No such file", "no/x"), ("directory", "."), ("also an input", a):
         done = run("solve", a, "-o", output, code=2)
         expect(cause in done.stderr and not done.stdout, done)
-    expect("both" in run("solve", a, "-o", "-", "--json", code=2).stderr)
+    Path("link").symlink_to("/dev/stdout")
+    for output in "-", "link":
+        expect("both" in run("solve", a, "-o", output, "--json", code=2).stderr)
 
     def in_two_gigabytes() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9, 2 * 10**9))
@@ -206,6 +208,11 @@ def solving() -> None:
     expect_x("x.mtx", [[-0.5j]])
     piped = run("solve", "-", "-o", "-", *on_space, input=Path("A.mtx").read_text())
     expect(piped.stdout == "%%MatrixMarket matrix array real general\n2 1\n0.375\n0.25\n", piped)
+
+    # Entries that cancel must not hide the residual of 49 x = 1.
+    entries = ["1 1 3", "1 1 1e16", "1 1 -1e16", "1 1 49"]
+    cancelling = solve(save("cancelling.mtx", "coordinate real general", *entries))
+    expect(1e-18 < cancelling["backward_error"] < 1e-15, cancelling)
 
     Path("kept").write_text("old")
     nearly = save("nearly.mtx", "array real symmetric", "2 2", "1", "-1", "1.0000000000000002")

@@ -55,14 +55,15 @@ class Consumer:
 
     def build_project_with(self, prefix: Path, *settings: str) -> None:
         self.build_project(f"-DCMAKE_PREFIX_PATH={prefix}", *settings)
-        names = ["wherry"] if self.options.embedded is None else ["wherry", "kokkos"]
+        names = ["wherry"] if any(prefix.glob("lib*/libwherry.so")) else []
+        names += [] if self.options.embedded is None else ["kokkos"]
         require_own_libraries(self.work / "build/consumer", names, prefix)
 
     def copy_of_the_core(self) -> Path:
         copy = self.work / "source"
         copy.mkdir()
         for name in CORE_SOURCES:
-            (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, copy / name)
+            run("cp", "-R", ROOT / name, copy)
         return copy
 
     def install_and_move(self, build: Path) -> Path:
@@ -71,7 +72,8 @@ class Consumer:
 
     def moved(self) -> None:
         prefix = self.install_and_move(self.options.build)
-        self.build_project_with(prefix, "-DCOMPONENTS=ON", "-DPLUGINS=ON")
+        components = f"-DCOMPONENTS={';'.join(self.options.component)}"
+        self.build_project_with(prefix, components, "-DPTX=ON", "-DPLUGINS=ON")
 
     def archive(self) -> None:
         cpack = self.options.cmake.with_name("cpack")
@@ -114,6 +116,7 @@ def main() -> None:
     parser.add_argument("--backend", required=True)
     parser.add_argument("--kokkos", required=True, help="where its Kokkos is")
     parser.add_argument("--embedded", help="the cache folder, if that Kokkos is the embedded one")
+    parser.add_argument("--component", action="append", default=[], help="one that was built")
     parser.add_argument("--configure", action="append", default=[], help="an option for CMake")
     options = parser.parse_args()
     shutil.rmtree(options.work, ignore_errors=True)

@@ -43,7 +43,9 @@ def require_no_leaked_names(build: Path) -> None:
 
 
 def require_own_libraries(program: Path, names: list[str], prefix: Path) -> None:
-    loaded = re.findall(r"(\S+) => (.+) \(", subprocess.check_output(["ldd", program], text=True))
+    listing = subprocess.check_output(["ldd", program], text=True)
+    require_none([name for name in names if f"lib{name}" not in listing], "The consumer lacks")
+    loaded = re.findall(r"(\S+) => (.+?)(?: \(0x.*)?$", listing, re.MULTILINE)
     paths = [path for library, path in loaded if any(name in library for name in names)]
     outside = [path for path in paths if not Path(path).resolve().is_relative_to(prefix.resolve())]
     require_none(outside, "The consumer loads libraries from outside the prefix")

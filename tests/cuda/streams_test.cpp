@@ -39,11 +39,14 @@ class TrackedStreams : public Clean {
 }  // namespace
 
 TEST_F(TrackedStreams, ReadersOfOneArrayOverlap) {
+  a_.host_write()(3) = 5;
+  a_.prefetch(Space::cuda);
+  wherry::fence();
   wherry::parallel_for(slow_.exec, "slow", 4, SlowKernel{a_, b_});
   wherry::parallel_for(quick_.exec, "quick", 4, Copy<>{a_, c_});
-  EXPECT_EQ(c_.host_read()(3), 0);
+  EXPECT_EQ(c_.host_read()(3), 5);
   EXPECT_TRUE(is_busy(slow_.exec));
-  EXPECT_EQ(b_.host_read()(3), 1);
+  EXPECT_EQ(b_.host_read()(3), 6);
 }
 
 TEST_F(TrackedStreams, AWriterWaitsForEveryReader) {
@@ -64,9 +67,10 @@ TEST_F(TrackedStreams, AnUploadWaitsForAReader) {
 }
 
 TEST_F(TrackedStreams, AHostReadWaitsForItsOwnArrayAlone) {
+  a_.host_write()(0) = 5;
   twice(Space::cuda, a_);
   wherry::parallel_for(Space::cuda, "slow", 4, SlowKernel{b_, b_});
-  EXPECT_EQ(a_.host_read()(0), 0);
+  EXPECT_EQ(a_.host_read()(0), 10);
   EXPECT_TRUE(is_busy(Kokkos::Cuda{}));
   EXPECT_EQ(b_.host_read()(0), 1);
 }

@@ -56,7 +56,9 @@ TEST_F(Mismatches, WarningsCopyAndThinOut) {
   const HostView<double*> v("noisy", 1);
   wherry::set_mismatch(Mismatch::warn);
   testing::internal::CaptureStderr();
-  for (int i = 0; i < 150; ++i) wherry::parallel_for(Space::emulated, "loop", 1, Double<double>{v});
+  for (int i = 0; i < 150; ++i) {
+    wherry::parallel_for(Space::emulated, "step " + std::to_string(i), 1, Double<double>{v});
+  }
   const std::string output = testing::internal::GetCapturedStderr();
 
   int warnings = 0;

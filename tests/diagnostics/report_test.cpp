@@ -7,12 +7,6 @@ TEST_ON_EACH_DEVICE(Report);
 using wherry::Array;
 
 namespace {
-std::string report_json() {
-  std::ostringstream text;
-  wherry::report_json(text);
-  return text.str();
-}
-
 bool advises(const char* kind) { return report_text().find(kind) != std::string::npos; }
 }  // namespace
 
@@ -29,10 +23,11 @@ TEST_P(Report, GivesTheDataTheWorkunitAndTheReasonOfEachCopy) {
                      "1 upload (1 kB) for " + step + ": written on the host at " + site(line),
                      "1 download (1 kB) for get (" + site(line + 2) + "): written on " +
                          wherry::space_name(space()) + " by " + step}));
-  EXPECT_TRUE(holds(report_json(),
+  EXPECT_TRUE(holds(report_text(wherry::report_json),
                     {R"("data": "u", "workunit": "step", "site": ")" + site(line + 1) +
                      R"(", "direction": "upload", "copies": 1, "bytes": 1000, "seconds": 0.)"}));
-  EXPECT_EQ(report_json().find("\"bytes\": 1000, \"seconds\": 0.000000000"), std::string::npos);
+  EXPECT_EQ(report_text(wherry::report_json).find("\"bytes\": 1000, \"seconds\": 0.000000000"),
+            std::string::npos);
   EXPECT_FALSE(advises("helps"));
 }
 
@@ -69,15 +64,16 @@ TEST_P(Report, NamesRepeatedUploadsOfBorrowedData) {
   EXPECT_TRUE(holds(
       report_text(),
       {"repeated uploads: \"table\" is borrowed, so it was uploaded 7 times", "wherry::Resident"}));
-  EXPECT_TRUE(holds(report_json(), {R"({"kind": "repeated uploads", "data": "table")"}));
+  EXPECT_TRUE(
+      holds(report_text(wherry::report_json), {R"({"kind": "repeated uploads", "data": "table")"}));
 }
 
 TEST_P(Report, KeepsLabelsAsPlainText) {
   const Array<int*> odd("a\"\\\n\x1b[31m%s\xff é", counting(1));
   wherry::parallel_for(space(), "%n\t</b>", 1, Double<>{odd});
-  EXPECT_TRUE(
-      holds(report_json(), {R"("a\"\\\u000a\u001b[31m%s)", "\\ufffd é\"", R"("%n\u0009</b>")"}));
-  for (const std::string& text : {report_text(), report_json()}) {
+  EXPECT_TRUE(holds(report_text(wherry::report_json),
+                    {R"("a\"\\\u000a\u001b[31m%s)", "\\ufffd é\"", R"("%n\u0009</b>")"}));
+  for (const std::string& text : {report_text(), report_text(wherry::report_json)}) {
     EXPECT_EQ(text.find_first_of("\x1b\t\xff"), std::string::npos) << text;
   }
 }

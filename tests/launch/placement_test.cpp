@@ -115,6 +115,8 @@ TEST_P(Placement, AFunctorThatMixesRawViewsWithAccessorsMustFixItsSpace) {
   EXPECT_TRUE(throws<SpaceError>([&] { wherry::parallel_for("mixed", 2, mixed); },
                                  {"\"mixed\" (placement_test.cpp:", wherry::space_name(space()),
                                   "raw View in HostSpace", "fix the space"}));
+  EXPECT_TRUE(throws<SpaceError>([&] { return wherry::explain("mixed", 2, mixed); },
+                                 {"wherry::parallel_for(Kokkos::"}));
   if (copies_host() == 1) {
     EXPECT_TRUE(throws<SpaceError>([&] { wherry::parallel_for(space(), "mixed", 2, mixed); },
                                    {"raw View in HostSpace"}));

@@ -1,3 +1,5 @@
+#include "support/threads.hpp"
+
 #include <atomic>
 #include <thread>
 
@@ -8,10 +10,7 @@ TEST_ON_EACH_SPACE(Threads);
 namespace {
 template <class Work>
 void on_four_threads(const Work& work) {
-  std::vector<std::thread> threads;
-  for (int id = 1; id < 4; ++id) threads.emplace_back(work, id);
-  work(0);
-  for (std::thread& thread : threads) thread.join();
+  on_threads(4, work, 1);
 }
 }  // namespace
 

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "support/kernels.hpp"
+#include "support/threads.hpp"
 
 TEST_ON_EACH_SPACE(TrackedThreads);
 
@@ -24,15 +25,10 @@ void add_one(Space space, const InOut<int*>& v) {
 }
 
 template <class Work>
-void on_threads(const Work& work) {
-  std::vector<std::thread> all;
-  all.reserve(threads);
-  for (int thread = 0; thread < threads; ++thread) {
-    all.emplace_back([&, thread] {
-      for (int round = 0; round < rounds; ++round) EXPECT_NO_THROW(work(thread, round));
-    });
-  }
-  for (std::thread& thread : all) thread.join();
+void in_rounds(const Work& work) {
+  on_threads(threads, [&](int thread) {
+    for (int round = 0; round < rounds; ++round) EXPECT_NO_THROW(work(thread, round));
+  });
 }
 
 /// Half of the launches run on the other side, so the data keeps moving.
@@ -45,7 +41,7 @@ Space either(Space space, int turn) {
 
 TEST_P(TrackedThreads, TakeTurnsAtOneArray) {
   const Array<int*> a("a", length);
-  on_threads([&](int thread, int round) {
+  in_rounds([&](int thread, int round) {
     add_one(either(space(), thread + round), a);
     const auto seen = a.get();
     EXPECT_EQ(seen(0), seen(length - 1));
@@ -57,7 +53,7 @@ TEST_P(TrackedThreads, WorkOnTheirOwnPartsWithGuardsToo) {
   const Array<int**> a("a", length, threads);
   std::vector<int> kept(std::size_t{length} * threads);
   wherry::Resident keep(kept);
-  on_threads([&](int thread, int round) {
+  in_rounds([&](int thread, int round) {
     for (const InOut<int*>& own : {InOut<int*>(wherry::subview(a, Kokkos::ALL, thread)),
                                    wherry::inout(&kept[Index{length} * thread], length)}) {
       add_one(either(space(), round), own);
@@ -74,7 +70,7 @@ TEST_P(TrackedThreads, ShareMemoryThatHoldsOneArrayAtATime) {
   wherry::set_device_memory_limit(Index{4} * length);
   std::vector<Array<int*>> arrays(threads);
   for (Array<int*>& a : arrays) a.resize(length);
-  on_threads([&](int thread, int round) {
+  in_rounds([&](int thread, int round) {
     std::vector<int> borrowed(length);
     add_one(space(), arrays[thread]);
     add_one(space(), borrowed);
@@ -88,7 +84,7 @@ TEST_P(TrackedThreads, ShareMemoryThatHoldsOneArrayAtATime) {
 
 TEST_P(TrackedThreads, LaunchInsideWithViewsWithoutDeadlock) {
   const Array<int*> arrays[] = {Array<int*>("a", length), Array<int*>("b", length)};
-  on_threads([&](int thread, int round) {
+  in_rounds([&](int thread, int round) {
     const auto nested = [&](const auto&, const auto&) {
       add_one(either(space(), round), arrays[thread % 2]);
     };
@@ -117,7 +113,7 @@ TEST_F(Clean, ReadersThatWaitForMemoryLetAWriterIn) {
 
 TEST_P(TrackedThreads, EachTakeAResidentOverSharedData) {
   const std::vector<int> shared(length, 1);
-  on_threads([&](int /*thread*/, int round) {
+  in_rounds([&](int /*thread*/, int round) {
     for (int again = 0; again < 10; ++again) {
       const wherry::Resident keep(shared);
       EXPECT_EQ(sum_of(either(space(), round), shared), length);
@@ -148,13 +144,20 @@ TEST_P(TrackedThreads, KeepAResultThatLiesAmongOtherElementsInUse) {
   const Kokkos::View<Index*, Kokkos::LayoutStride, Kokkos::HostSpace> diagonal(
       matrix.data(), Kokkos::LayoutStride(4, 5));
   const Array<int*> ones("ones", std::vector<int>(rounds, 1));
-  const wherry::Resident keep(matrix);
-  on_threads([&](int thread, int round) {
-    if (thread == 0) return wherry::parallel_for(space(), "twice", 4, Double<Index>{diagonal});
+  matrix(3, 3) = 1;
+  wherry::Resident keep(matrix);
+  constexpr int doublings = std::min(rounds, 60);
+  in_rounds([&](int thread, int round) {
+    if (thread == 0) {
+      return wherry::parallel_for(space(), "twice", round < doublings ? 4 : 3,
+                                  Double<Index>{diagonal});
+    }
     Index* const result = &matrix(0, thread);
     wherry::parallel_reduce(either(space(), round), "sum", round + 1, Sum{ones}, *result);
     EXPECT_EQ(wherry::get(wherry::in(result, 1))(0), round + 1);
   });
+  keep.release();
+  EXPECT_EQ(matrix(3, 3), Index{1} << doublings);
 }
 
 TEST_F(Clean, EmulatedStartsWatchingAtAnyMomentOfAnotherThreadsWrite) {

@@ -73,17 +73,24 @@ TEST_F(Collective, WorkAcrossLayoutsAndBeyondAnInt) {
   for (const bool overflows : {false, true}) {
     std::optional<FewCounts> few;
     if (overflows) few.emplace();
-    const auto left = counted(DeviceView<int**, Kokkos::LayoutLeft>("left", 5, 2));
-    const std::vector<int> own = elements_of(left);
+    const auto left_of = [](int rank) {
+      const DeviceView<int**, Kokkos::LayoutLeft> left("left", 5, 2);
+      std::vector<int> values = counting(10, 100 * rank);
+      Kokkos::deep_copy(left, HostView<int**, Kokkos::LayoutLeft>(values.data(), 5, 2));
+      return left;
+    };
+    const auto left = left_of(my_rank());
     const DeviceView<int**> right("right", 5, 2);
     mpi::all_reduce(left, right, MPI_MAX);
-    EXPECT_EQ(memory_of(right), own);
+    EXPECT_EQ(memory_of(right), elements_of(left_of(rank_count() - 1)));
 
     const DeviceView<int***> stacked("stacked", rank_count(), 5, 2);
     mpi::gather(left, stacked, 1);
     std::vector<int> expected;
-    for (int rank = 0; rank < rank_count(); ++rank)
-      expected.insert(expected.end(), own.begin(), own.end());
+    for (int rank = 0; rank < rank_count(); ++rank) {
+      const std::vector<int> theirs = elements_of(left_of(rank));
+      expected.insert(expected.end(), theirs.begin(), theirs.end());
+    }
     EXPECT_EQ(memory_of(stacked), my_rank() == 1 ? expected : std::vector<int>(expected.size()));
   }
 }

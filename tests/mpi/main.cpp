@@ -1,44 +1,4 @@
-// Stands between Wherry and the real MPI, through its profiling interface, to see what MPI is
-// given.
-
 #include "mpi/ranks.hpp"
-
-namespace {
-
-Handed handed;
-
-void note(const void* data, int count, MPI_Datatype type, bool is_sent) {
-  int size = 0;
-  MPI_Type_size(type, &size);
-  if (is_sent) handed.bytes_sent += Index{count} * size;
-  if (wherry::detail::locate(data) != wherry::detail::Memory::host) ++handed.device_pointers;
-}
-
-}  // namespace
-
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): each MPI has its own
-int MPI_Send(const void* data, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm) {
-  note(data, count, type, true);
-  return PMPI_Send(data, count, type, to, tag, comm);
-}
-int MPI_Isend(const void* data, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
-              MPI_Request* request) {
-  note(data, count, type, true);
-  return PMPI_Isend(data, count, type, to, tag, comm, request);
-}
-int MPI_Recv(void* data, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
-             MPI_Status* status) {
-  note(data, count, type, false);
-  return PMPI_Recv(data, count, type, from, tag, comm, status);
-}
-int MPI_Irecv(void* data, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
-              MPI_Request* request) {
-  note(data, count, type, false);
-  return PMPI_Irecv(data, count, type, from, tag, comm, request);
-}
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
-
-Handed handed_to_mpi() { return std::exchange(handed, {}); }
 
 int my_rank() {
   int rank = 0;
@@ -52,10 +12,16 @@ int rank_count() {
   return count;
 }
 
+namespace {
+bool refused_early = false;
+}
+
+TEST(Mpi, IsRefusedBeforeItRuns) { EXPECT_TRUE(refused_early); }
+
 int main(int argc, char** argv) {
-  const bool refuses_early = throws([] { return mpi::shard(1); }, {"between MPI_Init and"});
+  refused_early = throws([] { return mpi::shard(1); }, {"between MPI_Init and"});
   const mpi::ScopeGuard guard(argc, argv);
   testing::GTEST_FLAG(brief) = my_rank() > 0;
   testing::InitGoogleTest(&argc, argv);
-  return RUN_ALL_TESTS() == 0 && refuses_early ? 0 : 1;
+  return RUN_ALL_TESTS();
 }

@@ -107,3 +107,22 @@ TEST_P(Sharded, AFailedFactorLeavesNoRankWithFactors) {
   EXPECT_EQ(solver.factor(space(), shares.values_in()).size(), 20);
   shares.expect_solved(solver.solve(space(), shares.b_in(), shares.x_out()), 20);
 }
+
+TEST_P(Sharded, GivesEachRankTheGradientsOfItsOwnSystems) {
+  Shares shares(3);
+  const Index count = shares.own.size();
+  mpi::Solver<double> solver(Shares::pattern());
+  ASSERT_TRUE(solver.factor(space(), shares.values_in()).ok());
+  ASSERT_TRUE(solver.solve(space(), shares.b_in(), shares.x_out()).ok());
+  const wherry::Array<double**> ones("ones", count, 2);
+  const wherry::Array<double**> values_bar("values_bar", count, 3);
+  const wherry::Array<double**> b_bar("b_bar", count, 2);
+  wherry::deep_copy(ones, 1);
+  EXPECT_EQ(solver.gradient(space(), shares.x_out(), ones, values_bar, b_bar).size(), 3);
+  for (Index k = 0; k < count; ++k) {
+    const double first = 0.5 / static_cast<double>(shares.own.begin + k - 3);
+    EXPECT_NEAR(b_bar.get()(k, 0), first, 1e-14);
+    EXPECT_NEAR(values_bar.get()(k, 0), -first, 1e-14);
+    EXPECT_NEAR(values_bar.get()(k, 2), -1, 1e-14);
+  }
+}

@@ -42,12 +42,6 @@ namespace {
 
 bool has(Space space) { return wherry::detail::is_built_in(space); }
 
-std::string json_report() {
-  std::ostringstream text;
-  wherry::report_json(text);
-  return text.str();
-}
-
 }  // namespace
 
 TEST_P(Automatic, RunsEachKindOfCallOnceOnTheFastestSpace) {
@@ -80,6 +74,12 @@ TEST_P(Automatic, ExplainPredictsEverySpaceAndRunsNothing) {
     EXPECT_FALSE(each.is_measured);
     EXPECT_EQ(each.seconds >= 1e6, each.space != space());
     EXPECT_EQ(each.move_seconds, each.space == Space::cuda ? 1e-3 : 0);
+    EXPECT_EQ(each.copy_seconds, 0);
+  }
+  std::vector<int> borrowed(1000);
+  for (const auto& each : wherry::explain("twice", 1000, Double<>{borrowed}).predictions) {
+    EXPECT_EQ(each.copy_seconds > 0, each.space == Space::cuda);
+    EXPECT_EQ(each.move_seconds, 0);
   }
   EXPECT_EQ(moved(), Moved(0, 0));
   EXPECT_EQ(v.get()(999), 999);
@@ -102,8 +102,9 @@ TEST_P(Automatic, TheReportSaysWhereAndWhy) {
   const std::string name = wherry::space_name(space());
   EXPECT_TRUE(holds(report_text(), {"Where:\n  workunit \"step #\"",
                                     "5 points: 12 calls on " + name, "last on " + name + ": "}));
-  EXPECT_TRUE(holds(json_report(), {"\"points\": 5, \"calls\": {\"" + name + "\": 12}",
-                                    "\"predictions\": [{\"space\": "}));
+  EXPECT_TRUE(holds(
+      report_text(wherry::report_json),
+      {"\"points\": 5, \"calls\": {\"" + name + "\": 12}", "\"predictions\": [{\"space\": "}));
   wherry::reset_transfers();
   EXPECT_EQ(report_text(), "wherry: no data has moved\n");
 }
@@ -200,7 +201,8 @@ TEST_F(AnyMachine, TheReportNamesAFixedSpaceThatFitsPoorly) {
     }
     EXPECT_TRUE(holds(report_text(), {"poor fit: workunit \"linger\"", "ran 5 times on serial",
                                       "openmp would take about", "Space::automatic"}));
-    EXPECT_TRUE(holds(json_report(), {"\"kind\": \"poor fit\", \"workunit\": \"linger\""}));
+    EXPECT_TRUE(holds(report_text(wherry::report_json),
+                      {"\"kind\": \"poor fit\", \"workunit\": \"linger\""}));
   }
 }
 

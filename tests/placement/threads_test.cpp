@@ -1,4 +1,4 @@
-#include <thread>
+#include "support/threads.hpp"
 
 #include "placement/machine.hpp"
 #include "support/kernels.hpp"
@@ -8,16 +8,11 @@ using AutomaticThreads = Clean;
 TEST_F(AutomaticThreads, MayStartAtOnce) {
   wherry::detail::pretend_machine(nullptr);
   std::vector<Index> sums(4);
-  std::vector<std::thread> threads;
-  threads.reserve(sums.size());
-  for (Index& sum : sums) {
-    threads.emplace_back([&sum] {
-      const wherry::Array<int*> v("v", std::vector(20'000, 1));
-      for (int call = 0; call < 10; ++call) twice(Space::automatic, v);
-      sum = sum_of(Space::automatic, v);
-      EXPECT_TRUE(holds(report_text(), {"Where:"}));
-    });
-  }
-  for (std::thread& thread : threads) thread.join();
+  on_threads(4, [&](int id) {
+    const wherry::Array<int*> v("v", std::vector(20'000, 1));
+    for (int call = 0; call < 10; ++call) twice(Space::automatic, v);
+    sums[id] = sum_of(Space::automatic, v);
+    EXPECT_TRUE(holds(report_text(), {"Where:"}));
+  });
   EXPECT_EQ(sums, std::vector<Index>(4, 20'480'000));
 }

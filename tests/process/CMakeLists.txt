@@ -3,8 +3,9 @@ target_link_libraries(scenarios PRIVATE wherry::wherry)
 wherry_enable_warnings(scenarios)
 
 function(wherry_add_scenario name scenario expected)
-  add_test(NAME process.${name} COMMAND "${CMAKE_COMMAND}" -E env ${ARGN} $<TARGET_FILE:scenarios> ${scenario})
-  set_tests_properties(process.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+  add_test(NAME process.${name} COMMAND "${CMAKE_COMMAND}" -E env ${ARGN} "${CMAKE_COMMAND}"
+    "-DPROGRAM=$<TARGET_FILE:scenarios>" -DSCENARIO=${scenario} "-DEXPECTED=${expected}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/expect.cmake")
 endfunction()
 
 wherry_add_scenario(space_from_environment launch
@@ -28,7 +29,6 @@ wherry_add_scenario(uninitialised uninitialised "\"increment\".* between Kokkos:
 
 wherry_add_scenario(resident_destructor_aborts breach
   "written directly .*a Resident could not be released, so the program ends")
-set_tests_properties(process.resident_destructor_aborts PROPERTIES FAIL_REGULAR_EXPRESSION "went on")
 
 wherry_add_scenario(memory_limit_fits launch "got 2" WHERRY_SPACE=emulated "WHERRY_DEVICE_MEMORY= 0.004 KB ")
 wherry_add_scenario(memory_limit_binds launch

@@ -34,3 +34,10 @@ TEST_P(DeepCopies, RefuseAnotherShapeEvenIfItWouldBroadcast) {
   EXPECT_TRUE(throws<wherry::ShapeError>(copy, {"deep_copy", site(line), "\"to\"", "(3)", "(1)"}));
   EXPECT_EQ(memory_of(to.get()), (std::vector{0, 0, 0}));
 }
+
+TEST_F(Clean, AMismatchInADeepCopyNamesThatCall) {
+  std::vector<int> v(3);
+  wherry::set_mismatch(wherry::Mismatch::error);
+  EXPECT_TRUE(throws<wherry::MismatchError>([&] { wherry::deep_copy(Space::emulated, v, 1); },
+                                            {"wherry::deep_copy(wherry::Space::"}));
+}

@@ -179,3 +179,15 @@ TEST(LoneColumns, StandForTheirValuesAndUseAResultsOwnConversion) {
   EXPECT_EQ(std::make_pair(point.id, point.mass), std::make_pair(7, 2.5F));
   EXPECT_EQ(wherry::map(HostExec{}, "id", Generic{}, r).get()(0), 7);
 }
+
+TEST(SoATypes, HaveTheirPublicNames) {
+  using Table = wherry::SoA<int, float>;
+  const Table table("table", 2);
+  static_assert(Table::column_count == 2);
+  const wherry::SoAGuard guard = table.host_write();
+  const wherry::Row<int, float> row = guard(1);
+  row = std::tuple{3, 0.5F};
+  EXPECT_EQ(table.column<0>().get()(1), 3);
+  const wherry::Indices three = wherry::indices(3);
+  EXPECT_EQ(memory_of(wherry::map("same", Same{}, three).get()), counting(3));
+}

@@ -1,9 +1,8 @@
 // Maps whose host data crosses in pieces.
 
-#include <thread>
-
 #include "support/functions.hpp"
 #include "support/kernels.hpp"
+#include "support/threads.hpp"
 
 TEST_ON_EACH_DEVICE(Streamed);
 
@@ -40,15 +39,15 @@ TEST_P(Streamed, ArraysAndResultsThatDoNotFitStayOnTheHost) {
   std::vector<int> kept = counting(n, 5);
   wherry::Resident keep(kept);
   const auto [first, second] = wherry::map(space(), "swap", Swap{}, x, kept);
-  swap_on(space(), first, kept);
+  swap_on(space(), second, kept);
   EXPECT_TRUE(
       holds(report_text(), {"the map's data does not fit on", "so it streams from the host"}));
 
   moved();
   keep.release();
-  EXPECT_EQ(kept, counting(n, 5));
-  EXPECT_EQ(memory_of(first.get()), kept);
-  EXPECT_EQ(second.get()(n - 1), 2 * (n - 1));
+  EXPECT_EQ(kept.back(), 2 * (n - 1));
+  EXPECT_EQ(memory_of(first.get()), counting(n, 5));
+  EXPECT_EQ(memory_of(second.get()), counting(n, 5));
   EXPECT_EQ(moved(), Moved(0, 0));
 }
 
@@ -114,17 +113,12 @@ TEST_P(Streamed, DataIsRefusedWhileCopiesAreOff) {
 
 TEST_P(Streamed, MapsOfSeveralThreadsTakeTurns) {
   wherry::set_device_memory_limit(little_room);
-  std::vector<std::thread> threads;
-  threads.reserve(3);
-  for (int t = 0; t < 3; ++t) {
-    threads.emplace_back([t] {
-      std::vector<int> x = counting(n, t);
-      const wherry::Array<int*> y("y", counting(n, -t));
-      for (int round = 0; round < 3; ++round) swap_on(space(), x, y);
-      EXPECT_TRUE(x == counting(n, -t) && memory_of(y.get()) == counting(n, t));
-    });
-  }
-  for (std::thread& thread : threads) thread.join();
+  on_threads(3, [](int t) {
+    std::vector<int> x = counting(n, t);
+    const wherry::Array<int*> y("y", counting(n, -t));
+    for (int round = 0; round < 3; ++round) swap_on(space(), x, y);
+    EXPECT_TRUE(x == counting(n, -t) && memory_of(y.get()) == counting(n, t));
+  });
 }
 
 struct LookUp {

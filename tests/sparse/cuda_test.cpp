@@ -1,5 +1,6 @@
 // The solver on a stream of the caller's, and on memory that both sides reach.
 
+#include "cuda/slow.hpp"
 #include "sparse/systems.hpp"
 
 namespace {
@@ -26,16 +27,13 @@ void solve_in(const Kokkos::Cuda& exec, Method method) {
 }
 
 TEST_F(SparseCuda, AnotherStreamSolvesInDevicePinnedAndManagedMemory) {
-  cudaStream_t stream = nullptr;
-  ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
+  const Stream stream;
   for (const Method method : {Method::batched, Method::iterative}) {
     if (method == Method::iterative && !wherry::detail::config::has_kokkos_kernels) continue;
-    const Kokkos::Cuda exec(stream);
-    solve_in<Kokkos::CudaSpace>(exec, method);
-    solve_in<Kokkos::CudaHostPinnedSpace>(exec, method);
-    solve_in<Kokkos::CudaUVMSpace>(exec, method);
+    solve_in<Kokkos::CudaSpace>(stream.exec, method);
+    solve_in<Kokkos::CudaHostPinnedSpace>(stream.exec, method);
+    solve_in<Kokkos::CudaUVMSpace>(stream.exec, method);
   }
-  EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
 }
 
 }  // namespace

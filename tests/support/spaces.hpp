@@ -3,12 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <initializer_list>
 #include <numeric>
 #include <sstream>
 #include <string>
 #include <vector>
 #include <wherry/wherry.hpp>
+
+#include "assertions.hpp"
 
 using wherry::In;
 using wherry::InOut;
@@ -77,19 +78,10 @@ inline std::string site(int line, const std::string& file = __builtin_FILE()) {
   return file.substr(file.rfind('/') + 1) + ':' + std::to_string(line);
 }
 
-inline std::string report_text() {
+inline std::string report_text(void (*write)(std::ostream&) = wherry::report) {
   std::ostringstream text;
-  wherry::report(text);
+  write(text);
   return text.str();
-}
-
-inline testing::AssertionResult holds(const std::string& text,
-                                      std::initializer_list<std::string> parts) {
-  for (const std::string& part : parts) {
-    if (text.find(part) == std::string::npos)
-      return testing::AssertionFailure() << "no \"" << part << "\" in: " << text;
-  }
-  return testing::AssertionSuccess();
 }
 
 /// Bytes to the device and to the host, since the last call.
@@ -121,15 +113,4 @@ View counted(const View& view) {
   std::iota(host.data(), host.data() + host.size(), 0);
   Kokkos::deep_copy(view, host);
   return view;
-}
-
-/// Whether `call` throws an `Exception` whose message holds every part.
-template <class Exception = wherry::Error, class Call>
-testing::AssertionResult throws(const Call& call, std::initializer_list<std::string> parts) {
-  try {
-    static_cast<void>(call());
-  } catch (const Exception& error) {
-    return holds(error.what(), parts);
-  }
-  return testing::AssertionFailure() << "nothing was thrown";
 }

@@ -103,6 +103,11 @@ build() {
 # check FOLDER TESTS [CTEST OPTION...]
 check() { ctest --test-dir "$1" --output-on-failure --no-tests=error --tests-regex "${@:2}"; }
 
+# The sanitizers can crash at start where the kernel randomises addresses widely.
+without_aslr() {
+  if setarch --addr-no-randomize true 2>/dev/null; then setarch --addr-no-randomize "$@"; else "$@"; fi
+}
+
 # Call before running what was built for a back end.
 prepare_to_run() {
   if [[ $1 == cuda ]] && ! nvidia-smi -L >/dev/null 2>&1; then

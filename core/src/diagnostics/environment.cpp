@@ -21,13 +21,6 @@ std::string value_of(const char* variable) {
   return trimmed(setting != nullptr ? setting : "");
 }
 
-std::string lower_case(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return text;
-}
-
 [[noreturn]] void refuse(const char* variable, const std::string& good_values) {
   throw Error(std::string(variable) + " is " + in_quotes(value_of(variable)) + ", but must be " +
               good_values + ".");

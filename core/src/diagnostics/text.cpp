@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <wherry/diagnostics/label.hpp>
+#include <utility>
+#include <wherry/diagnostics/error.hpp>
 
 namespace wherry::detail {
 
@@ -64,18 +65,27 @@ std::string cure_table(const std::vector<Cure>& cures) {
   return text;
 }
 
-std::string_view Site::file_name() const {
-  const std::string_view path = file != nullptr ? file : "";
-  return path.substr(path.find_last_of('/') + 1);
+std::string without_numbers(std::string_view label) {
+  std::string rest;
+  bool is_in_number = false;
+  for (const char letter : label) {
+    const bool is_digit = letter >= '0' && letter <= '9';
+    if (!(std::exchange(is_in_number, is_digit) && is_digit)) rest += is_digit ? '#' : letter;
+  }
+  return rest;
 }
 
-std::string Site::text() const {
-  return file != nullptr ? plain_text(file_name()) + ':' + std::to_string(line) : "";
+std::string lower_case(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return text;
 }
 
-std::string Label::describe() const {
-  const std::string name = is_workunit_ ? "workunit " + in_quotes(text_) : text();
-  return site_.file != nullptr ? name + " (" + site_.text() + ")" : name;
+std::string cause_of(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "not enough memory.";
+  const bool is_own = dynamic_cast<const Error*>(&error) != nullptr;
+  return error.what() + (is_own ? std::string_view("wherry: ").size() : 0);
 }
 
 }  // namespace wherry::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,5 +38,14 @@ struct Cure {
 
 /// One indented line for each cure, in two columns.
 std::string cure_table(const std::vector<Cure>& cures);
+
+/// As in "step #" for "step 12".
+std::string without_numbers(std::string_view label);
+
+/// Of ASCII letters, in any locale.
+std::string lower_case(std::string text);
+
+/// The message, without the "wherry: " that Wherry's own begin with.
+std::string cause_of(const std::exception& error);
 
 }  // namespace wherry::detail

@@ -11,11 +11,14 @@ namespace wherry::detail {
 namespace {
 
 std::string raw_view_cures(const Workunit& workunit, bool on_device) {
+  // `explain` takes no space, and stands for a launch.
+  const std::string function = workunit.function;
   return " Any of these fixes it:" +
-         cure_table({{"let Wherry move it", "hold the View as wherry::In, InOut or Overwrite"},
-                     {"fix the space", std::string("wherry::") + workunit.function + "(Kokkos::" +
-                                           (on_device ? "Cuda" : "DefaultHostExecutionSpace") +
-                                           "{}, ...)"}});
+         cure_table(
+             {{"let Wherry move it", "hold the View as wherry::In, InOut or Overwrite"},
+              {"fix the space",
+               "wherry::" + (function == "explain" ? "parallel_for" : function) +
+                   "(Kokkos::" + (on_device ? "Cuda" : "DefaultHostExecutionSpace") + "{}, ...)"}});
 }
 
 }  // namespace

@@ -28,6 +28,17 @@ bool are_in_step(const Region& a, const Region& b) {
   return a.size() == b.size() && same_elements(higher, stretched(lower, higher));
 }
 
+bool is_output(const Slot& slot) {
+  return slot.demand->elementwise && slot.demand->access != Access::in;
+}
+
+/// An input that is read just before the same point overwrites it is not disturbed.
+bool disturbs(const Slot& output, const Slot& other) {
+  if (!overlap(*output.region, *other.region)) return false;
+  return !other.demand->elementwise || is_output(other) ||
+         !are_in_step(*output.region, *other.region);
+}
+
 bool belong_together(const Use& a, const Use& b) {
   if (a.isolated || b.isolated || a.streams || b.streams) return false;
   if (a.writes || b.writes) return overlap(a.region, b.region);
@@ -40,27 +51,23 @@ bool belong_together(const Use& a, const Use& b) {
 }  // namespace
 
 bool map_outputs_are_apart(const Slot* begin, const Slot* end) {
-  return std::all_of(begin, end, [&](const Slot& output) {
-    if (!output.demand->elementwise || output.demand->access == Access::in) return true;
-    const auto is_harmless = [&](const Slot& other) {
-      if (&other == &output || !overlap(*output.region, *other.region)) return true;
-      return other.demand->elementwise && other.demand->access == Access::in &&
-             are_in_step(*output.region, *other.region);
+  return std::none_of(begin, end, [&](const Slot& output) {
+    const auto is_disturbed = [&](const Slot& other) {
+      return &other != &output && disturbs(output, other);
     };
-    return !overlaps_itself(*output.region) && std::all_of(begin, end, is_harmless);
+    return is_output(output) &&
+           (overlaps_itself(*output.region) || std::any_of(begin, end, is_disturbed));
   });
 }
 
 void separate_map_operands(const Workunit& workunit, std::vector<Use>& uses) {
   for (const Use& output : uses) {
-    if (!output.demand().elementwise || !output.writes) continue;
+    if (!is_output(*output.slot)) continue;
     if (overlaps_itself(output.region)) throw_outputs_overlap(workunit, output, output);
     for (Use& other : uses) {
-      if (&other == &output || !overlap(output.region, other.region)) continue;
-      const bool is_operand = other.demand().elementwise;
-      if (is_operand && other.writes) throw_outputs_overlap(workunit, output, other);
-      const bool in_step = is_operand && are_in_step(output.region, other.region);
-      if (!other.writes && !in_step) other.isolated = true;
+      if (&other == &output || !disturbs(*output.slot, *other.slot)) continue;
+      if (is_output(*other.slot)) throw_outputs_overlap(workunit, output, other);
+      if (!other.writes) other.isolated = true;
     }
   }
 }

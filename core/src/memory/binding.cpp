@@ -6,7 +6,6 @@
 #include "memory/direct_results.hpp"
 #include "memory/geometry.hpp"
 #include "memory/lease.hpp"
-#include "memory/recorded_copy.hpp"
 #include "memory/staging.hpp"
 #include "memory/tracking/eviction.hpp"
 #include "memory/whereabouts.hpp"
@@ -159,28 +158,6 @@ void Binding::stage(bool keep_values) {
   }
   staging_ = std::make_unique<Staging>(workunit_, queue_, std::move(uses),
                                        Streaming{map_points_, fit_ != Fit::all});
-}
-
-void Binding::announce_result(const Region& result) {
-  if (!plain_data_needs_a_lease() && !any_is_lending()) return;
-  if (results_ == nullptr) results_ = std::make_unique<DirectResults>(workunit_.label);
-  results_->add(result);
-}
-
-void Binding::deliver_result(const Region& to, const Region& from, const Queue& queue) const {
-  if (to.memory != Memory::device) return copy(to, from, queue);
-  const Subject result{"a result", false, to.bytes(), 0};
-  recorded_copy(to, from, queue,
-                {result, workunit_.label, Cause::other,
-                 "it was made on the host, and its View is in CudaSpace"});
-}
-
-void Binding::keep_result(const Region& result) {
-  if (checks_ != nullptr) checks_->excuse(result);
-  if (staging_ != nullptr) staging_->keep(result);
-  if (results_ == nullptr) return;
-  results_->note_written(result);
-  if (lease_ == nullptr) results_->accept();
 }
 
 /// A conversion may be reading an Array on the queue already.

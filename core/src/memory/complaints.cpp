@@ -83,7 +83,9 @@ std::int64_t thinned_count(const std::string& key) {
   static std::mutex mutex;
   static auto* const counts = new std::map<std::string, std::int64_t>;
   const std::lock_guard lock(mutex);
-  const std::int64_t count = ++(*counts)[key];
+  constexpr std::size_t most_keys = 4096;
+  const bool has_room = counts->size() < most_keys || counts->count(key) > 0;
+  const std::int64_t count = ++(*counts)[has_room ? key : "all others"];
   std::int64_t power = 1;
   while (power < count) power *= 10;
   return power == count ? count : 0;
@@ -129,7 +131,9 @@ void report_mismatch(const Workunit& workunit, Space space, const Use& use) {
                         cure_table(options));
   }
 
-  const std::int64_t count = thinned_count(subject + use.slot->source->name());
+  const std::int64_t count =
+      thinned_count(workunit.label.site().text() + space_name(space) +
+                    without_numbers(workunit.label.text() + use.slot->source->name()));
   if (count == 0) return;
   options.push_back({"accept the copy", allow});
   const std::string advice =

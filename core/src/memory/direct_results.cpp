@@ -2,6 +2,7 @@
 
 #include <wherry/memory/detail/binding.hpp>
 
+#include "memory/geometry.hpp"
 #include "memory/tracking/residents.hpp"
 #include "memory/tracking/storage.hpp"
 
@@ -25,19 +26,14 @@ bool DirectResults::try_to_claim(const Queue& queue) {
   queue_ = queue;
   claims_.clear();
   for (const Entry& entry : entries_) {
-    const Side side = entry.region.memory == Memory::device ? Side::device : Side::host;
+    const Side side = side_holding(entry.region);
     Binding::reconcile_with_lenders(user_, Source(entry.region, "a result"), side, true);
     claims_.push_back(claim_for(entry.region));
   }
   return detail::try_to_claim(claims_);
 }
 
-void DirectResults::drop() noexcept {
-  for (Claim& claim : claims_) {
-    if (claim.storage != nullptr) claim.storage->release(claim);
-  }
-  drop_claims(claims_);
-}
+void DirectResults::drop() noexcept { release_claims(claims_); }
 
 void DirectResults::expect() {
   for (Claim& claim : claims_) {

@@ -18,6 +18,11 @@ inline bool same_elements(const Region& a, const Region& b) {
   return a.data == b.data && same_pattern(a, b);
 }
 
+/// Of borrowed memory.
+inline Side side_holding(const Region& region) {
+  return region.memory == Memory::device ? Side::device : Side::host;
+}
+
 /// The region as NumPy stretches it to `shape`, to which it must broadcast.
 Region stretched(const Region& region, const Region& shape);
 

@@ -164,10 +164,14 @@ void Lease::finish(Written by_writers) {
 
 void Lease::close() noexcept {
   if (!std::exchange(is_claimed_, false)) return;
-  for (Claim& claim : claims_) {
-    if (claim.storage != nullptr) claim.storage->release(claim);
-  }
-  drop_claims(claims_);
+  release_claims(claims_);
+}
+
+void make_current(Source& source, const Queue& queue, const Label& user, Hold hold) {
+  Lease lease(user, side_of(queue.space), hold);
+  lease.add(source, Access::in);
+  lease.open(queue);
+  lease.finish(Written::nothing);
 }
 
 }  // namespace wherry::detail

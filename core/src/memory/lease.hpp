@@ -74,4 +74,7 @@ class Lease {
 /// Mostly false: no borrowed data is under a Resident or a guard.
 inline bool plain_data_needs_a_lease() { return any_resident() || any_guard_on_borrowed_data(); }
 
+/// Brings a source up to date on the queue's side, and holds nothing afterwards.
+void make_current(Source& source, const Queue& queue, const Label& user, Hold hold);
+
 }  // namespace wherry::detail

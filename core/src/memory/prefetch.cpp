@@ -12,13 +12,9 @@ Label prefetch_from_host_code(Site site) {
   return user;
 }
 
-void make_current(Source& source, const Queue& queue, const Label& user) {
-  const Side side = side_of(queue.space);
-  backend(side).enter(queue);
-  Lease lease(user, side, Hold::call);
-  lease.add(source, Access::in);
-  lease.open(queue);
-  lease.finish(Written::nothing);
+void prefetch_to(const Queue& queue, Source& source, const Label& user) {
+  backend(side_of(queue.space)).enter(queue);
+  make_current(source, queue, user, Hold::call);
 }
 
 }  // namespace
@@ -27,11 +23,11 @@ void prefetch_source(Source& source, Space space, Site site) {
   const Label user = prefetch_from_host_code(site);
   if (!is_built_in(space)) require_built_in(space, user.describe().c_str());
   if (space == Space::automatic) return;  // which goes to the data
-  make_current(source, backend(side_of(space)).default_queue(), user);
+  prefetch_to(backend(side_of(space)).default_queue(), source, user);
 }
 
 void prefetch_source(Source& source, const Queue& queue, Site site) {
-  make_current(source, queue, prefetch_from_host_code(site));
+  prefetch_to(queue, source, prefetch_from_host_code(site));
 }
 
 }  // namespace wherry::detail

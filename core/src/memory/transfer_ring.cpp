@@ -142,31 +142,38 @@ class DriverTurn {
   bool is_needed_;
 };
 
+/// Queues a chunk's crossing of the link, from or to one of the lane's slots.
+void cross(Lane& lane, int turn, StridedCopy copy, const Chunk& chunk, PackedEnd slot_is,
+           Backend& device, const Queue& queue) {
+  if (slot_is == PackedEnd::from) {
+    copy.from = lane.slot(turn);
+  } else {
+    copy.to = lane.slot(turn);
+  }
+  const DriverTurn in_driver(queue);
+  device.transfer(copy, chunk.begin, chunk.end, slot_is, queue);
+  device.record(lane.crossed[turn], queue);
+}
+
 void upload_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend& device,
                  const Queue& queue) {
-  auto [pack, send] = crossing;
+  StridedCopy pack = crossing.on_host;
   while (const auto chunk = chunks.next()) {
     const int turn = lane.turn ^= 1;
     lane.wait_for(turn, device);
-    send.from = pack.to = lane.slot(turn);
+    pack.to = lane.slot(turn);
     copy_part_on_host(pack, chunk->begin, chunk->end, PackedEnd::to);
-    const DriverTurn in_driver(queue);
-    device.transfer(send, chunk->begin, chunk->end, PackedEnd::from, queue);
-    device.record(lane.crossed[turn], queue);
+    cross(lane, turn, crossing.on_device, *chunk, PackedEnd::from, device, queue);
   }
 }
 
 void download_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend& device,
                    const Queue& queue) {
-  StridedCopy fetch = crossing.on_device;
   const auto request = [&](int turn) {
     const auto chunk = chunks.next();
     if (chunk) {
       lane.wait_for(turn, device);
-      fetch.to = lane.slot(turn);
-      const DriverTurn in_driver(queue);
-      device.transfer(fetch, chunk->begin, chunk->end, PackedEnd::to, queue);
-      device.record(lane.crossed[turn], queue);
+      cross(lane, turn, crossing.on_device, *chunk, PackedEnd::to, device, queue);
     }
     return chunk;
   };

@@ -29,10 +29,8 @@ std::int64_t fingerprint(const std::string& text) {
 std::string message_of(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
-  } catch (const Error& error) {
-    return error.what() + std::string_view("wherry: ").size();
   } catch (const std::exception& error) {
-    return error.what();
+    return cause_of(error);
   } catch (...) {
     return "it threw something that is no std::exception.";
   }

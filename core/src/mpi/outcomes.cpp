@@ -1,5 +1,6 @@
+#include "sparse/outcomes.hpp"
+
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <wherry/mpi/detail/outcomes.hpp>
 
@@ -27,13 +28,6 @@ void join(const Communicator& comm, const std::vector<T>& mine,
           const std::vector<std::int64_t>& counts, std::vector<T>& all) {
   all.resize(std::accumulate(counts.begin(), counts.end(), std::int64_t{0}));
   gather_elements(comm, mine.data(), all.data(), counts, sizeof(T), every_rank);
-}
-
-/// The order in which a solver resorts to them.
-int lateness(Method method) {
-  constexpr std::array order{Method::batched,  Method::iterative, Method::cg,
-                             Method::bicgstab, Method::gmres,     Method::klu};
-  return static_cast<int>(std::find(order.begin(), order.end(), method) - order.begin());
 }
 
 }  // namespace
@@ -66,7 +60,7 @@ Outcome solve_together(const char* function, const std::function<Outcome()>& sol
     if (header.systems == 0) continue;
     const auto method = static_cast<Method>(header.method);
     needs_efforts |= header.has_efforts != 0 || method != latest.value_or(method);
-    if (!latest || lateness(method) > lateness(*latest)) latest = method;
+    latest = sparse::later_of(latest.value_or(method), method);
     all.failed += header.failed;
     all.refined += header.refined;
     all.repivoted += header.repivoted;

@@ -57,7 +57,7 @@ class Decider {
   }
 
   bool is_only_hoped_to_win() const {
-    return !outlook(decision_.space).is_confirmed() && decision_.loss > 0;
+    return !outlook(decision_.space).is_confirmed && decision_.loss > 0;
   }
 
   std::optional<Space> best_on(Side side) const {
@@ -142,7 +142,7 @@ void note_bets(const Decision& decision, const Outlook& outlook, Experience& exp
   } else if (side == experience.side_of_bet && outlook.is_measured) {
     experience.debt += std::min(decision.loss, 0.0);
   }
-  if (outlook.is_confirmed()) {
+  if (outlook.is_confirmed) {
     experience.on_trial.reset();
   } else if (moves) {
     experience.on_trial = side;

@@ -104,8 +104,9 @@ Forecast forecast_for(const Case& call, const BySpace<Timings>& timings,
     const double measured = terms.best.seconds(*terms.speeds);
     if (outlook->is_measured) {
       outlook->expected = outlook->hoped = measured;
-      if (timings[space].count() == 2 && terms.best.span > 0 && !call.needs.tracked.empty())
-        outlook->hoped -= cost_of_cold_caches * terms.speeds->latency;
+      outlook->is_confirmed =
+          timings[space].count() != 2 || terms.best.span <= 0 || call.needs.tracked.empty();
+      if (!outlook->is_confirmed) outlook->hoped -= cost_of_cold_caches * terms.speeds->latency;
       continue;
     }
     const double guess =

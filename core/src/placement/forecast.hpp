@@ -24,8 +24,7 @@ struct Outlook {
   double least = 0;  // if the kernel computes nothing
   double copies = 0;
   bool is_measured = false;
-
-  bool is_confirmed() const { return is_measured && hoped == expected; }
+  bool is_confirmed = false;  // measured, and not only right after its data moved
 };
 
 struct Forecast {

@@ -5,6 +5,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "diagnostics/text.hpp"
+
 namespace wherry::detail {
 namespace {
 
@@ -107,16 +109,6 @@ const std::shared_ptr<Situation>& Record::situation_for(const Needs& needs) {
 }
 
 std::unique_lock<std::mutex> lock_history() { return std::unique_lock(archive().mutex); }
-
-std::string without_numbers(std::string_view label) {
-  std::string rest;
-  bool is_in_number = false;
-  for (const char letter : label) {
-    const bool is_digit = letter >= '0' && letter <= '9';
-    if (!(std::exchange(is_in_number, is_digit) && is_digit)) rest += is_digit ? '#' : letter;
-  }
-  return rest;
-}
 
 const std::shared_ptr<Record>& record_for(const Label& label, std::uintptr_t kernel,
                                           double points) {

@@ -59,9 +59,6 @@ struct Record {
 
 // The rest needs that lock.
 
-/// As in "step #" for "step 12".
-std::string without_numbers(std::string_view label);
-
 /// Labels that differ only in their numbers share one record, after the first few.
 const std::shared_ptr<Record>& record_for(const Label& label, std::uintptr_t kernel, double points);
 

@@ -58,9 +58,7 @@ void describe_loads(const Candidate& given, Case& call) {
 void close_unfit_sides(Case& call, bool had_no_room) {
   const bool streams_anyway = call.finish == Finish::on_return;
   if (call.loads[Space::cuda] && !streams_anyway) {
-    static const auto capacity = backend(Side::device).capacity();
-    const std::int64_t limit = pool(Side::device).limit();
-    had_no_room |= call.needs.device_bytes > static_cast<double>(limit > 0 ? limit : capacity);
+    had_no_room |= call.needs.device_bytes > static_cast<double>(pool(Side::device).room());
   }
   if (had_no_room) close(call, Side::device);
   if (current_mismatch() == Mismatch::copy) return;

@@ -3,6 +3,7 @@
 
 #include "memory/geometry.hpp"
 #include "memory/stream.hpp"
+#include "memory/use.hpp"
 #include "soa/broadcast.hpp"
 
 namespace wherry::detail {
@@ -95,13 +96,10 @@ void MapCall::announce(Binding& binding) {
 }
 
 Region MapCall::region_of(int number) const {
-  Region region = shape_of(operands_[number]);
-  if (operands_[number].kind != Operand::Kind::array) return region;
-  region.data = static_cast<std::byte*>(bound_[number].handle.data);
-  for (int d = 0; d < region.rank; ++d) {
-    region.strides[d] = static_cast<std::int64_t>(bound_[number].lengths[region.rank + d]);
-  }
-  return region;
+  const Operand& operand = operands_[number];
+  if (operand.kind != Operand::Kind::array) return shape_of(operand);
+  return pointed_at(bound_[number].handle, bound_[number].lengths, *operand.demand,
+                    operand.source->shape());
 }
 
 void MapCall::run(Binding& binding, const std::function<void(const Walk&)>& kernel) {

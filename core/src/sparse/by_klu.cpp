@@ -4,6 +4,7 @@
 
 #include "sparse/alone.hpp"
 #include "sparse/host_rows.hpp"
+#include "sparse/outcomes.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
@@ -40,11 +41,9 @@ void give_part_to_klu(const Context& context, const Job& job, std::int64_t first
 
   for (int k = 0; k < members.count(); ++k) {
     const LoneResult& result = results[k];
-    outcome.statuses[first + members[k]] = result.status;
-    outcome.errors[first + members[k]] = static_cast<float>(result.error);
+    record(outcome, first + members[k], result.status, result.error);
     const bool has_answer =
         result.status == Status::solved || result.status == Status::ill_conditioned;
-    outcome.failed += result.status != Status::solved ? 1 : 0;
     outcome.refined += has_answer && result.was_refined ? 1 : 0;
     outcome.repivoted += has_answer && result.was_factored && had_pivots ? 1 : 0;
     outcome.factored_by_klu += result.was_factored ? 1 : 0;

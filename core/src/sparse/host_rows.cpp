@@ -26,10 +26,9 @@ HostRows::HostRows(const Call& call, Scalar scalar, const Rows& rows, const Memb
 }
 
 Rows HostRows::operator[](int k) const {
-  Rows rows = near_ ? packed_rows(near_->data(), extents_) : far_;
-  if (far_.member != 0 && bytes_ > 0)
-    rows.data += (near_ ? k : members_[k]) * rows.member * size_of(scalar_);
-  return rows;
+  const Rows rows = near_ ? packed_rows(near_->data(), extents_) : far_;
+  if (far_.member == 0 || bytes_ == 0) return rows;
+  return member_of(rows, near_ ? k : members_[k], scalar_);
 }
 
 void HostRows::cross(bool upward) {

@@ -4,8 +4,15 @@
 #include <vector>
 
 #include "sparse/call.hpp"
+#include "sparse/kernel/job.hpp"
 
 namespace wherry::detail::sparse {
+
+/// The same rows, beginning at one member.
+inline Rows member_of(Rows rows, std::int64_t member, Scalar scalar) {
+  rows.data += member * rows.member * size_of(scalar);
+  return rows;
+}
 
 /// Some systems of a chunk. All of them need no list.
 class Members {

@@ -8,13 +8,15 @@
 #include <wherry/diagnostics/error.hpp>
 
 #include "sparse/plan/plan.hpp"
+#include "sparse/tolerance.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
 
 Limits limits_for(Scalar scalar, const Options& options) {
   const bool is_single = real_size(scalar) == 4;
-  const double tolerance = options.tolerance.value_or(is_single ? 1e-5 : 1e-12);
+  const double tolerance =
+      options.tolerance.value_or(is_single ? default_float_tolerance : default_tolerance);
   if (std::isnan(tolerance) || tolerance <= 0 || tolerance >= 1) {
     std::ostringstream text;
     text << "a solver's tolerance must lie between 0 and 1, but is " << tolerance << '.';

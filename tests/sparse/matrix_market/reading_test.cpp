@@ -154,3 +154,15 @@ TEST(Reading, CountsLinesWhereverABufferEnds) {
 }
 
 }  // namespace
+
+TEST(Readers, TellTheFormatAndTheLineAtFault) {
+  const MemoryFile file(file_of("array real general\n2 1\n1\nx\n"));
+  mm::Reader reader(file.path());
+  EXPECT_EQ(reader.header().format, mm::Format::array);
+  try {
+    reader.dense<double>();
+    FAIL() << "nothing was thrown";
+  } catch (const wherry::FileError& error) {
+    EXPECT_EQ(error.line(), 4);
+  }
+}

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <gtest/gtest.h>
-
+#include "../../support/assertions.hpp"
 #include "memory_file.hpp"
 
 /// A file's text, given all that follows "%%MatrixMarket matrix ".
@@ -15,12 +14,5 @@ std::vector<T> elements_of(const std::string& text) {
 /// Whether `action` throws an `Exception` whose message has `words` in it.
 template <class Exception = wherry::FileError, class Action>
 testing::AssertionResult fails_with(const std::string& words, const Action& action) {
-  try {
-    action();
-  } catch (const Exception& error) {
-    if (std::string(error.what()).find(words) != std::string::npos)
-      return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "expected \"" << words << "\" in: " << error.what();
-  }
-  return testing::AssertionFailure() << "nothing was thrown for \"" << words << '"';
+  return throws<Exception>(action, {words});
 }

@@ -19,11 +19,12 @@ void copy_elements(const Where& where, Site site, To&& destination, const From& 
             TraitsOf<From>::rank == Traits::rank,
         "wherry::deep_copy: both need one element type and rank, whereas map_into converts");
     require_same_shape(label, *Traits::open(destination), *TraitsOf<From>::open(from));
-    map_to_given(where, label, std::tie(destination), Unchanged{}, from);
+    map_to_given(where, label, "deep_copy", std::tie(destination), Unchanged{}, from);
   } else {
     static_assert(std::is_convertible_v<const From&, Value>,
                   "wherry::deep_copy: give a source, or a value that converts to an element");
-    map_to_given(where, label, std::tie(destination), Unchanged{}, static_cast<Value>(from));
+    map_to_given(where, label, "deep_copy", std::tie(destination), Unchanged{},
+                 static_cast<Value>(from));
   }
 }
 

@@ -27,11 +27,11 @@ class Report {
 
   /// The method that gave system k its status, or for a whole call the last to be needed:
   /// `batched`, `klu`, `cg`, `bicgstab` or `gmres`. After a `factor` that leaves the rest to
-  /// `solve`, `iterative`.
+  /// `solve`, `iterative`. The rescues of `batched`, KLU among them, count as that method.
   Method method() const { return outcome_.method; }
   Method method(std::int64_t k) const;
 
-  /// The last that system k was tried with, and `none` if it was solved directly from the start.
+  /// The last that system k was tried with, and `none` if a direct method gave its status.
   Preconditioner preconditioner(std::int64_t k) const;
 
   /// Over all methods that were tried, for the right-hand side that took the most.

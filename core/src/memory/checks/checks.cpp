@@ -7,6 +7,7 @@
 
 #include "memory/overlap.hpp"
 #include "memory/tracking/eviction.hpp"
+#include "memory/use.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -18,16 +19,8 @@ std::vector<Checks*>& running() {
   return *all;
 }
 
-/// The memory that a bound accessor points at.
 Region bound_region(const Slot& slot) {
-  const Demand& demand = *slot.demand;
-  Region region = demand.order == Order::any ? *slot.region : packed(*slot.region, demand.order);
-  region.data = static_cast<std::byte*>(slot.handle->data);
-  if (demand.order != Order::any) return region;
-  for (int d = 0; d < demand.rank; ++d) {
-    region.strides[d] = static_cast<std::int64_t>(slot.lengths[demand.rank + d]);
-  }
-  return region;
+  return pointed_at(*slot.handle, slot.lengths, *slot.demand, *slot.region);
 }
 
 }  // namespace

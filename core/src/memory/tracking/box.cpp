@@ -94,18 +94,7 @@ Boxes coalesced(const Boxes& boxes) {
   if (volume == all.volume()) return {all};
 
   Boxes result;
-  for (Box box : boxes) {
-    for (auto other = result.begin(); other != result.end();) {
-      if (const std::optional<Box> both = joined(box, *other)) {
-        box = *both;
-        result.erase(other);
-        other = result.begin();
-      } else {
-        ++other;
-      }
-    }
-    result.push_back(box);
-  }
+  for (const Box& box : boxes) add_joining(result, box, joined);
   return result;
 }
 

@@ -34,6 +34,21 @@ Boxes without(Boxes boxes, const Boxes& holes);
 /// The union of two disjoint boxes, if that is a box.
 std::optional<Box> joined(const Box& a, const Box& b);
 
+/// Adds an item to a list, as one with all those for which `join(a, b)` has a result.
+template <class Item, class Join>
+void add_joining(std::vector<Item>& items, Item item, const Join& join) {
+  for (auto other = items.begin(); other != items.end();) {
+    if (std::optional<Item> both = join(item, *other)) {
+      item = std::move(*both);
+      items.erase(other);
+      other = items.begin();
+    } else {
+      ++other;
+    }
+  }
+  items.push_back(std::move(item));
+}
+
 /// The points of disjoint boxes, in as few boxes as joining finds.
 Boxes coalesced(const Boxes& boxes);
 

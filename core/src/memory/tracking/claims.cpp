@@ -99,6 +99,13 @@ void drop_claims(std::vector<Claim>& claims) noexcept {
   std::for_each(claims.begin(), claims.end(), drop);
 }
 
+void release_claims(std::vector<Claim>& claims) noexcept {
+  for (Claim& claim : claims) {
+    if (claim.storage != nullptr) claim.storage->release(claim);
+  }
+  drop_claims(claims);
+}
+
 void note_copy(Claim& claim) {
   const std::lock_guard lock(mutex);
   claim.works_on_a_copy = true;

@@ -61,6 +61,9 @@ bool share_elements(const Claim& a, const Claim& b);
 bool try_to_claim(std::vector<Claim>& claims);
 void drop_claims(std::vector<Claim>& claims) noexcept;
 
+/// Drops them, once each storage has heard that its part is no longer in use.
+void release_claims(std::vector<Claim>& claims) noexcept;
+
 /// Drops the claims at the end of its scope.
 class Claimed {
  public:

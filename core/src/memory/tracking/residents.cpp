@@ -95,10 +95,7 @@ void require_no_kept_parts(const Source& source, const Label& user) {
 }
 
 void bring_home(Source& source, const Storage& storage, const Label& user) {
-  Lease lease(user, storage.home(), Hold::homecoming);
-  lease.add(source, Access::in);
-  lease.open(backend(storage.home()).default_queue());
-  lease.finish(Written::nothing);
+  make_current(source, backend(storage.home()).default_queue(), user, Hold::homecoming);
 }
 
 /// Returns false if another thread has changed the registry meanwhile.

@@ -21,10 +21,6 @@ Subject new_subject(const Source& like, const Region& shape) {
   return subject;
 }
 
-Side side_holding(const Region& region) {
-  return region.memory == Memory::device ? Side::device : Side::host;
-}
-
 State at_home(Side home, const Label& keeper) {
   const std::string place = home == Side::host ? "on the host" : "on cuda";
   return {State::bit(home),

@@ -4,17 +4,12 @@ namespace wherry::detail {
 namespace {
 
 void add_joining(Patches& patches, Patch patch) {
-  for (auto other = patches.begin(); other != patches.end();) {
-    const auto both = other->state == patch.state ? joined(other->box, patch.box) : std::nullopt;
-    if (both) {
-      patch.box = *both;
-      patches.erase(other);
-      other = patches.begin();
-    } else {
-      ++other;
-    }
-  }
-  patches.push_back(std::move(patch));
+  detail::add_joining(patches, std::move(patch),
+                      [](const Patch& a, const Patch& b) -> std::optional<Patch> {
+                        const auto both = a.state == b.state ? joined(a.box, b.box) : std::nullopt;
+                        if (!both) return std::nullopt;
+                        return Patch{*both, a.state};
+                      });
 }
 
 /// Joining in pairs cannot undo a pinwheel, so this looks for a whole box of one state.

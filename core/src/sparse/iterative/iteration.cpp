@@ -8,6 +8,7 @@
 #include "sparse/by_klu.hpp"
 #include "sparse/iterative/system.hpp"
 #include "sparse/launches.hpp"
+#include "sparse/outcomes.hpp"
 
 namespace wherry::detail::sparse {
 
@@ -74,10 +75,7 @@ Members Iteration::iterate_each(const Context& context, const Job& job, std::int
       stalled.add(members[k]);
       continue;
     }
-    const auto own = [&](Rows rows) {
-      rows.data += members[k] * rows.member * size_of(job.scalar);
-      return rows;
-    };
+    const auto own = [&](const Rows& rows) { return member_of(rows, members[k], job.scalar); };
     const bool is_loaded = in_store >= 0 ? kept.stored_member == in_store && kept.op == op
                                          : k > 0 && job.values.member == 0;
     if (!is_loaded) {
@@ -95,11 +93,8 @@ Members Iteration::iterate_each(const Context& context, const Job& job, std::int
       stalled.add(members[k]);
       continue;
     }
-    outcome.statuses[number] = result.status;
-    outcome.errors[number] = static_cast<float>(result.error);
-    outcome.failed += result.status != Status::solved ? 1 : 0;
-    if (outcome.method != Method::klu)
-      outcome.method = std::max(outcome.method, result.effort.method);
+    record(outcome, number, result.status, result.error);
+    outcome.method = later_of(outcome.method, result.effort.method);
   }
   return stalled;
 }

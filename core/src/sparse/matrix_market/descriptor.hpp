@@ -9,7 +9,7 @@ namespace wherry::detail::matrix_market {
 /// Owns an open file, or none.
 class Descriptor {
  public:
-  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor() = default;
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor() { close(); }
@@ -26,7 +26,7 @@ class Descriptor {
   bool close() { return !is_open() || ::close(std::exchange(number_, -1)) == 0; }
 
  private:
-  int number_;
+  int number_ = -1;
 };
 
 }  // namespace wherry::detail::matrix_market

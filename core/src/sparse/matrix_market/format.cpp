@@ -36,14 +36,6 @@ std::string contradiction_in(const Header& header) {
   return {};
 }
 
-std::string lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lower;
-}
-
 std::string system_cause() { return std::generic_category().message(errno) + "."; }
 
 }  // namespace detail::matrix_market

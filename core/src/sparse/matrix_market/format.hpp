@@ -78,9 +78,6 @@ std::string shape_text(const Header& header);
 /// Why no file can have this header, or nothing.
 std::string contradiction_in(const Header& header);
 
-/// In ASCII, whatever the locale.
-std::string lowercase(std::string_view text);
-
 /// What `errno` says, as the end of a sentence.
 std::string system_cause();
 

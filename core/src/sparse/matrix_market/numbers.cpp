@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "diagnostics/text.hpp"
 #include "sparse/matrix_market/format.hpp"
 
 namespace wherry::detail::matrix_market {
@@ -98,7 +99,7 @@ std::int64_t take_any_index(Scanner& scanner, std::int64_t extent, const char* w
 template <class Real>
 Real take_any_real(Scanner& scanner, const char* what) {
   const Numeral numeral(scanner, what);
-  std::string text = lowercase(numeral.digits);
+  std::string text = lower_case(std::string(numeral.digits));
   if (text.empty() || text[0] == '-') numeral.fail_as_not("a number");
   if (text[0] != 'n') std::replace(text.begin(), text.end(), 'd', 'e');  // Fortran's exponent
 

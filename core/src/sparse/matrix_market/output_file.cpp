@@ -40,6 +40,8 @@ std::string behind_links(std::string path) {
 
 }  // namespace
 
+int descriptor_behind(const std::string& path) { return descriptor_named(behind_links(path)); }
+
 OutputFile::OutputFile(const std::string& path) : path_(path), target_(behind_links(path)) {
   struct stat old {};
   if (const int number = descriptor_named(target_); number >= 0) {

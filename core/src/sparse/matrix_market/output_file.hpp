@@ -7,6 +7,9 @@
 
 namespace wherry::detail::matrix_market {
 
+/// The number of this process's descriptor that the path leads to, as /dev/stdout does, or -1.
+int descriptor_behind(const std::string& path);
+
 /// A file that takes its name only once it is complete. Pipes, devices and the names of open
 /// descriptors, such as /dev/stdout, cannot be replaced and are written directly.
 class OutputFile {

@@ -13,7 +13,7 @@ void find_banner(Scanner& scanner) {
   const std::string example = "\"%%MatrixMarket matrix coordinate real general\".";
   while (scanner.find_line()) {
     const std::string_view first = scanner.word();
-    const std::string lower = lowercase(first);
+    const std::string lower = lower_case(std::string(first));
     if (lower == "%%matrixmarket" || lower == "%matrixmarket") return;
     if (lower.rfind("%%matrixmarket", 0) == 0) {
       scanner.fail("the banner begins with " + excerpt(first) +
@@ -30,7 +30,7 @@ void find_banner(Scanner& scanner) {
 template <class Enum, std::size_t count>
 Enum take_choice(Scanner& scanner, const std::array<const char*, count>& words, const char* what) {
   const std::string_view word = scanner.word();
-  std::string lower = lowercase(word);
+  std::string lower = lower_case(std::string(word));
   // Outside the standard, but written by common programs.
   if (lower == "double") lower = "real";
   if (lower == "unsigned-integer") lower = "integer";

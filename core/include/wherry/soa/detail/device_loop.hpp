@@ -43,8 +43,6 @@ class DeviceLoop;
 template <int rank, int width, int turns, std::size_t... I, class... Kinds>
 class DeviceLoop<rank, width, turns, Items<std::index_sequence<I...>, Kinds...>> {
  public:
-  static constexpr int packet_width = width;
-
   DeviceLoop(const Walk& walk, const List<Kinds...>& kinds)
       : radix_(walk.extents),
         is_one_row_(walk.rank == 1),

@@ -1,5 +1,8 @@
 from pathlib import Path
 
+from spack_repo.builtin.build_systems.cmake import CMakePackage
+from spack_repo.builtin.build_systems.cuda import CudaPackage
+
 from spack.package import (
     InstallError,
     conflicts,
@@ -13,8 +16,6 @@ from spack.package import (
     version,
     which,
 )
-from spack_repo.builtin.build_systems.cmake import CMakePackage
-from spack_repo.builtin.build_systems.cuda import CudaPackage
 
 CHECKOUT = Path(__file__).resolve().parents[5]
 
@@ -109,7 +110,8 @@ class Wherry(CMakePackage, CudaPackage):
     def test_consumer(self) -> None:
         """Builds a project against the installed Wherry, and runs it on each space."""
         cmake = self.spec["cmake"].command
-        settings = [self.define("wherry_ROOT", self.prefix), self.define("COMPONENTS", True)]
+        parts = [name for name in ("sparse", "mpi") if self.spec.satisfies(f"+{name}")]
+        settings = [self.define("wherry_ROOT", self.prefix), self.define("COMPONENTS", parts)]
         source = self.test_suite.current_test_cache_dir
         cmake("-S", source, "-B", "build", *settings, *self.compiler_args())
         cmake("--build", "build")
