@@ -3,6 +3,10 @@ cmake_minimum_required(VERSION 3.22)
 project(consumer CXX)
 enable_testing()
 
+if(DEFINED CHECKOUT)
+  find_package(Kokkos REQUIRED)  # its own
+endif()
+
 # These link nothing, so getting Wherry must not change how the second is compiled.
 add_library(before OBJECT EXCLUDE_FROM_ALL plugin_host.cpp)
 
@@ -11,7 +15,6 @@ if(DEFINED REPOSITORY)
   FetchContent_Declare(wherry GIT_REPOSITORY "${REPOSITORY}" GIT_TAG main)
   FetchContent_MakeAvailable(wherry)
 elseif(DEFINED CHECKOUT)
-  find_package(Kokkos REQUIRED)
   include(names.cmake)
   list_names(old)
   add_subdirectory("${CHECKOUT}" wherry EXCLUDE_FROM_ALL)
