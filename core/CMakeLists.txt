@@ -9,6 +9,7 @@ target_sources(wherry PRIVATE
   src/memory/resident.cpp
   src/placement/probes.cpp
   src/soa/broadcast.cpp
+  src/soa/deep_copy.cpp
   src/space/profiler.cpp
   src/space/runtime.cpp)
 

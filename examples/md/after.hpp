@@ -119,13 +119,15 @@ class Simulation {
   }
 
  private:
+  using List = wherry::Array<int**, Layout>;
+
   void build_list() {
     wherry::deep_copy(starts_, 0);
     wherry::parallel_for("enter", n_, EnterCell{box_, x_, starts_, places_});
     wherry::parallel_scan("starts", starts_.size(), CountsToStarts{starts_});
     wherry::parallel_for("sort", n_, SortByCell{box_, x_, starts_, places_, members_});
     wherry::deep_copy(listed_at_, x_);
-    for (int most = 0;; list_.resize(n_, most + most / 4)) {
+    for (int most = 0;; list_ = List("list", n_, most + most / 4)) {
       wherry::parallel_reduce("list", n_,
                               ListNeighbours<Layout>{box_, x_, starts_, members_, list_, counts_},
                               Kokkos::Max<int>(most));
@@ -145,7 +147,7 @@ class Simulation {
   wherry::SoA<double, double, double, double> forces_{"forces", n_};  // as the members of a Force
   wherry::Array<int*> starts_{"starts", box_.cell_count() + 1};
   wherry::Array<int*> places_{"places", n_}, members_{"members", n_}, counts_{"counts", n_};
-  wherry::Array<int**, Layout> list_{"list", n_, 0};
+  List list_{"list", n_, 0};
 };
 
 }  // namespace md::after

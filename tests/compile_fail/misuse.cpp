@@ -77,6 +77,8 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   wherry::host_read(v)(0.5);
 #elif defined(COPY_CONVERTS)
   wherry::deep_copy(v, std::vector<double>(3));
+#elif defined(COPY_TO_NUMBER)
+  wherry::deep_copy(v[0], Kokkos::View<int>("one"));
 #elif defined(COPY_TO_TEMPORARY)
   wherry::deep_copy(std::vector<int>(3), v);
 #elif defined(GUARD_ON_CONST)

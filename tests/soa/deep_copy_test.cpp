@@ -16,8 +16,7 @@ TEST_P(DeepCopies, FillAndCopyArraysWithoutMovingThem) {
 
 TEST_P(DeepCopies, KeepEachIndexAcrossLayoutsAndMemories) {
   const HostView<int**> rows("rows", 2, 3);
-  wherry::set_default_space(space());
-  wherry::deep_copy(rows, counted(DeviceView<int**, Kokkos::LayoutLeft>("columns", 2, 3)));
+  wherry::deep_copy(space(), rows, counted(DeviceView<int**, Kokkos::LayoutLeft>("columns", 2, 3)));
   EXPECT_EQ(memory_of(rows), (std::vector{0, 2, 4, 1, 3, 5}));
 }
 
@@ -35,9 +34,27 @@ TEST_P(DeepCopies, RefuseAnotherShapeEvenIfItWouldBroadcast) {
   EXPECT_EQ(memory_of(to.get()), (std::vector{0, 0, 0}));
 }
 
-TEST_F(Clean, AMismatchInADeepCopyNamesThatCall) {
-  std::vector<int> v(3);
+TEST_P(DeepCopies, AreNoMismatchAndLeaveHostDataOnTheHost) {
+  wherry::set_default_space(space());
   wherry::set_mismatch(wherry::Mismatch::error);
-  EXPECT_TRUE(throws<wherry::MismatchError>([&] { wherry::deep_copy(Space::emulated, v, 1); },
-                                            {"wherry::deep_copy(wherry::Space::"}));
+  const wherry::Array<int*> array("array", counting(4));
+  std::vector<int> v(4);
+  moved();
+  wherry::deep_copy(v, array);
+  EXPECT_EQ(v, counting(4));
+  wherry::deep_copy(v, 9);
+  EXPECT_EQ(moved(), Moved(0, 0));
+  wherry::deep_copy(array, v);
+  EXPECT_EQ(moved(), Moved(16 * copies_host(), 0));
+  EXPECT_EQ(memory_of(array.get()), v);
+}
+
+TEST_P(DeepCopies, TakeAllColumnsOfAnSoAAtOnce) {
+  const wherry::SoA<int, int> table("table", 2);
+  const auto [first, second] = table;
+  wherry::deep_copy(space(), table, 5);
+  wherry::deep_copy(space(), second, 6);
+  wherry::deep_copy(space(), table, wherry::SoA<int, int>(second, first));
+  EXPECT_EQ(memory_of(first.get()), (std::vector{6, 6}));
+  EXPECT_EQ(memory_of(second.get()), (std::vector{5, 5}));
 }

@@ -7,6 +7,7 @@
 #include <wherry/diagnostics/mismatch.hpp>
 
 #include "diagnostics/text.hpp"
+#include "space/backend.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -69,8 +70,7 @@ std::vector<Cure> cures(const Workunit& workunit, Space space, const Use& use) {
   std::vector<Cure> found{
       {side_of(space) == Side::host ? "let Wherry track it" : "keep it on the device",
        declaration}};
-  Space home = is_built_in(Space::openmp) ? Space::openmp : Space::serial;
-  if (use.region.memory == Memory::device) home = Space::cuda;
+  const Space home = space_that_owns(use.region.memory);
   if (is_built_in(home)) {
     found.push_back({"run where it lives", std::string("wherry::") + workunit.function +
                                                "(wherry::Space::" + space_name(home) + ", ...)"});

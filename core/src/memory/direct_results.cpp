@@ -2,7 +2,6 @@
 
 #include <wherry/memory/detail/binding.hpp>
 
-#include "memory/geometry.hpp"
 #include "memory/tracking/residents.hpp"
 #include "memory/tracking/storage.hpp"
 
@@ -26,7 +25,7 @@ bool DirectResults::try_to_claim(const Queue& queue) {
   queue_ = queue;
   claims_.clear();
   for (const Entry& entry : entries_) {
-    const Side side = side_holding(entry.region);
+    const Side side = side_holding(entry.region.memory);
     Binding::reconcile_with_lenders(user_, Source(entry.region, "a result"), side, true);
     claims_.push_back(claim_for(entry.region));
   }

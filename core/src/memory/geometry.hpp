@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <wherry/memory/detail/region.hpp>
 
@@ -10,17 +11,16 @@ namespace wherry::detail {
 /// The dimensions from the fastest to the slowest.
 std::array<int, max_rank> fastest_first(const Region& region, Order order = Order::any);
 
+inline bool same_extents(const Region& a, const Region& b) {
+  return std::equal(a.extents, a.extents + a.rank, b.extents, b.extents + b.rank);
+}
+
 /// Whether both have the same extents, and the same strides wherever those matter.
 bool same_pattern(const Region& a, const Region& b);
 
 /// Whether each index means the same bytes in both.
 inline bool same_elements(const Region& a, const Region& b) {
   return a.data == b.data && same_pattern(a, b);
-}
-
-/// Of borrowed memory.
-inline Side side_holding(const Region& region) {
-  return region.memory == Memory::device ? Side::device : Side::host;
 }
 
 /// The region as NumPy stretches it to `shape`, to which it must broadcast.

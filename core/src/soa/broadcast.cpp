@@ -6,13 +6,10 @@
 #include <wherry/soa/detail/columns.hpp>
 
 #include "diagnostics/text.hpp"
+#include "memory/geometry.hpp"
 
 namespace wherry::detail {
 namespace {
-
-bool same_extents(const Region& a, const Region& b) {
-  return std::equal(a.extents, a.extents + a.rank, b.extents, b.extents + b.rank);
-}
 
 std::string account_of(const Operand& operand) {
   switch (operand.kind) {
@@ -77,13 +74,6 @@ Region broadcast_shape(const Label& label, const Operand* operands, int inputs, 
     of_outputs = own;
   }
   return make_region(1, rank, shape.extents, Order::right);
-}
-
-void require_same_shape(const Label& label, const Source& destination, const Source& source) {
-  if (same_extents(destination.shape(), source.shape())) return;
-  throw ShapeError(label.describe() + " needs one shape, but the destination (" +
-                   destination.name() + ") has " + destination.shape().shape() +
-                   " and the source (" + source.name() + ") has " + source.shape().shape() + ".");
 }
 
 void require_equal_shapes(const SourceRef* columns, int count) {

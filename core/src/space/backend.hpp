@@ -83,4 +83,15 @@ Backend& host_backend();
 Backend& cuda_backend();
 Backend& emulated_backend();
 
+/// Of borrowed memory.
+inline Side side_holding(Memory memory) {
+  return memory == Memory::device ? Side::device : Side::host;
+}
+
+/// The fastest that uses such memory in place.
+inline Space space_that_owns(Memory memory) {
+  if (memory == Memory::device) return Space::cuda;
+  return is_built_in(Space::openmp) ? Space::openmp : Space::serial;
+}
+
 }  // namespace wherry::detail

@@ -40,17 +40,17 @@ void map_operands(const Where& where, const Label& label, const char* function, 
 }
 
 template <class Where, class Outputs, class F, class... Inputs>
-void map_to_given(const Where& where, const Label& label, const char* function,
-                  const Outputs& outputs, const F& f, const Inputs&... inputs) {
+void map_to_given(const Where& where, const Label& label, const Outputs& outputs, const F& f,
+                  const Inputs&... inputs) {
   auto given = std::tuple_cat(input_operands(inputs)...);
   using Mapped = MappedFunction<F, decltype(given), Inputs...>;
   static_assert(is_std_tuple<Outputs> || has_columns<Outputs>,
                 "wherry::map_into: the outputs must be a std::tie of sources, or an SoA");
   if constexpr (Mapped::is_valid && has_columns<Outputs>) {
-    map_operands<Mapped>(where, label, function, f, given, output_operands(outputs));
+    map_operands<Mapped>(where, label, "map_into", f, given, output_operands(outputs));
   } else if constexpr (Mapped::is_valid && is_std_tuple<Outputs>) {
     const auto spread = [](auto&... each) { return std::tuple_cat(output_operands(each)...); };
-    map_operands<Mapped>(where, label, function, f, given, std::apply(spread, outputs));
+    map_operands<Mapped>(where, label, "map_into", f, given, std::apply(spread, outputs));
   }
 }
 
@@ -125,13 +125,13 @@ template <class Where, class Outputs, class F, class... Inputs,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 void map_into(const Where& where, const detail::Label& label, const Outputs& outputs, const F& f,
               const Inputs&... inputs) {
-  detail::map_to_given(where, label, "map_into", outputs, f, inputs...);
+  detail::map_to_given(where, label, outputs, f, inputs...);
 }
 
 template <class Outputs, class F, class... Inputs>
 void map_into(const detail::Label& label, const Outputs& outputs, const F& f,
               const Inputs&... inputs) {
-  detail::map_to_given(detail::Anywhere{}, label, "map_into", outputs, f, inputs...);
+  detail::map_to_given(detail::Anywhere{}, label, outputs, f, inputs...);
 }
 
 }  // namespace wherry

@@ -16,15 +16,6 @@ auto split_structs(const Where& where, const Label& label, const Structs& struct
   return map_to_new(where, label, "to_soa", Unchanged{}, structs);
 }
 
-template <class Values>
-struct Gather;
-template <class... Ts>
-struct Gather<std::tuple<Ts...>> {
-  KOKKOS_FORCEINLINE_FUNCTION std::tuple<Ts...> operator()(const Ts&... values) const {
-    return {values...};
-  }
-};
-
 template <class Struct, class Where, class Table>
 auto join_columns(const Where& where, const Label& label, const Table& soa) {
   using Values = typename In<Table>::value_type;

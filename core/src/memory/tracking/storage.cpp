@@ -39,7 +39,7 @@ Storage::Storage(const Source& like, const Region& shape)
 Storage::Storage(const Source& home, const Label& keeper)
     : subject_(new_subject(home, home.shape())),
       shape_(home.shape()),
-      home_(side_holding(shape_)),
+      home_(side_holding(shape_.memory)),
       keeper_(keeper.describe()),
       grid_(shape_),
       validity_(grid_.whole(), at_home(home_, keeper)) {

@@ -22,9 +22,6 @@ struct Operand {
 Region broadcast_shape(const Label& label, const Operand* operands, int inputs, int count,
                        int rank);
 
-/// Throws a `ShapeError` that names both unless they have one shape.
-void require_same_shape(const Label& label, const Source& destination, const Source& source);
-
 /// The compiled part of one map. The operands, inputs first, must outlive it.
 class MapCall {
  public:

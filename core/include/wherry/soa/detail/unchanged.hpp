@@ -1,14 +1,25 @@
 #pragma once
 
+// The functions of maps that only move values.
+
 #include <Kokkos_Core.hpp>
+#include <tuple>
 
 namespace wherry::detail {
 
-/// The function of a map that only moves values.
 struct Unchanged {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T operator()(const T& value) const {
     return value;
+  }
+};
+
+template <class Values>
+struct Gather;
+template <class... Ts>
+struct Gather<std::tuple<Ts...>> {
+  KOKKOS_FORCEINLINE_FUNCTION std::tuple<Ts...> operator()(const Ts&... values) const {
+    return {values...};
   }
 };
 
