@@ -46,6 +46,8 @@ endif()
 include(cmake/Install.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Archive.cmake)
+else()
+  set(wherry_BACKEND ${wherry_backend} PARENT_SCOPE)
 endif()
 
 if(WHERRY_BUILD_TESTS)

@@ -41,7 +41,12 @@ if(wherry_has_sparse)
   install(TARGETS wherry_sparse EXPORT wherrySparseTargets)
   install(EXPORT wherrySparseTargets NAMESPACE wherry:: DESTINATION "${wherry_package_dir}")
   install(FILES "${CMAKE_CURRENT_LIST_DIR}/FindWherryKLU.cmake" DESTINATION "${wherry_package_dir}")
-  get_target_property(wherry_library_type wherry TYPE)
+  get_target_property(wherry_klu_libraries WherryKLU::KLU INTERFACE_LINK_LIBRARIES)
+  list(GET wherry_klu_libraries 0 wherry_klu_library)
+  if(TARGET ${wherry_klu_library})
+    get_target_property(wherry_klu_library ${wherry_klu_library} LOCATION)
+  endif()
+  string(REGEX REPLACE "/lib[^/]*(/[^/]*-linux-[^/]*)?/[^/]*$" "" wherry_klu_prefix "${wherry_klu_library}")
   if(wherry_kokkos_is_embedded AND wherry_has_kokkos_kernels)
     install(DIRECTORY "${wherry_kernels_prefix}/share/doc" DESTINATION "${wherry_private_kokkos_dir}/share")
   endif()
@@ -63,4 +68,5 @@ write_basic_package_version_file("${PROJECT_BINARY_DIR}/wherryConfigVersion.cmak
   COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/wherryConfig.cmake"
   "${PROJECT_BINARY_DIR}/wherryConfigVersion.cmake"
-  "${CMAKE_CURRENT_LIST_DIR}/Ptx.cmake" "${CMAKE_CURRENT_LIST_DIR}/BuildPtx.cmake" DESTINATION "${wherry_package_dir}")
+  "${CMAKE_CURRENT_LIST_DIR}/KokkosIdentity.cmake" "${CMAKE_CURRENT_LIST_DIR}/Ptx.cmake"
+  "${CMAKE_CURRENT_LIST_DIR}/BuildPtx.cmake" DESTINATION "${wherry_package_dir}")

@@ -2,6 +2,8 @@
 #   wherry_backend                              serial, openmp or cuda
 #   wherry_kokkos_has_{serial,openmp,cuda}      true or false
 #   wherry_kokkos_is_embedded                   true or false, with wherry_kokkos_prefix
+#   wherry_kokkos_identity                      its version and back ends
+#   wherry_library_type                         SHARED or STATIC
 
 string(STRIP "${WHERRY_BACKEND}" wherry_backend)
 string(TOLOWER "${wherry_backend}" wherry_backend)
@@ -83,11 +85,32 @@ elseif(NOT wherry_kokkos_has_${wherry_backend})
     "  let Wherry build its own, with -DWHERRY_EMBEDDED_KOKKOS=ON")
 endif()
 
-if(wherry_kokkos_is_embedded)
-  message(STATUS "Wherry: back end ${wherry_backend}, on the embedded Kokkos ${Kokkos_VERSION}")
-else()
-  message(STATUS "Wherry: back end ${wherry_backend}, on the supplied Kokkos ${Kokkos_VERSION}")
+include("${CMAKE_CURRENT_LIST_DIR}/KokkosIdentity.cmake")
+wherry_identify_kokkos(wherry_kokkos_identity)
+
+# Shared where it can be: a process must have one set of pools and one ledger, and one Kokkos.
+set(wherry_kokkos_type "")
+if(TARGET Kokkos::kokkoscore)
+  get_target_property(wherry_kokkos_type Kokkos::kokkoscore TYPE)
 endif()
+set(wherry_library_type SHARED)
+if(wherry_kokkos_type STREQUAL "STATIC_LIBRARY")
+  if(BUILD_SHARED_LIBS)
+    message(FATAL_ERROR "BUILD_SHARED_LIBS is on, but the supplied Kokkos is static, so Wherry and your "
+      "program would each get a copy of it. Turn the option off, or build Kokkos with it too.")
+  endif()
+  set(wherry_library_type STATIC)
+elseif(DEFINED BUILD_SHARED_LIBS AND NOT BUILD_SHARED_LIBS)
+  set(wherry_library_type STATIC)
+endif()
+
+set(wherry_kokkos_origin supplied)
+if(wherry_kokkos_is_embedded)
+  set(wherry_kokkos_origin embedded)
+endif()
+string(TOLOWER ${wherry_library_type} wherry_linkage)
+message(STATUS "Wherry: ${wherry_linkage} libraries for the back end ${wherry_backend}, on the "
+  "${wherry_kokkos_origin} Kokkos ${wherry_kokkos_identity}")
 
 # Kokkos sends CUDA code through nvcc unless it was built with clang.
 set(wherry_uses_nvcc false)

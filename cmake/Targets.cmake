@@ -18,13 +18,7 @@ endfunction()
 
 # wherry_add_library(target name sources...) adds the library that users know as wherry::<name>.
 function(wherry_add_library target name)
-  # Shared unless the user says otherwise: a process must have one set of pools and one ledger.
-  if(NOT DEFINED BUILD_SHARED_LIBS)
-    set(type SHARED)
-  else()
-    set(type "")
-  endif()
-  add_library(${target} ${type} ${ARGN})
+  add_library(${target} ${wherry_library_type} ${ARGN})
   add_library(wherry::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -91,8 +91,8 @@ add_test(NAME placement COMMAND placement_tests)
 add_test(NAME threads COMMAND thread_tests)
 
 add_subdirectory(compile_fail)
-add_subdirectory(configure)
 add_subdirectory(consumer)
+add_subdirectory(configure)  # which uses its prefix
 add_subdirectory(faults)
 add_subdirectory(process)
 add_subdirectory(public)

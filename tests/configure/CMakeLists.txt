@@ -8,18 +8,25 @@ endfunction()
 function(wherry_add_configure_test name backend expected)
   wherry_add_output_test(${name} "${expected}"
     "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}" -B "${CMAKE_CURRENT_BINARY_DIR}/${name}" -G "${CMAKE_GENERATOR}"
-    "-DCMAKE_PREFIX_PATH=${CMAKE_CURRENT_SOURCE_DIR}/serial_kokkos" "-DWHERRY_BACKEND=${backend}")
+    "-DCMAKE_PREFIX_PATH=${CMAKE_CURRENT_SOURCE_DIR}/serial_kokkos" "-DWHERRY_BACKEND=${backend}" ${ARGN})
 endfunction()
 
-wherry_add_configure_test(supplied_kokkos_wins "" "back end serial, on the supplied Kokkos.*Generating done")
+wherry_add_configure_test(supplied_kokkos_wins "" "static libraries for the back end serial, on the supplied Kokkos 4.7.1 .SERIAL.*Generating done")
 wherry_add_configure_test(supplied_kokkos_lacks_the_back_end cuda
   "has only: serial.*-DKokkos_ENABLE_CUDA=ON.*-DWHERRY_BACKEND=serial.*-DWHERRY_EMBEDDED_KOKKOS=ON")
+wherry_add_configure_test(shared_on_a_static_kokkos "" "the supplied Kokkos is static" -DBUILD_SHARED_LIBS=ON)
 wherry_add_configure_test(unknown_back_end hip "must be serial, openmp or cuda")
 
 wherry_add_output_test(parent_links_the_same_kokkos "Generating done"
   "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_SOURCE_DIR}/parent" -B "${CMAKE_CURRENT_BINARY_DIR}/parent"
   -G "${CMAKE_GENERATOR}" "-DCMAKE_PREFIX_PATH=${CMAKE_CURRENT_SOURCE_DIR}/serial_kokkos")
 set_tests_properties(configure.parent_links_the_same_kokkos PROPERTIES FAIL_REGULAR_EXPRESSION "CMake Error")
+
+wherry_add_output_test(another_kokkos_is_refused "Wherry was built with Kokkos .* uses Kokkos 4.7.1 .SERIAL"
+  "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_SOURCE_DIR}/other_kokkos" -B "${CMAKE_CURRENT_BINARY_DIR}/other_kokkos"
+  -G "${CMAKE_GENERATOR}" "-DCMAKE_PREFIX_PATH=${wherry_consumers_folder}-moved/moved"
+  "-DKokkos_DIR=${CMAKE_CURRENT_SOURCE_DIR}/serial_kokkos")
+set_tests_properties(configure.another_kokkos_is_refused PROPERTIES FIXTURES_REQUIRED moved)
 
 function(wherry_add_architecture_test name gpu setting expected)
   wherry_add_output_test(architecture_${name} "${expected}"

@@ -81,7 +81,11 @@ class Consumer:
         (packed,) = (self.work / "packed").glob("wherry-*.tar.gz")
         run("tar", "-C", self.work, "-xf", packed)
         shutil.rmtree(self.work / "packed")
-        self.build_project_with(self.work / packed.name.removesuffix(".tar.gz"))
+        prefix = self.work / packed.name.removesuffix(".tar.gz")
+        self.build_project_with(prefix)
+        self.build(
+            ROOT / "examples/project", self.work / "example", f"-DCMAKE_PREFIX_PATH={prefix}"
+        )
 
     def deleted(self) -> None:
         source, build = self.copy_of_the_core(), self.work / "library"

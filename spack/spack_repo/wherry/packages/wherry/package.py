@@ -59,7 +59,11 @@ class Wherry(CMakePackage, CudaPackage):
         choice = f"+cuda cuda_arch={architecture}"
         depends_on(f"kokkos {choice}", when=choice)
         depends_on(f"kokkos-kernels {choice}", when=f"+sparse {choice}")
-        if int(architecture.rstrip("af")) < 70:
+        if not architecture.isdigit():
+            conflicts(
+                choice, msg="Kokkos takes an architecture without a letter, as in cuda_arch=90"
+            )
+        elif int(architecture) < 70:
             conflicts(choice, msg="Wherry needs a GPU of compute capability 7.0 or later")
 
     depends_on("kokkos +wrapper", when="+cuda")  # or the solver would reach for any clang
@@ -67,7 +71,7 @@ class Wherry(CMakePackage, CudaPackage):
     conflicts("+cuda cuda_arch=none", msg="+cuda needs an architecture, such as cuda_arch=90")
     conflicts("^kokkos cxxstd=14", msg="Wherry needs C++17 or later")
     conflicts("^kokkos +cmake_lang", msg="Wherry compiles CUDA code as C++, so use kokkos+wrapper")
-    for device in ("threads", "hpx", "rocm", "sycl"):
+    for device in ("threads", "hpx", "rocm", "sycl", "openmptarget"):
         conflicts(f"^kokkos +{device}", msg="Wherry knows only Serial, OpenMP and CUDA")
     for system in ("darwin", "freebsd", "windows"):
         conflicts(f"platform={system}", msg="Wherry runs on Linux only")

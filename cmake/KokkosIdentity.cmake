@@ -1,0 +1,27 @@
+# Sets `result` to the version and back ends of the target Kokkos::kokkoscore, as in "4.7.1 (OPENMP,
+# SERIAL)", or to nothing if they cannot be told. It reads Kokkos's header, since its variables are
+# out of sight wherever it was added as a subfolder or found inside a function.
+function(wherry_identify_kokkos result)
+  set(${result} "" PARENT_SCOPE)
+  if(NOT TARGET Kokkos::kokkoscore)
+    return()
+  endif()
+  get_target_property(folders Kokkos::kokkoscore INTERFACE_INCLUDE_DIRECTORIES)
+  string(REGEX REPLACE "\\$<[A-Z_]+:|>" "" folders "${folders}")
+  foreach(folder IN LISTS folders)
+    if(NOT EXISTS "${folder}/KokkosCore_config.h")
+      continue()
+    endif()
+    file(STRINGS "${folder}/KokkosCore_config.h" lines
+      REGEX "^#define KOKKOS_(VERSION [0-9]+|ENABLE_(SERIAL|OPENMP|CUDA|THREADS|HIP|SYCL)) *$")
+    list(TRANSFORM lines REPLACE "^#define KOKKOS_(VERSION |ENABLE_)| +$" "")
+    list(SORT lines)
+    list(POP_FRONT lines number)
+    math(EXPR major "${number} / 10000")
+    math(EXPR minor "${number} / 100 % 100")
+    math(EXPR patch "${number} % 100")
+    list(JOIN lines ", " devices)
+    set(${result} "${major}.${minor}.${patch} (${devices})" PARENT_SCOPE)
+    return()
+  endforeach()
+endfunction()
