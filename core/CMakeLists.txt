@@ -60,6 +60,7 @@ add_library(wherry_plain OBJECT
   src/memory/tracking/breaches.cpp
   src/memory/tracking/claims.cpp
   src/memory/tracking/eviction.cpp
+  src/memory/tracking/eviction_line.cpp
   src/memory/tracking/grid.cpp
   src/memory/tracking/packed_parts.cpp
   src/memory/tracking/residents.cpp

@@ -2,25 +2,18 @@
 
 #include <algorithm>
 #include <chrono>
-#include <mutex>
 #include <wherry/diagnostics/error.hpp>
 
+#include "memory/tracking/eviction_line.hpp"
 #include "memory/tracking/storage.hpp"
 
 namespace wherry::detail {
 namespace {
 
-/// Guards `Storage::claims` and `Storage::places` too. Nothing waits while it is held.
-std::mutex mutex;
-
 // Never destroyed: a static Array goes after other statics.
 std::vector<const Claim*>& borrowed_guards() {
   static auto* const guards = new std::vector<const Claim*>;
   return *guards;
-}
-std::list<Storage*>& least_recent_first(Side side) {
-  static auto* const lists = new std::array<std::list<Storage*>, side_count>;
-  return (*lists)[static_cast<int>(side)];
 }
 
 std::vector<const Claim*>& rivals_of(const Claim& claim) {
@@ -62,9 +55,8 @@ void add(const Claim& claim) {
   rivals_of(claim).push_back(&claim);
   if (claim.storage == nullptr) {
     ++borrowed_guard_count;
-  } else if (const auto& place = claim.storage->places[static_cast<int>(claim.side)]) {
-    std::list<Storage*>& line = least_recent_first(claim.side);
-    line.splice(line.end(), line, *place);
+  } else {
+    send_to_back_of_line(*claim.storage, claim.side);
   }
 }
 
@@ -83,7 +75,7 @@ bool share_elements(const Claim& a, const Claim& b) {
 }
 
 bool try_to_claim(std::vector<Claim>& claims) {
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(claims_mutex);
   if (std::any_of(claims.begin(), claims.end(), must_wait)) return false;
   try {
     std::for_each(claims.begin(), claims.end(), add);
@@ -95,7 +87,7 @@ bool try_to_claim(std::vector<Claim>& claims) {
 }
 
 void drop_claims(std::vector<Claim>& claims) noexcept {
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(claims_mutex);
   std::for_each(claims.begin(), claims.end(), drop);
 }
 
@@ -107,14 +99,14 @@ void release_claims(std::vector<Claim>& claims) noexcept {
 }
 
 void note_copy(Claim& claim) {
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(claims_mutex);
   claim.works_on_a_copy = true;
 }
 
 void give_way(int tries) { std::this_thread::sleep_for(std::chrono::microseconds(20) * tries); }
 
 std::vector<Part> claimed_parts(const Storage& storage) {
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(claims_mutex);
   std::vector<Part> parts;
   parts.reserve(storage.claims.size());
   for (const Claim* claim : storage.claims) parts.push_back(claim->part);
@@ -122,54 +114,12 @@ std::vector<Part> claimed_parts(const Storage& storage) {
 }
 
 std::vector<Part> parts_being_written(const Storage& storage) {
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(claims_mutex);
   std::vector<Part> parts;
   for (const Claim* claim : storage.claims) {
     if (claim->is_writing) parts.push_back(claim->part);
   }
   return parts;
-}
-
-bool claim_for_eviction(Side side, Claim& claim) {
-  const std::lock_guard lock(mutex);
-  bool may_free_up = false;
-  for (Storage* storage : least_recent_first(side)) {
-    bool is_ours = false;
-    bool is_theirs = false;
-    for (const Claim* other : storage->claims) {
-      if (other->hold == Hold::guard) continue;
-      if (other->thread != claim.thread)
-        is_theirs = true;
-      else if (!other->is_served_by_host)
-        is_ours = true;
-    }
-    if (is_ours) continue;
-    if (!is_theirs) {
-      storage->claims.reserve(storage->claims.size() + 1);
-      claim.storage = storage->weak_from_this().lock();  // null if it is being destroyed
-    }
-    if (claim.storage != nullptr) {
-      claim.part = storage->whole();
-      storage->claims.push_back(&claim);
-      return false;
-    }
-    may_free_up = true;
-  }
-  return may_free_up;
-}
-
-void note_replica(Storage& storage, Side side) {
-  const std::lock_guard lock(mutex);
-  std::list<Storage*>& line = least_recent_first(side);
-  auto& place = storage.places[static_cast<int>(side)];
-  if (!place) place = line.insert(line.end(), &storage);
-}
-
-void forget_replica(Storage& storage, Side side) noexcept {
-  const std::lock_guard lock(mutex);
-  auto& place = storage.places[static_cast<int>(side)];
-  if (place) least_recent_first(side).erase(*place);
-  place.reset();
 }
 
 }  // namespace wherry::detail

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <thread>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/memory/detail/source.hpp>
@@ -51,6 +52,9 @@ struct Claim {
   bool is_alone = false;           // no other side is current, so a write has nothing to make stale
 };
 
+/// Guards `Storage::claims` and `Storage::places` too. Nothing waits while it is held.
+inline std::mutex claims_mutex;
+
 /// One claim of the calling thread's, for writing. The caller says what it is for.
 std::vector<Claim> lone_write_claim(const Label& user);
 
@@ -93,14 +97,5 @@ std::vector<Part> claimed_parts(const Storage& storage);
 
 /// The parts of its home that are being written. The caller holds the storage's lock.
 std::vector<Part> parts_being_written(const Storage& storage);
-
-/// Claims all of the least recently used storage that has a replica on that side and is in no
-/// call. Without one, `claim.storage` stays null, and the result says whether another thread's call
-/// may soon let one go.
-bool claim_for_eviction(Side side, Claim& claim);
-
-/// Keeps the storage in line for eviction from that side, as the most recently used.
-void note_replica(Storage& storage, Side side);
-void forget_replica(Storage& storage, Side side) noexcept;
 
 }  // namespace wherry::detail

@@ -1,6 +1,7 @@
 #include "memory/tracking/eviction.hpp"
 
 #include "diagnostics/text.hpp"
+#include "memory/tracking/eviction_line.hpp"
 #include "memory/tracking/storage.hpp"
 
 namespace wherry::detail {

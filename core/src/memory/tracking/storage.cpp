@@ -6,6 +6,7 @@
 #include "memory/geometry.hpp"
 #include "memory/recorded_copy.hpp"
 #include "memory/tracking/eviction.hpp"
+#include "memory/tracking/eviction_line.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -84,7 +84,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   Leaning leaning;
 
-  // These belong to claims.cpp, under its lock.
+  // These are under `claims_mutex`.
   std::vector<const Claim*> claims;
   std::array<std::optional<std::list<Storage*>::iterator>, side_count> places;
 

@@ -2,6 +2,7 @@
 
 #include "memory/geometry.hpp"
 #include "memory/recorded_copy.hpp"
+#include "memory/tracking/eviction_line.hpp"
 #include "memory/tracking/storage.hpp"
 
 namespace wherry::detail {
