@@ -2,7 +2,7 @@
 
 #include <wherry/mpi/sparse.hpp>
 
-#include "../sparse/workload.hpp"
+#include "../sparse/answers.hpp"
 #include "team.hpp"
 
 namespace perf {
