@@ -9,9 +9,11 @@
 namespace wherry::detail {
 
 std::int64_t Region::span() const {
-  if (size() == 0) return 0;
   std::int64_t last = 0;
-  for (int d = 0; d < rank; ++d) last += (extents[d] - 1) * strides[d];
+  for (int d = 0; d < rank; ++d) {
+    if (extents[d] == 0) return 0;
+    last += (extents[d] - 1) * strides[d];
+  }
   return (last + 1) * element_size;
 }
 
@@ -79,7 +81,8 @@ bool same_pattern(const Region& a, const Region& b) {
 }
 
 Region stretched(const Region& region, const Region& shape) {
-  Region result{region.data, region.memory, shape.rank, region.element_size, {}, {}};
+  Region result = region;
+  result.rank = shape.rank;
   for (int d = 0; d < shape.rank; ++d) {
     const int own = d - (shape.rank - region.rank);
     result.extents[d] = shape.extents[d];

@@ -35,6 +35,7 @@ Binding::Fit Binding::fit() const {
   std::int64_t room = pool(side).room();
   std::int64_t borrowed = 0;
   std::vector<const Storage*> counted;
+  counted.reserve(count_);
   for (const Slot& slot : *this) {
     const Claim claim = claim_on(*slot.source, workunit_.label);
     const Storage* storage = claim.storage.get();

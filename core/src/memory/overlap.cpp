@@ -68,8 +68,10 @@ bool overlap(const Region& a, const Region& b) {
 }
 
 bool overlap(const Region& a, std::int64_t a_begin, const Region& b, std::int64_t b_begin) {
+  if (a_begin < b_begin ? a_begin + a.span() <= b_begin : b_begin + b.span() <= a_begin) {
+    return false;
+  }
   if (a.size() == 0 || b.size() == 0) return false;
-  if (a_begin + a.span() <= b_begin || b_begin + b.span() <= a_begin) return false;
   if (a_begin == b_begin) return true;
 
   // Walking up from a's first byte and down from b's last, the two must be able to meet.

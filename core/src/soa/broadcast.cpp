@@ -66,6 +66,7 @@ Region broadcast_shape(const Label& label, const Operand* operands, int inputs, 
   std::optional<Region> of_outputs;
   for (int i = inputs; i < count; ++i) {
     if (operands[i].kind == Operand::Kind::ignored) continue;
+    if (of_outputs && same_extents(operands[i].source->shape(), *of_outputs)) continue;
     Region own = ones;
     widen(own, shape_of(operands[i]));
     require(!of_outputs || same_extents(own, *of_outputs), "outputs of one shape");

@@ -27,6 +27,7 @@ int fastest_dimension(const Region& region) {
 /// The shape, packed in the order of memory that suits most of the traffic. Scattered writes cost
 /// more than scattered reads, and the host's memory is far slower than a device's.
 Region order_for(const Region& shape, const std::vector<Member>& members) {
+  if (shape.rank <= 1) return shape;
   const auto votes = [](const Member& member) {
     return member.is_whole && member.region.element_size > 0;
   };
