@@ -50,6 +50,9 @@ class Consumer:
         project = self.work / "project"
         shutil.copytree(Path(__file__).parent / "project", project)
         shutil.copytree(ROOT / "examples/soa_abi", project / "soa_abi")
+        if self.options.embedded is None:
+            # A supplied Kokkos may force this on the whole project, which is no leak of Wherry's.
+            settings = (*settings, "-DCMAKE_CXX_EXTENSIONS=OFF")
         self.build(project, self.work / "build", *settings)
         require_no_leaked_flags(self.work / "build")
 

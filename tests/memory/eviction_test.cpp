@@ -17,7 +17,7 @@ TEST_P(Eviction, AWorkingSetOfTwiceTheLimitFinishes) {
   wherry::set_device_memory_limit(4 * bytes);
   std::vector<Array<int*>> arrays;
   arrays.reserve(8);
-  for (int i = 0; i < 8; ++i) arrays.push_back(ones("a" + std::to_string(i)));
+  for (int i = 0; i < 8; ++i) arrays.push_back(ones('a' + std::to_string(i)));
   for (int round = 0; round < 5; ++round) {
     for (const Array<int*>& a : arrays) twice(space(), a);
   }
