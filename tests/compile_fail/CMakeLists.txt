@@ -46,6 +46,7 @@ wherry_add_misuse(WRITE_TO_READ_ROW "a row that is only read cannot be assigned"
 wherry_add_misuse(SHORT_ROW "a row takes one value for each column")
 wherry_add_misuse(EXPORT_COUNT "one result type for each result")
 wherry_add_misuse(COPY_CONVERTS "both need one element type and rank")
+wherry_add_misuse(COPY_FROM_POINTER "Pass other memory as in")
 wherry_add_misuse(COPY_TO_NUMBER "so fetch one value with get")
 wherry_add_misuse(COPY_TO_TEMPORARY "the destination cannot be const, or a temporary std::vector")
 wherry_add_misuse(INDEX_COUNT "takes one index for each of its dimensions")

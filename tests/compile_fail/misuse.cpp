@@ -77,6 +77,9 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   wherry::host_read(v)(0.5);
 #elif defined(COPY_CONVERTS)
   wherry::deep_copy(v, std::vector<double>(3));
+#elif defined(COPY_FROM_POINTER)
+  const bool flags[3] = {};
+  wherry::deep_copy(Kokkos::View<bool*>("mask", 3), flags);
 #elif defined(COPY_TO_NUMBER)
   wherry::deep_copy(v[0], Kokkos::View<int>("one"));
 #elif defined(COPY_TO_TEMPORARY)

@@ -58,3 +58,27 @@ TEST_P(DeepCopies, TakeAllColumnsOfAnSoAAtOnce) {
   EXPECT_EQ(memory_of(first.get()), (std::vector{6, 6}));
   EXPECT_EQ(memory_of(second.get()), (std::vector{5, 5}));
 }
+
+TEST_P(DeepCopies, FillAnSoAWithARecordOrNotAtAll) {
+  const wherry::SoA<int, int> table("table", 2);
+  const auto [first, second] = table;
+  wherry::deep_copy(space(), table, std::pair{1, 'a'});
+  auto guard = second.host_read();
+  EXPECT_THROW(wherry::deep_copy(space(), table, 7), wherry::AccessError);
+  guard.release();
+  EXPECT_EQ(memory_of(first.get()), (std::vector{1, 1}));
+  EXPECT_EQ(memory_of(second.get()), (std::vector<int>{'a', 'a'}));
+}
+
+TEST_P(DeepCopies, LeaveDataUnderAResidentWhereItsKernelsRun) {
+  wherry::set_default_space(space());
+  std::vector<int> from(4);
+  std::vector<int> to(4);
+  {
+    const wherry::Resident both(from, to);
+    wherry::deep_copy(space(), from, 3);
+    wherry::deep_copy(to, from);
+    EXPECT_EQ(moved(), Moved(0, 0));
+  }
+  EXPECT_EQ(to, (std::vector{3, 3, 3, 3}));
+}

@@ -1,14 +1,16 @@
 #include <wherry/soa/deep_copy.hpp>
 
 #include "memory/geometry.hpp"
+#include "memory/tracking/residents.hpp"
 #include "space/backend.hpp"
 
 namespace wherry::detail {
 
 Space space_for_writing(const Source& destination) {
   const Memory memory = destination.shape().memory;
-  if (!destination.is_plain() || is_shared(memory)) return default_space();
-  return space_that_owns(memory);
+  const bool can_follow =
+      !destination.is_plain() || is_shared(memory) || is_under_a_resident(destination.shape());
+  return can_follow ? default_space() : space_that_owns(memory);
 }
 
 void require_same_shape(const Label& label, const Source& destination, const Source& source) {

@@ -27,6 +27,43 @@ SourceRef open_lead(const Data& data) {
 template <class Data>
 using Contents = decltype(wherry::in(std::declval<const Data&>()));
 
+template <class Value, class From>
+Value as_element(const From& from) {
+  // A pointer would convert to `bool`.
+  constexpr bool fits =
+      std::is_convertible_v<const From&, Value> && !std::is_pointer_v<std::decay_t<From>>;
+  static_assert(fits,
+                "wherry::deep_copy: give a source, or a value that converts to an element. Pass "
+                "other memory as in(pointer, n), and a guard's source in its place");
+  if constexpr (fits) {
+    return static_cast<Value>(from);
+  } else {
+    return Value{};
+  }
+}
+
+template <class From, class... Ts>
+inline constexpr bool suits_every_column = (std::is_convertible_v<const From&, Ts> && ...);
+
+/// One map for all columns, so that a refusal leaves them all as they were.
+template <class Row, class Where, class To, class From, std::size_t... I>
+void fill_columns(const Where& where, const Label& label, To& destination, const From& from,
+                  std::index_sequence<I...> /*columns*/) {
+  const auto fill = [&](const auto&... values) {
+    map_to_given(where, label, destination, Gather<Row>{},
+                 as_element<std::tuple_element_t<I, Row>>(values)...);
+  };
+  if constexpr (suits_every_column<From, std::tuple_element_t<I, Row>...> ||
+                !Fields<From>::is_record) {
+    fill((static_cast<void>(I), from)...);
+  } else {
+    const auto fields = Fields<From>::of(from);
+    static_assert(FieldsOf<From>::size == sizeof...(I),
+                  "wherry::deep_copy: a record must have one field for each column");
+    fill(item<I>(fields)...);
+  }
+}
+
 template <class Where, class To, class From>
 void copy_elements(const Where& where, const Label& label, To& destination, const From& from) {
   using Value = std::remove_const_t<typename Contents<To>::value_type>;
@@ -45,12 +82,10 @@ void copy_elements(const Where& where, const Label& label, To& destination, cons
       map_to_given(where, label, std::tie(destination), Unchanged{}, from);
     }
   } else if constexpr (has_columns<std::remove_const_t<To>>) {
-    with_columns(destination,
-                 [&](const auto&... each) { (copy_elements(where, label, each, from), ...); });
+    fill_columns<Value>(where, label, destination, from,
+                        std::make_index_sequence<std::tuple_size_v<Value>>{});
   } else {
-    static_assert(std::is_convertible_v<const From&, Value>,
-                  "wherry::deep_copy: give a source, or a value that converts to an element");
-    map_to_given(where, label, std::tie(destination), Unchanged{}, static_cast<Value>(from));
+    map_to_given(where, label, std::tie(destination), Unchanged{}, as_element<Value>(from));
   }
 }
 
@@ -60,7 +95,7 @@ void copy_or_fill([[maybe_unused]] const Where& where, Site site, To&& destinati
   constexpr bool is_table = has_columns<std::decay_t<To>>;
   static_assert(is_source<To> || is_table,
                 "wherry::deep_copy: the destination is a source or an SoA, so fetch one value with "
-                "get(source)()");
+                "get(source)(), and pass a guard's source in its place");
   if constexpr (is_source<To>) {
     static_assert(is_writable_source<To>,
                   "wherry::deep_copy: the destination cannot be const, or a temporary std::vector");
