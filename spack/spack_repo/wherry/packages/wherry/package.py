@@ -88,7 +88,8 @@ class Wherry(CMakePackage, CudaPackage):
         return str(CHECKOUT)
 
     def compiler_args(self) -> list[str]:
-        if not self.spec.satisfies("+cuda"):
+        # An external Kokkos brings no wrapper package, and sends the sources to nvcc by itself.
+        if not self.spec.satisfies("^kokkos-nvcc-wrapper"):
             return []
         return [self.define("CMAKE_CXX_COMPILER", self["kokkos"].kokkos_cxx)]
 
