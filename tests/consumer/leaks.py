@@ -38,7 +38,8 @@ def require_no_leaked_names(build: Path) -> None:
     names = (build / "new_names.txt").read_text().split(";")
     if "wherry" not in names:
         sys.exit("The list of new names lacks Wherry's own target.")
-    is_expected = re.compile(r"_*(wherry|cmake_|.*(threads|gnuinstalldirs|cuda))", re.IGNORECASE)
+    of_cmakes_modules = r"cmake_|.*(threads|gnuinstalldirs|cuda)|(configure|write_basic)_\w+_file$"
+    is_expected = re.compile(f"_*(wherry|{of_cmakes_modules})", re.IGNORECASE)
     require_none([name for name in names if not is_expected.match(name)], "Names without a prefix")
 
 
