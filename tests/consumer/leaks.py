@@ -33,14 +33,26 @@ def require_no_leaked_flags(build: Path) -> None:
     require_none(leaked, "Linking Wherry adds flags that it does not need")
 
 
+def commands_of_cmakes_modules(build: Path) -> set[str]:
+    """Without leading underscores, since CMake adds one to a command that is defined again."""
+    cache = (build / "CMakeCache.txt").read_text()
+    (root,) = re.findall(r"^CMAKE_ROOT:INTERNAL=(.*)$", cache, re.MULTILINE)
+    modules = (each.read_text(errors="replace") for each in Path(root).glob("Modules/**/*.cmake"))
+    definition = re.compile(r"^\s*(?:function|macro)\s*\(\s*_*(\w+)", re.MULTILINE)
+    return {name for module in modules for name in definition.findall(module.lower())}
+
+
 def require_no_leaked_names(build: Path) -> None:
     """Of the cache entries, targets and commands that the project found to be new."""
     names = (build / "new_names.txt").read_text().split(";")
     if "wherry" not in names:
         sys.exit("The list of new names lacks Wherry's own target.")
-    of_cmakes_modules = r"cmake_|.*(threads|gnuinstalldirs|cuda)|(configure|write_basic)_\w+_file$"
-    is_expected = re.compile(f"_*(wherry|{of_cmakes_modules})", re.IGNORECASE)
-    require_none([name for name in names if not is_expected.match(name)], "Names without a prefix")
+    is_expected = re.compile(r"_*(wherry|cmake_|.*(threads|gnuinstalldirs|cuda))", re.IGNORECASE)
+    standard = commands_of_cmakes_modules(build)
+    foreign = [name for name in names if name.lstrip("_") not in standard]
+    require_none(
+        [name for name in foreign if not is_expected.match(name)], "Names without a prefix"
+    )
 
 
 def require_own_libraries(program: Path, names: list[str], prefix: Path) -> None:
