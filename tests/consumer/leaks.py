@@ -59,6 +59,7 @@ def require_own_libraries(program: Path, names: list[str], prefix: Path) -> None
     listing = subprocess.check_output(["ldd", program], text=True)
     require_none([name for name in names if f"lib{name}" not in listing], "The consumer lacks")
     loaded = re.findall(r"(\S+) => (.+?)(?: \(0x.*)?$", listing, re.MULTILINE)
-    paths = [path for library, path in loaded if any(name in library for name in names)]
+    stems = tuple(f"lib{name}" for name in names)
+    paths = [path for library, path in loaded if Path(library).name.startswith(stems)]
     outside = [path for path in paths if not Path(path).resolve().is_relative_to(prefix.resolve())]
     require_none(outside, "The consumer loads libraries from outside the prefix")
