@@ -8,6 +8,8 @@
 #include <vector>
 #include <wherry/wherry.hpp>
 
+#include "race.hpp"
+
 namespace perf {
 
 /// Set by a wrong answer, and returned from `main`.
@@ -34,32 +36,23 @@ double seconds_until_done(const Work& work) {
   });
 }
 
-inline double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
-}
-
 struct Medians {
   double peer;
   double wherry;
   double added;  // the median difference within a round
 };
 
-/// Each function returns the seconds that one run took. After a warm-up they take turns, and swap
-/// places each round, so that neither gains from the order or from a drifting clock rate.
+/// Races two functions that return the seconds of one run. The `other_peers` join the same
+/// rounds, and each gets the counters `<name>_us` and `<name>_speedup`.
 template <class Peer, class Wherry>
-Medians compare(benchmark::State& state, const Peer& peer, const Wherry& wherry) {
-  peer();
-  wherry();
-  std::vector<double> peer_times;
-  std::vector<double> wherry_times;
-  while (state.KeepRunning()) {
-    const bool peer_first = peer_times.size() % 2 == 0;
-    if (peer_first) peer_times.push_back(peer());
-    wherry_times.push_back(wherry());
-    if (!peer_first) peer_times.push_back(peer());
-    state.SetIterationTime(wherry_times.back());
-  }
+Medians compare(benchmark::State& state, const Peer& peer, const Wherry& wherry,
+                const std::vector<Entrant>& other_peers = {}) {
+  std::vector<Entrant> field = other_peers;
+  field.push_back({"peer", std::cref(peer)});
+  field.push_back({"wherry", std::cref(wherry)});
+  const Laps laps = race(state, field);
+  const std::vector<double>& peer_times = laps.at("peer");
+  const std::vector<double>& wherry_times = laps.at("wherry");
   std::vector<double> ratios;
   std::vector<double> differences;
   for (std::size_t round = 0; round < peer_times.size(); ++round) {
@@ -70,6 +63,11 @@ Medians compare(benchmark::State& state, const Peer& peer, const Wherry& wherry)
   state.counters["peer_us"] = medians.peer * 1e6;
   state.counters["wherry_us"] = medians.wherry * 1e6;
   state.counters["ratio"] = median(ratios);
+  for (const Entrant& other : other_peers) {
+    const double seconds = median(laps.at(other.name));
+    state.counters[other.name + "_us"] = seconds * 1e6;
+    state.counters[other.name + "_speedup"] = seconds / medians.wherry;
+  }
   return medians;
 }
 

@@ -15,23 +15,22 @@ namespace {
 using wherry::Space;
 using wherry::detail::is_built_in;
 
-/// After a warm-up, the contenders take turns. Returns each one's median.
-std::map<std::string, double> race(benchmark::State& state, const std::vector<Contender>& field,
-                                   int runs_per_turn = 1) {
-  for (const Contender& each : field) each.run();
-  std::map<std::string, std::vector<double>> times;
-  while (state.KeepRunning()) {
-    for (const Contender& each : field) {
-      const double seconds = seconds_for([&] {
-        for (int run = 0; run < runs_per_turn; ++run) each.run();
-      });
-      times[each.name].push_back(seconds * 1e6 / static_cast<double>(each.systems * runs_per_turn));
-      state.SetIterationTime(&each == &field.back() ? seconds : 0);
-    }
+/// Races the contenders and checks their answers. Returns each one's median.
+std::map<std::string, double> time_each(benchmark::State& state,
+                                        const std::vector<Contender>& field,
+                                        int runs_per_turn = 1) {
+  std::vector<Entrant> entrants;
+  for (const Contender& each : field) {
+    const auto runs = [&each, runs_per_turn] {
+      for (int run = 0; run < runs_per_turn; ++run) each.run();
+    };
+    entrants.push_back({each.name, [runs] { return seconds_for(runs); }});
   }
+  const Laps laps = race(state, entrants);
   std::map<std::string, double> medians;
   for (const Contender& each : field) {
-    state.counters[each.name] = medians[each.name] = median(times[each.name]);
+    state.counters[each.name] = medians[each.name] =
+        median(laps.at(each.name)) * 1e6 / static_cast<double>(each.systems * runs_per_turn);
     if (each.is_right()) continue;
     std::fprintf(stderr, "%s gave a wrong answer\n", each.name.c_str());
     check(state, false);
@@ -52,7 +51,7 @@ void batch(benchmark::State& state, const Workload<T>& work) {
     field.push_back(wherry_on("cuda_from_host", work, Space::cuda, true));
     field.push_back(wherry_on("cuda", work, Space::cuda));
   }
-  auto times = race(state, field);
+  auto times = time_each(state, field);
   state.counters["host_speedup"] = times["klu_refactor"] / times["host"];
   if (!is_built_in(Space::cuda)) return;
   double best_peer = std::min(times["klu_factor"], times["klu_refactor"]);
@@ -63,7 +62,8 @@ void batch(benchmark::State& state, const Workload<T>& work) {
 template <class T>
 void single(benchmark::State& state, const Workload<T>& work) {
   state.SetLabel(work.name);
-  auto times = race(state, {klu_factor_loop(work, 1), wherry_on("host", work, host_space())}, 20);
+  auto times =
+      time_each(state, {klu_factor_loop(work, 1), wherry_on("host", work, host_space())}, 20);
   state.counters["ratio"] = times["host"] / times["klu_factor"];
 }
 
@@ -76,7 +76,7 @@ void automatic(benchmark::State& state, const Workload<T>& work) {
   for (const Space space : wherry::available_spaces()) {
     if (space != Space::emulated) field.push_back(wherry_on(space_name(space), work, space, true));
   }
-  auto times = race(state, field);
+  auto times = time_each(state, field);
   double best = HUGE_VAL;
   for (std::size_t i = 1; i < field.size(); ++i) best = std::min(best, times[field[i].name]);
   state.counters["ratio"] = times["automatic"] / best;
@@ -155,7 +155,7 @@ std::map<std::string, double> costs(benchmark::State& state, const Workload<Comp
 /// Counters are the larger workload's cost over the smaller's.
 void scaling(benchmark::State& state, const Workload<Complex>& small,
              const Workload<Complex>& large) {
-  auto times = race(
+  auto times = time_each(
       state,
       {wherry_on("small_host", small, host_space()), wherry_on("large_host", large, host_space()),
        wherry_on("small", small, fastest_space()), wherry_on("large", large, fastest_space())});
