@@ -16,6 +16,17 @@ struct AddOne {
   }
 };
 
+constexpr int cube_side = 512;
+
+template <class Face>
+struct Pack {
+  Kokkos::View<double*> packed;
+  Face face;
+  KOKKOS_FUNCTION void operator()(int at) const {
+    packed(at) = face(at % cube_side, at / cube_side);
+  }
+};
+
 template <class Vector>
 struct AddIndex {
   Vector v;
@@ -66,41 +77,93 @@ void heat_steps(benchmark::State& state, int n) {
   check(state, expected > 1 && std::abs(array[0].host_read()(n / 2, n / 2) - expected) < 1e-10);
 }
 
-template <class Face>
-bool is_all(const Face& face, double value) {
-  for (std::size_t j = 0; j < face.extent(1); ++j) {
-    for (std::size_t i = 0; i < face.extent(0); ++i) {
-      if (face(i, j) != value) return false;
+/// Not inlined, so that every contender reads its face by the same instructions.
+[[gnu::noinline]] bool is_all(const double* face, std::size_t down, std::size_t across,
+                              double value) {
+  for (std::size_t j = 0; j < cube_side; ++j) {
+    for (std::size_t i = 0; i < cube_side; ++i) {
+      if (face[i * down + j * across] != value) return false;
     }
   }
   return true;
 }
 
+template <class Face>
+bool is_all(const Face& face, double value) {
+  return is_all(face.data(), face.stride(0), face.stride(1), value);
+}
+
+/// Brings a face to the host as a careful user would, through buffers that are allocated once.
+class FaceBuffers {
+ public:
+  template <class Face>
+  const double* fetch(const Face& face) const {
+    const Kokkos::Cuda stream;
+    if (face.span_is_contiguous()) {
+      Kokkos::deep_copy(stream, pinned_, Kokkos::View<double*>(face.data(), size));
+    } else {
+      Kokkos::parallel_for("pack", Kokkos::RangePolicy<Kokkos::Cuda>(stream, 0, size),
+                           Pack<Face>{packed_, face});
+      Kokkos::deep_copy(stream, pinned_, packed_);
+    }
+    stream.fence();
+    return pinned_.data();
+  }
+
+ private:
+  static constexpr int size = cube_side * cube_side;
+  Kokkos::View<double*> packed_{"packed", size};
+  Kokkos::View<double*, Kokkos::CudaHostPinnedSpace> pinned_{"pinned", size};
+};
+
 /// Times bringing the face to the host and reading all of it, once the step has finished.
 template <class... Cuts>
 void read_a_face(benchmark::State& state, Cuts... cuts) {
-  constexpr int n = 512;
+  constexpr int n = cube_side;
   using Dual = Kokkos::DualView<double***, Kokkos::LayoutLeft>;
   const Kokkos::MDRangePolicy<Kokkos::Rank<3>> everywhere({0, 0, 0}, {n, n, n});
+  const auto after_the_step = [&](const auto& is_face_right) {
+    Kokkos::fence();
+    return seconds_for([&] { check(state, is_face_right()); });
+  };
+
+  const Dual::t_dev view("u", n, n, n);
+  const auto view_face = Kokkos::subview(view, cuts...);
+  const FaceBuffers buffers;
+  double view_steps = 0;
+  const auto by_hand = [&] {
+    Kokkos::parallel_for("step", everywhere, AddOne<Dual::t_dev>{view});
+    return after_the_step([&] { return is_all(buffers.fetch(view_face), 1, n, ++view_steps); });
+  };
+
   Dual dual("u", n, n, n);
-  const wherry::Array<double***, Kokkos::LayoutLeft> array("u", n, n, n);
-  double peer_steps = 0;
-  double our_steps = 0;
-  const auto peer = [&] {
+  const auto dual_face = Kokkos::subview(dual.view_host(), cuts...);
+  double dual_steps = 0;
+  const auto by_dual_view = [&] {
     Kokkos::parallel_for("step", everywhere, AddOne<Dual::t_dev>{dual.view_device()});
     dual.modify_device();
-    Kokkos::fence();
-    const double seconds = seconds_for([&] { dual.sync_host(); });  // the peer reads for free
-    check(state, is_all(Kokkos::subview(dual.view_host(), cuts...), ++peer_steps));
-    return seconds;
+    return after_the_step([&] {
+      dual.sync_host();
+      return is_all(dual_face, ++dual_steps);
+    });
   };
+
+  const wherry::Array<double***, Kokkos::LayoutLeft> array("u", n, n, n);
+  double our_steps = 0;
   const auto ours = [&] {
     wherry::parallel_for("step", everywhere, AddOne<wherry::InOut<double***>>{array});
-    Kokkos::fence();
-    return seconds_for(
-        [&] { check(state, is_all(wherry::subview(array, cuts...).host_read(), ++our_steps)); });
+    return after_the_step(
+        [&] { return is_all(wherry::subview(array, cuts...).host_read(), ++our_steps); });
   };
-  const Medians medians = compare(state, peer, ours);
+
+  // A DualView's gigabyte empties the host's caches, which would slow only the next in turn.
+  const auto twice = [](const auto& turn) {
+    turn();
+    return turn();
+  };
+  const Medians medians = compare(
+      state, [&] { return twice(by_hand); }, [&] { return twice(ours); },
+      {{"dual_view", by_dual_view}});
   state.counters["speedup"] = medians.peer / medians.wherry;
 }
 
