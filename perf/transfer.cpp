@@ -1,5 +1,5 @@
 // In-place sin on pageable host data, against a mirror that is already allocated and two deep_copy
-// calls.
+// calls. A second peer keeps its host data in pinned memory.
 
 #include <cmath>
 
@@ -47,11 +47,21 @@ void sine(benchmark::State& state, std::int64_t bytes,
     Kokkos::parallel_for("sin", n, Sine<Kokkos::View<double*>>{mirror});
     Kokkos::deep_copy(host, mirror);
   };
+  const Kokkos::View<double*, Kokkos::CudaHostPinnedSpace> pinned("pinned", n);
+  std::copy(expected.begin(), expected.end(), pinned.data());
+  const auto from_pinned = [&] {
+    const Kokkos::Cuda stream;  // pinned copies can be queued, so only the end waits
+    Kokkos::deep_copy(stream, mirror, pinned);
+    Kokkos::parallel_for("sin", n, Sine<Kokkos::View<double*>>{mirror});
+    Kokkos::deep_copy(stream, pinned, mirror);
+  };
   const Medians medians = compare(
       state, [&] { return seconds_until_done(peer); },
-      [&] { return seconds_until_done([&] { on_wherry(found); }); });
+      [&] { return seconds_until_done([&] { on_wherry(found); }); },
+      {{"pinned", [&] { return seconds_until_done(from_pinned); }}});
   state.counters["speedup"] = medians.peer / medians.wherry;
-  check(state, found == expected && found[1000] < 1);
+  check(state, found == expected && found[1000] < 1 &&
+                   std::equal(found.begin(), found.end(), pinned.data()));
 }
 
 /// The peer is the same map on a tenth of the data, with no limit on device memory.
