@@ -15,10 +15,13 @@ namespace perf {
 /// Set by a wrong answer, and returned from `main`.
 inline bool any_answer_wrong = false;
 
-inline void check(benchmark::State& state, bool is_right) {
-  if (is_right) return;
+inline void fail(benchmark::State& state, const char* reason) {
   any_answer_wrong = true;
-  state.SkipWithError("wrong answer");
+  state.SkipWithError(reason);
+}
+
+inline void check(benchmark::State& state, bool is_right) {
+  if (!is_right) fail(state, "wrong answer");
 }
 
 template <class Work>
@@ -111,6 +114,12 @@ void for_each_space(const Fn& fn) {
     wherry::detail::on_space(
         space, [&](const auto& exec) { fn(Type<std::decay_t<decltype(exec)>>{}, space); });
   }
+}
+
+/// The space with memory of its own.
+inline wherry::Space device_space() {
+  using wherry::Space;
+  return wherry::detail::is_built_in(Space::cuda) ? Space::cuda : Space::emulated;
 }
 
 /// Benchmarks are added once Kokkos is running.
