@@ -45,7 +45,8 @@ void batch(benchmark::State& state, const Workload<T>& work) {
   std::vector<Contender> field{klu_factor_loop(work, sample), klu_refactor_loop(work),
                                wherry_on("host", work, host_space())};
 #ifdef WHERRY_HAS_CUDSS
-  field.push_back(cudss_batch(work));
+  field.push_back(cudss_batch(work, Home::device));
+  field.push_back(cudss_batch(work, Home::pinned_host));
 #endif
   if (is_built_in(Space::cuda)) {
     field.push_back(wherry_on("cuda_from_host", work, Space::cuda, true));
@@ -54,9 +55,15 @@ void batch(benchmark::State& state, const Workload<T>& work) {
   auto times = time_each(state, field);
   state.counters["host_speedup"] = times["klu_refactor"] / times["host"];
   if (!is_built_in(Space::cuda)) return;
-  double best_peer = std::min(times["klu_factor"], times["klu_refactor"]);
-  if (times.count("cudss") > 0) best_peer = std::min(best_peer, times["cudss"]);
-  state.counters["cuda_speedup"] = best_peer / times["cuda"];
+  const auto klu_or = [&](const char* cudss) {
+    const double klu = std::min(times["klu_factor"], times["klu_refactor"]);
+    return times.count(cudss) > 0 ? std::min(klu, times[cudss]) : klu;
+  };
+  state.counters["cuda_speedup"] = klu_or("cudss") / times["cuda"];
+  const double peer_from_host = klu_or("cudss_from_host");
+  state.counters["cuda_from_host_speedup"] = peer_from_host / times["cuda_from_host"];
+  state.counters["from_host_speedup"] =
+      peer_from_host / std::min(times["host"], times["cuda_from_host"]);
 }
 
 template <class T>

@@ -26,8 +26,11 @@ Contender klu_refactor_loop(const Workload<T>& work);
 /// refines it, then pivots again, until it meets `tolerance`. Adds the new pivots to `repivoted`.
 Contender klu_repivoting_loop(const Workload<double>& work, std::int64_t& repivoted);
 
-/// cuDSS's uniform batch with its default settings.
+/// Where a run finds the values, and leaves x.
+enum class Home { device, pinned_host };
+
+/// cuDSS's uniform batch with its default settings. b stays on the device.
 template <class T>
-Contender cudss_batch(const Workload<T>& work);
+Contender cudss_batch(const Workload<T>& work, Home home);
 
 }  // namespace perf

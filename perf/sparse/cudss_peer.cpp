@@ -5,6 +5,7 @@
 #include <memory>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 
 #include "contenders.hpp"
 
@@ -17,9 +18,20 @@ void check(Status status) {
 }
 
 template <class T>
+using Pinned = std::unique_ptr<T, cudaError_t (*)(void*)>;
+
+template <class T>
+Pinned<T> pinned_copy(const std::vector<T>& list) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, list.size() * sizeof(T)));
+  std::uninitialized_copy(list.begin(), list.end(), static_cast<T*>(memory));
+  return {static_cast<T*>(memory), cudaFreeHost};
+}
+
+template <class T>
 class Cudss {
  public:
-  Cudss(const Workload<T>& work, int systems) : work_(work), systems_(systems) {
+  Cudss(const Workload<T>& work, int systems, Home home) : work_(work), systems_(systems) {
     std::vector<int> starts(work.n + 1);
     for (const int row : work.rows) ++starts[row + 1];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -44,14 +56,20 @@ class Cudss {
     check(cudssConfigCreate(&config_));
     check(cudssDataCreate(handle_, &data_));
     check(cudssConfigSet(config_, CUDSS_CONFIG_UBATCH_SIZE, &systems_, sizeof systems_));
+    values_ = upload(values);
     check(cudssMatrixCreateCsr(&a_, work.n, work.n, work.entries(), upload(starts), nullptr,
-                               upload(columns), upload(values), CUDA_R_32I, type,
-                               CUDSS_MTYPE_GENERAL, CUDSS_MVIEW_FULL, CUDSS_BASE_ZERO));
+                               upload(columns), values_, CUDA_R_32I, type, CUDSS_MTYPE_GENERAL,
+                               CUDSS_MVIEW_FULL, CUDSS_BASE_ZERO));
     for (cudssMatrix_t* dense : {&b_, &x_}) {
       check(cudssMatrixCreateDn(dense, work.n, work.rhs, work.n, upload(b), type,
                                 CUDSS_LAYOUT_COL_MAJOR));
     }
+    solutions_ = memory_.back();
     execute(CUDSS_PHASE_ANALYSIS);
+    if (home == Home::device) return;
+    host_values_ = pinned_copy(values);
+    host_x_ = pinned_copy(b);
+    check(cudaMemset(values_, 0, value_bytes()));  // so that a right answer proves the upload
   }
 
   Cudss(const Cudss&) = delete;
@@ -65,19 +83,30 @@ class Cudss {
   }
 
   void run() {
+    if (host_values_)
+      check(cudaMemcpyAsync(values_, host_values_.get(), value_bytes(), cudaMemcpyHostToDevice));
     execute(std::exchange(is_factored_, true) ? CUDSS_PHASE_REFACTORIZATION
                                               : CUDSS_PHASE_FACTORIZATION);
     execute(CUDSS_PHASE_SOLVE);
+    if (host_x_) download(host_x_.get());
     check(cudaDeviceSynchronize());
   }
 
   bool is_right() const {
-    std::vector<T> x(systems_ * work_.b.size());
-    check(cudaMemcpy(x.data(), memory_.back(), x.size() * sizeof(T), cudaMemcpyDeviceToHost));
-    return are_solved(work_, {x.data(), 1, work_.n}, systems_, peer_tolerance);
+    std::vector<T> fetched(host_x_ ? 0 : unknowns());
+    if (!host_x_) download(fetched.data());
+    const T* const x = host_x_ ? host_x_.get() : fetched.data();
+    return are_solved(work_, {x, 1, work_.n}, systems_, peer_tolerance);
   }
 
  private:
+  std::size_t value_bytes() const { return systems_ * work_.entries() * sizeof(T); }
+  std::size_t unknowns() const { return systems_ * work_.b.size(); }
+
+  void download(T* x) const {
+    check(cudaMemcpy(x, solutions_, unknowns() * sizeof(T), cudaMemcpyDeviceToHost));
+  }
+
   template <class Element>
   void* upload(const std::vector<Element>& list) {
     check(cudaMalloc(&memory_.emplace_back(), list.size() * sizeof(Element)));
@@ -92,6 +121,10 @@ class Cudss {
   int systems_;
   bool is_factored_ = false;
   std::vector<void*> memory_;
+  void* values_ = nullptr;
+  void* solutions_ = nullptr;
+  Pinned<T> host_values_{nullptr, cudaFreeHost};
+  Pinned<T> host_x_{nullptr, cudaFreeHost};
   cudssHandle_t handle_{};
   cudssConfig_t config_{};
   cudssData_t data_{};
@@ -103,13 +136,14 @@ class Cudss {
 }  // namespace
 
 template <class T>
-Contender cudss_batch(const Workload<T>& work) {
+Contender cudss_batch(const Workload<T>& work, Home home) {
   const auto systems = static_cast<int>(std::min<std::int64_t>(work.batch, 32768));
-  const auto cudss = std::make_shared<Cudss<T>>(work, systems);
-  return {"cudss", systems, [cudss] { cudss->run(); }, [cudss] { return cudss->is_right(); }};
+  const auto cudss = std::make_shared<Cudss<T>>(work, systems, home);
+  return {home == Home::device ? "cudss" : "cudss_from_host", systems, [cudss] { cudss->run(); },
+          [cudss] { return cudss->is_right(); }};
 }
 
-template Contender cudss_batch(const Workload<double>&);
-template Contender cudss_batch(const Workload<Complex>&);
+template Contender cudss_batch(const Workload<double>&, Home);
+template Contender cudss_batch(const Workload<Complex>&, Home);
 
 }  // namespace perf
