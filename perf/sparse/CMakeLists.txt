@@ -28,6 +28,7 @@ target_link_libraries(sparse_perf PRIVATE sparse_peers wherry::sparse benchmark:
 wherry_enable_warnings(sparse_perf)
 if(wherry_has_kokkos_kernels)
   target_sources(sparse_perf PRIVATE large.cpp)
-  target_compile_definitions(sparse_perf PRIVATE
-    "WHERRY_CUPY_PEER=\"${CMAKE_CURRENT_SOURCE_DIR}/cupy_spsolve.py\"")
+  target_sources(sparse_peers PRIVATE cupy_peer.cpp)
+  set_source_files_properties(cupy_peer.cpp PROPERTIES COMPILE_DEFINITIONS
+    "WHERRY_CUPY_PEER=\"${CMAKE_CURRENT_SOURCE_DIR}/cupy_peer.py\"")
 endif()

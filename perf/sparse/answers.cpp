@@ -2,12 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace perf {
 namespace {
 
 double modulus(double a) { return std::abs(a); }
 double modulus(Complex a) { return std::sqrt(a.real() * a.real() + a.imag() * a.imag()); }
+
+double norm(const std::vector<double>& v) {
+  return std::sqrt(std::inner_product(v.begin(), v.end(), v.begin(), 0.0));
+}
 
 }  // namespace
 
@@ -37,6 +42,12 @@ double backward_error(const Workload<T>& work, std::int64_t k, int r, const T* x
     worst = std::max(worst, error);
   }
   return worst;
+}
+
+Accuracy accuracy_of(const Workload<double>& work, const std::vector<double>& x) {
+  std::vector<double> residual;
+  const double error = backward_error(work, 0, 0, x.data(), 1, residual);
+  return {norm(residual) / norm(work.b), error};
 }
 
 template <class T>

@@ -22,6 +22,14 @@ template <class T>
 double backward_error(const Workload<T>& work, std::int64_t k, int r, const T* x,
                       std::int64_t stride, std::vector<T>& residual);
 
+struct Accuracy {
+  double residual;        // ‖b - Ax‖₂ / ‖b‖₂, by which CuPy stops
+  double backward_error;  // by which Wherry stops
+};
+
+/// For a workload of one system and one right-hand side.
+Accuracy accuracy_of(const Workload<double>& work, const std::vector<double>& x);
+
 /// Whether the first `count` systems are all solved to within `tolerance`.
 template <class T>
 bool are_solved(const Workload<T>& work, Solutions<T> x, std::int64_t count, double tolerance);

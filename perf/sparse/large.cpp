@@ -2,12 +2,12 @@
 
 #include <malloc.h>
 
-#include <cstdio>
 #include <fstream>
 #include <optional>
 
 #include "../allocation_peak.hpp"
 #include "../compare.hpp"
+#include "cupy_peer.hpp"
 #include "runner.hpp"
 
 namespace perf {
@@ -19,6 +19,7 @@ struct LargeRun {
   double seconds;
   std::int64_t iterations;
   std::string method;
+  std::vector<double> x;
 };
 
 LargeRun solve_large(benchmark::State& state, const Workload<double>& work, Space space) {
@@ -30,32 +31,60 @@ LargeRun solve_large(benchmark::State& state, const Workload<double>& work, Spac
     report = solver.factor_solve(space, work.values, work.b, x);
   });
   check(state, report->ok() && are_solved(work, {x.data(), 1, 1}, 1, tolerance));
-  return {seconds, report->iterations(0), method_name(report->method())};
+  return {seconds, report->iterations(0), method_name(report->method()), std::move(x)};
 }
 
-/// The script checks its own answer, and prints nothing unless it is right.
-std::optional<double> cupy_seconds(int side) {
-  const std::string command = "python3 '" WHERRY_CUPY_PEER "' " + std::to_string(side);
-  FILE* const output = popen(command.c_str(), "r");
-  if (output == nullptr) return {};
-  double seconds = 0;
-  const bool has_time = std::fscanf(output, "%lf", &seconds) == 1;
-  return pclose(output) == 0 && has_time ? std::optional(seconds) : std::nullopt;
+void note(benchmark::State& state, const std::string& name, const Accuracy& accuracy) {
+  state.counters[name + "_residual"] = accuracy.residual;
+  state.counters[name + "_backward_error"] = accuracy.backward_error;
+}
+
+/// CuPy's GMRES to a usual tolerance, and to Wherry's own residual if it gets there.
+std::vector<Entrant> cupy_entrants(benchmark::State& state, const Workload<double>& work,
+                                   const Cupy& cupy, double wherry_residual) {
+  constexpr double slack = 1.1;  // the two residuals round differently
+  const auto entrant = [&](const std::string& name, double residual) {
+    return Entrant{name, [&state, &work, &cupy, name, residual] {
+                     std::vector<double> x(work.n);
+                     const double seconds = cupy.gmres(residual, x);
+                     const Accuracy accuracy = accuracy_of(work, x);
+                     note(state, name, accuracy);
+                     check(state, accuracy.residual <= slack * residual);
+                     return seconds;
+                   }};
+  };
+  std::vector<Entrant> entrants{entrant("cupy", 1e-8)};
+  std::vector<double> x(work.n);
+  cupy.gmres(wherry_residual, x);
+  const Accuracy closest = accuracy_of(work, x);
+  note(state, "cupy_matched", closest);
+  if (closest.residual <= slack * wherry_residual)
+    entrants.push_back(entrant("cupy_matched", wherry_residual));
+  return entrants;
 }
 
 void large_grid(benchmark::State& state) {
-  constexpr int side = 512;
-  const Workload<double> work = convection_diffusion(side, 2);
+  const Workload<double> work = convection_diffusion(512, 2);
   const LargeRun first = solve_large(state, work, fastest_space());
   state.counters["wherry_first"] = first.seconds;
-  std::vector<double> times;
-  while (state.KeepRunning()) {
-    times.push_back(solve_large(state, work, fastest_space()).seconds);
-    state.SetIterationTime(times.back());
-  }
-  const double wherry = state.counters["wherry"] = median(times);
   state.counters["iterations"] = static_cast<double>(first.iterations);
+  const Accuracy accuracy = accuracy_of(work, first.x);
+  note(state, "wherry", accuracy);
 
+  std::optional<Cupy> cupy;
+  if (fastest_space() == Space::cuda) cupy.emplace(work);
+  std::vector<Entrant> field;
+  if (cupy && cupy->is_found()) field = cupy_entrants(state, work, *cupy, accuracy.residual);
+  state.SetLabel(first.method + (field.empty() ? ", without CuPy" : ""));
+  field.push_back({"wherry", [&] { return solve_large(state, work, fastest_space()).seconds; }});
+  const Laps laps = race(state, field);
+  const double wherry = median(laps.at("wherry"));
+  for (const auto& [name, times] : laps) {
+    state.counters[name] = median(times);
+    if (name != "wherry") state.counters["over_" + name] = median(times) / wherry;
+  }
+
+  // What a direct method costs here. Its factors would serve further solves, so it is no like peer.
   Contender klu;
   const double klu_seconds = state.counters["klu"] = seconds_for([&] {
     klu = klu_factor_loop(work, 1);
@@ -63,9 +92,6 @@ void large_grid(benchmark::State& state) {
   });
   check(state, klu.is_right());
   state.counters["over_klu"] = klu_seconds / wherry;
-  const auto cupy = fastest_space() == Space::cuda ? cupy_seconds(side) : std::nullopt;
-  if (cupy) state.counters["over_cupy"] = (state.counters["cupy"] = *cupy) / wherry;
-  state.SetLabel(first.method + (cupy ? "" : ", without CuPy"));
 }
 
 /// The most memory in use since it was made, over what was in use then.
