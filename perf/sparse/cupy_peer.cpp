@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 
 namespace perf {
 namespace {
@@ -19,7 +20,8 @@ pid_t start_script(int channel) {
   posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO);
   std::string python = "python3";
-  std::string script = WHERRY_CUPY_PEER;
+  const char* const moved = std::getenv("WHERRY_CUPY_PEER");  // for a program built elsewhere
+  std::string script = moved != nullptr ? moved : WHERRY_CUPY_PEER;
   char* const arguments[] = {python.data(), script.data(), nullptr};
   pid_t process = -1;
   const int error = posix_spawnp(&process, python.c_str(), &actions, nullptr, arguments, environ);
