@@ -29,6 +29,10 @@ wherry_enable_warnings(sparse_perf)
 if(wherry_has_kokkos_kernels)
   target_sources(sparse_perf PRIVATE large.cpp)
   target_sources(sparse_peers PRIVATE cupy_peer.cpp)
-  set_source_files_properties(cupy_peer.cpp PROPERTIES COMPILE_DEFINITIONS
-    "WHERRY_CUPY_PEER=\"${CMAKE_CURRENT_SOURCE_DIR}/cupy_peer.py\"")
+  # Not a definition, whose quotes Kokkos's compiler launcher would strip.
+  file(CONFIGURE OUTPUT cupy_script.hpp CONTENT [[
+#pragma once
+inline constexpr const char* cupy_script = "@CMAKE_CURRENT_SOURCE_DIR@/cupy_peer.py";
+]] @ONLY)
+  target_include_directories(sparse_peers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 endif()

@@ -10,6 +10,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "cupy_script.hpp"
+
 namespace perf {
 namespace {
 
@@ -21,7 +23,7 @@ pid_t start_script(int channel) {
   posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO);
   std::string python = "python3";
   const char* const moved = std::getenv("WHERRY_CUPY_PEER");  // for a program built elsewhere
-  std::string script = moved != nullptr ? moved : WHERRY_CUPY_PEER;
+  std::string script = moved != nullptr ? moved : cupy_script;
   char* const arguments[] = {python.data(), script.data(), nullptr};
   pid_t process = -1;
   const int error = posix_spawnp(&process, python.c_str(), &actions, nullptr, arguments, environ);
