@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Builds against packages of Debian sid, unpacked into a folder. Set $folder before sourcing it.
+# Builds against packages of Debian sid or experimental, unpacked into a folder. Set $folder and
+# $suite before sourcing it.
 
 # shellcheck source=cmake/embedded/private-apt.sh
 source "${root:?}/cmake/embedded/private-apt.sh"
@@ -11,11 +12,11 @@ libraries=$sysroot/usr/lib/$(c++ -dumpmachine)
 download() {
   local runtimes
   rm -rf "$folder/packages" && mkdir -p "$folder/packages" && cd "$folder/packages" &&
-    private_apt_init "$PWD/apt" "deb sid main" "deb trixie main" &&
-    private_apt download "${@/%//sid}" &&
+    private_apt_init "$PWD/apt" "deb $suite main" "deb trixie main" &&
+    private_apt download "${@/%//$suite}" &&
     mapfile -t runtimes < <(for package in *.deb; do dpkg-deb --field "$package" Depends; done |
       grep -oE 'lib[a-z-]*kokkos[a-z-]*[0-9][0-9.]*' | sort -u) &&
-    private_apt download "${runtimes[@]/%//sid}" {libc6,libstdc++6,libgcc-s1,libgomp1}/trixie
+    private_apt download "${runtimes[@]/%//$suite}" {libc6,libstdc++6,libgcc-s1,libgomp1}/trixie
 }
 
 unpack() {
@@ -30,19 +31,19 @@ unpack() {
   touch "$sysroot/complete"
 }
 
-# require_from_sid WHAT PACKAGE...    Sid moves, so a failed download ends the leg without failing.
-require_from_sid() {
+# require_from_suite WHAT PACKAGE...    The suite moves, so a failed download ends the leg without failing.
+require_from_suite() {
   [[ ! -e $sysroot/complete ]] || return 0
   step "Downloading $1"
   if ! (download "${@:2}"); then
-    step "SKIPPED: $1 could not be downloaded from Debian sid, so NO TEST RAN on it"
+    step "SKIPPED: $1 could not be downloaded from Debian $suite, so NO TEST RAN on it"
     exit 0
   fi
   unpack
 }
 
-# configure_on_sid PRESET [CMAKE OPTION...]
-configure_on_sid() {
+# configure_on_suite PRESET [CMAKE OPTION...]
+configure_on_suite() {
   # The packages need a newer C library than this system's, so the programs load the unpacked one.
   local loader flags="-Wl,--allow-shlib-undefined -Wl,--disable-new-dtags -Wl,-rpath,$libraries"
   loader=$(find "$libraries" -maxdepth 1 -name 'ld-linux*')
