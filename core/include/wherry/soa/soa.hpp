@@ -118,8 +118,10 @@ class SoA {
   Columns columns_;
 };
 
+namespace detail {  // nvcc 12.0 cannot specialise a variable by a qualified name
 template <class... Ts>
-inline constexpr bool detail::has_columns<SoA<Ts...>> = true;
+inline constexpr bool has_columns<SoA<Ts...>> = true;
+}  // namespace detail
 
 template <class... Ts>
 auto get(const SoA<Ts...>& soa, detail::Site site = detail::Site::here()) {

@@ -25,6 +25,13 @@ struct RowArgument<first, std::index_sequence<I...>> {
   }
 };
 
+/// Types are deduced here and in its callers, since nvcc 12.0 loses the packs that would spell
+/// them.
+template <class... Outputs, class Result>
+KOKKOS_FORCEINLINE_FUNCTION auto split_into(const Result& result) {
+  return Split<Result, Outputs...>::of(result);
+}
+
 template <class... Arguments>
 struct Signature {
   template <class... Values>
@@ -36,18 +43,16 @@ struct Signature {
 
   /// Copies, made before any output is written: the function may return references to its inputs.
   template <class... Outputs, class F, class... Values>
-  KOKKOS_FORCEINLINE_FUNCTION static List<Outputs...> results(const F& f, const Values&... values) {
-    using Result = std::decay_t<typename Invocation<F, Values...>::type>;
+  KOKKOS_FORCEINLINE_FUNCTION static auto results(const F& f, const Values&... values) {
     const Pointers<Values...> all{{&values}...};
-    return Split<Result, Outputs...>::of(f(Arguments::of(all)...));
+    return split_into<Outputs...>(f(Arguments::of(all)...));
   }
 
   /// A twin, so that nvcc warns of a function that is not for the device only where it may run
   /// there.
   template <class... Outputs, class F, class... Values>
-  static List<Outputs...> results_on_host(const F& f, const Values&... values) {
-    using Result = std::decay_t<typename Invocation<F, Values...>::type>;
-    return Split<Result, Outputs...>::of(f(Arguments::of(Pointers<Values...>{{&values}...})...));
+  static auto results_on_host(const F& f, const Values&... values) {
+    return split_into<Outputs...>(f(Arguments::of(Pointers<Values...>{{&values}...})...));
   }
 };
 
