@@ -12,7 +12,7 @@ libraries=$sysroot/usr/lib/$(c++ -dumpmachine)
 download() {
   local runtimes
   rm -rf "$folder/packages" && mkdir -p "$folder/packages" && cd "$folder/packages" &&
-    private_apt_init "$PWD/apt" "deb $suite main" "deb trixie main" &&
+    private_apt_init "$PWD/apt" "deb ${suite:?} main" "deb trixie main" &&
     private_apt download "${@/%//$suite}" &&
     mapfile -t runtimes < <(for package in *.deb; do dpkg-deb --field "$package" Depends; done |
       grep -oE 'lib[a-z-]*kokkos[a-z-]*[0-9][0-9.]*' | sort -u) &&

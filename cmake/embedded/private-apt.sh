@@ -31,9 +31,17 @@ private_apt_init() {
   for entry in "$@"; do
     echo "${entry%% *} ${options:+[signed-by=$options] }$mirror ${entry#* }"
   done >"$folder/sources.list"
+  # The system's settings still say how to reach the mirror and whether to trust it. They do not say
+  # what to take from it, where to keep that, or which hooks to run.
+  {
+    printf '#clear %s;\n' APT::Default-Release APT::Get APT::Update
+    apt-config dump APT::Get::AllowUnauthenticated
+  } >"$folder/apt.conf"
   private_apt_options=(
+    -c "$folder/apt.conf" -oDir::Etc::Preferences=/dev/null "-oDir::Etc::PreferencesParts=$folder/parts"
     "-oDir::Etc::SourceList=$folder/sources.list" "-oDir::Etc::SourceParts=$folder/parts"
-    "-oDir::State::Lists=$folder/lists" "-oDir::Cache=$folder/cache"
+    "-oDir::State::Lists=$folder/lists" -oDir::State::Status=/dev/null
+    "-oDir::Cache=$folder/cache" -oDir::Cache::PkgCache= -oDir::Cache::SrcPkgCache=
     "-oAPT::Sandbox::User=$(id -un)" -oAcquire::Retries=3
   )
   private_apt update --error-on=any

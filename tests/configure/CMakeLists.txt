@@ -38,3 +38,8 @@ wherry_add_architecture_test(by_default no_gpu "" "architecture 90[.]")
 wherry_add_architecture_test(detected gpu_89 "" "architecture 89[.]")
 wherry_add_architecture_test(given gpu_89 120-real "architecture 120[.]")
 wherry_add_architecture_test(unusable gpu_89 all "built for one architecture")
+
+find_program(WHERRY_APT_GET apt-get)
+if(WHERRY_APT_GET)
+  add_test(NAME configure.apt_settings COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/apt_settings.py")
+endif()
