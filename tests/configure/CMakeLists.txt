@@ -39,6 +39,16 @@ wherry_add_architecture_test(detected gpu_89 "" "architecture 89[.]")
 wherry_add_architecture_test(given gpu_89 120-real "architecture 120[.]")
 wherry_add_architecture_test(unusable gpu_89 all "built for one architecture")
 
+function(wherry_add_klu_test name below expected)
+  wherry_add_output_test(klu_dir_${name} "${expected}" "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_SOURCE_DIR}/klu"
+    -B "${CMAKE_CURRENT_BINARY_DIR}/klu_${name}" -G "${CMAKE_GENERATOR}" "-DBELOW=${below}")
+endfunction()
+
+set(seven "KLU is /include/suitesparse/? /lib/libklu.so /lib/libamd.so /lib/libcolamd.so /lib/libbtf.so /lib/libsuitesparseconfig.so[.]")
+wherry_add_klu_test(of_a_package_that_needs_c /lib/cmake/KLU "${seven}")
+wherry_add_klu_test(of_a_prefix "" "${seven}")
+wherry_add_klu_test(misspelt /lib/cmake/KLV "CMake Error.*KLV, where there is no usable KLU")
+
 find_program(WHERRY_APT_GET apt-get)
 if(WHERRY_APT_GET)
   add_test(NAME configure.apt_settings COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/apt_settings.py")
