@@ -4,6 +4,9 @@
 #   wherry_kokkos_is_embedded                   true or false, with wherry_kokkos_prefix
 #   wherry_kokkos_identity                      its version and back ends
 #   wherry_library_type                         SHARED or STATIC
+#   wherry_uses_nvcc                            true or false, with wherry_nvcc_version
+
+include("${CMAKE_CURRENT_LIST_DIR}/Nvcc.cmake")
 
 string(STRIP "${WHERRY_BACKEND}" wherry_backend)
 string(TOLOWER "${wherry_backend}" wherry_backend)
@@ -31,8 +34,6 @@ else()
     unset(Kokkos_DIR CACHE)
     find_package(Kokkos CONFIG QUIET REQUIRED PATHS "${wherry_kokkos_prefix}" NO_DEFAULT_PATH)
     unset(Kokkos_DIR CACHE)
-    unset(Kokkos_COMPILE_LAUNCHER CACHE)
-    unset(Kokkos_NVCC_WRAPPER CACHE)
     set(wherry_kokkos_is_embedded true)
   endif()
   # A parent project may link the same Kokkos itself.
@@ -117,4 +118,13 @@ set(wherry_uses_nvcc false)
 if(wherry_kokkos_has_cuda AND NOT Kokkos_CXX_COMPILER_ID MATCHES "Clang"
     AND (Kokkos_CXX_COMPILER_ID OR NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang"))
   set(wherry_uses_nvcc true)
+  # A supplied Kokkos gives nvcc the host compiler that it was built with.
+  set(wherry_nvcc_host "")
+  if(NOT wherry_kokkos_is_embedded)
+    set(wherry_nvcc_host "${Kokkos_CXX_COMPILER}")
+  endif()
+  wherry_examine_nvcc("${wherry_nvcc_host}")
+  if(wherry_nvcc_problem)
+    message(FATAL_ERROR "${wherry_nvcc_problem}")
+  endif()
 endif()

@@ -7,12 +7,22 @@ function(wherry_enable_warnings target)
   endif()
 endfunction()
 
+# For each target that is installed: Kokkos's messages and Wherry's hold the paths of their sources.
+function(wherry_shorten_paths target)
+  target_compile_options(${target} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=wherry/")
+  if(wherry_kokkos_is_embedded)
+    get_filename_component(kokkos "${wherry_kokkos_prefix}" ABSOLUTE)  # which begins its Kernels' too
+    target_compile_options(${target} PRIVATE "-fmacro-prefix-map=${kokkos}=kokkos")
+  endif()
+endfunction()
+
 # For each target whose objects go into a library.
 function(wherry_set_library_options target)
   # A launch would feel the indirection of calls within the library and of its few thread-locals.
   target_compile_options(${target} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
   target_compile_features(${target} PUBLIC cxx_std_17)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  wherry_shorten_paths(${target})
   wherry_enable_warnings(${target})
 endfunction()
 

@@ -27,7 +27,7 @@ function(wherry_add_consumer way labels)
   add_test(NAME consumer.${way}.build COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/build.py"
     ${way} "${work}" "--cmake=${CMAKE_COMMAND}" "--build=${PROJECT_BINARY_DIR}" --backend=${wherry_backend}
     ${kokkos} ${components}
-    "--configure=-G${CMAKE_GENERATOR}" "--configure=-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
+    "--configure=-G${CMAKE_GENERATOR}" "--compiler=${CMAKE_CXX_COMPILER}"
     "--configure=-DCMAKE_EXE_LINKER_FLAGS=${CMAKE_EXE_LINKER_FLAGS}")
   add_test(NAME consumer.${way} COMMAND "${CMAKE_CTEST_COMMAND}" --test-dir "${work}/build"
     --output-on-failure --no-tests=error)

@@ -7,10 +7,16 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from leaks import require_no_leaked_flags, require_no_leaked_names, require_own_libraries
+from leaks import (
+    require_no_leaked_flags,
+    require_no_leaked_names,
+    require_no_paths,
+    require_own_libraries,
+)
 
 ROOT = Path(__file__).resolve().parents[2]
 CORE_SOURCES = ["CMakeLists.txt", "LICENSE", "backends", "cmake", "core"]
+MADE_ON_THE_WAY = ["installed", "packed", "source", "library"]
 # To CMake, these are then as good as absent.
 WITHOUT_OPTIONAL_PARTS = [
     f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
@@ -40,26 +46,61 @@ class Consumer:
             return [self.kokkos]
         return [f"-DWHERRY_CACHE_DIR={cache}", "-DWHERRY_EMBEDDED_KOKKOS=ON"]
 
-    def build(self, source: Path, build: Path, *settings: str) -> None:
-        cmake = self.options.cmake
-        common = [*self.options.configure, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
-        run(cmake, "-S", source, "-B", build, "--no-warn-unused-cli", *common, *settings)
-        run(cmake, "--build", build, "--parallel", os.cpu_count())
-
-    def build_project(self, *settings: str) -> None:
-        project = self.work / "project"
-        shutil.copytree(Path(__file__).parent / "project", project)
-        shutil.copytree(ROOT / "examples/soa_abi", project / "soa_abi")
+    def configure(self, source: Path, build: Path, *settings: str) -> None:
+        common = [
+            *self.options.configure,
+            f"-DCMAKE_CXX_COMPILER={self.options.compiler}",
+            "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+        ]
         if self.options.embedded is None:
             # A supplied Kokkos may force this on the whole project, which is no leak of Wherry's.
-            settings = (*settings, "-DCMAKE_CXX_EXTENSIONS=OFF")
-        self.build(project, self.work / "build", *settings)
+            common.append("-DCMAKE_CXX_EXTENSIONS=OFF")
+        run(
+            self.options.cmake,
+            "-S",
+            source,
+            "-B",
+            build,
+            "--no-warn-unused-cli",
+            *common,
+            *settings,
+        )
+
+    def build(self, source: Path, build: Path, *settings: str) -> None:
+        self.configure(source, build, *settings)
+        jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or os.cpu_count()
+        run(self.options.cmake, "--build", build, "--parallel", jobs)
+
+    def project(self) -> Path:
+        project = self.work / "project"
+        if not project.exists():
+            shutil.copytree(Path(__file__).parent / "project", project)
+            shutil.copytree(ROOT / "examples/soa_abi", project / "soa_abi")
+        return project
+
+    def build_project(self, *settings: str) -> None:
+        self.build(self.project(), self.work / "build", *settings)
         require_no_leaked_flags(self.work / "build")
+
+    def find_first_in(self, prefix: Path) -> None:
+        """Fills the project's cache from a prefix that it will not be built with."""
+        self.configure(self.project(), self.work / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
 
     def build_project_with(self, prefix: Path, *settings: str) -> None:
         self.build_project(f"-DCMAKE_PREFIX_PATH={prefix}", *settings)
         names = ["wherry"] if any(prefix.glob("lib*/libwherry.so")) else []
-        names += [] if self.options.embedded is None else ["kokkos"]
+        gone = [ROOT, self.options.build, *(self.work / name for name in MADE_ON_THE_WAY)]
+        if self.options.embedded is None:  # a supplied Kokkos has to be named, wherever it is
+            gone = [each for each in gone if not Path(self.options.kokkos).is_relative_to(each)]
+        else:
+            names.append("kokkos")
+            gone.append(self.options.embedded)
+            require_no_paths(self.work / "build", [self.options.embedded])
+            # Another machine has its compiler and its C library elsewhere.
+            (kokkos,) = prefix.glob("lib*/**/wherry/kokkos")
+            require_no_paths(kokkos / "bin", [self.options.compiler])
+            require_no_paths(kokkos / "lib/cmake", [self.options.compiler, Path("/usr")])
+        require_no_paths(prefix, gone)
         require_own_libraries(self.work / "build/consumer", names, prefix)
 
     def copy_of_the_core(self) -> Path:
@@ -71,6 +112,7 @@ class Consumer:
 
     def install_and_move(self, build: Path) -> Path:
         run(self.options.cmake, "--install", build, "--prefix", self.work / "installed")
+        self.find_first_in(self.work / "installed")
         return (self.work / "installed").rename(self.work / "moved")
 
     def moved(self) -> None:
@@ -85,7 +127,8 @@ class Consumer:
         run("tar", "-C", self.work, "-xf", packed)
         shutil.rmtree(self.work / "packed")
         prefix = self.work / packed.name.removesuffix(".tar.gz")
-        self.build_project_with(prefix)
+        self.find_first_in(shutil.copytree(prefix, self.work / "installed", symlinks=True))
+        self.build_project_with(prefix, "-Uwherry_DIR")
         self.build(
             ROOT / "examples/project", self.work / "example", f"-DCMAKE_PREFIX_PATH={prefix}"
         )
@@ -120,9 +163,12 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="a folder to make, in place of any that is there")
     parser.add_argument("--cmake", type=Path, required=True)
     parser.add_argument("--build", type=Path, required=True, help="Wherry's build folder")
+    parser.add_argument("--compiler", type=Path, required=True)
     parser.add_argument("--backend", required=True)
     parser.add_argument("--kokkos", required=True, help="where its Kokkos is")
-    parser.add_argument("--embedded", help="the cache folder, if that Kokkos is the embedded one")
+    parser.add_argument(
+        "--embedded", type=Path, help="the cache folder, if that Kokkos is embedded"
+    )
     parser.add_argument("--component", action="append", default=[], help="one that was built")
     parser.add_argument("--configure", action="append", default=[], help="an option for CMake")
     options = parser.parse_args()

@@ -55,6 +55,25 @@ def require_no_leaked_names(build: Path) -> None:
     )
 
 
+def require_no_paths(prefix: Path, folders: list[Path]) -> None:
+    """Debug information is meant to name the sources, so beside it only the RPATH counts."""
+    names = b"|".join(re.escape(bytes(folder)) for folder in folders)
+    path = re.compile(rb"(?:(?<![\w.}])|(?<=-[IL]))(?:" + names + rb")(?![\w.-])[!-~]*")
+    found = []
+    for file in prefix.rglob("*"):
+        if file.is_symlink():
+            content = bytes(file.readlink())
+        elif file.is_file():
+            content = file.read_bytes()
+        else:
+            continue
+        if content.startswith((b"\x7fELF", b"!<arch>")) and b".debug_info" in content:
+            content = subprocess.check_output(["readelf", "--dynamic", file])
+        if match := path.search(content):
+            found.append(f"\n{file.relative_to(prefix)} names {match[0].decode()}")
+    require_none(found, "Files name folders that may be gone")
+
+
 def require_own_libraries(program: Path, names: list[str], prefix: Path) -> None:
     listing = subprocess.check_output(["ldd", program], text=True)
     require_none([name for name in names if f"lib{name}" not in listing], "The consumer lacks")

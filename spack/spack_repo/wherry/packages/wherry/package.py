@@ -66,6 +66,7 @@ class Wherry(CMakePackage, CudaPackage):
         elif int(architecture) < 70:
             conflicts(choice, msg="Wherry needs a GPU of compute capability 7.0 or later")
 
+    conflicts("^cuda@:11", when="+cuda", msg="Wherry needs CUDA 12.0 or later")
     depends_on("kokkos +wrapper", when="+cuda")  # or the solver would reach for any clang
     requires("^kokkos +cuda_lambda", when="+cuda ^kokkos@:4", msg="Wherry launches lambdas")
     conflicts("+cuda cuda_arch=none", msg="+cuda needs an architecture, such as cuda_arch=90")
