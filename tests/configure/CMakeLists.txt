@@ -39,6 +39,55 @@ wherry_add_architecture_test(detected gpu_89 "" "architecture 89[.]")
 wherry_add_architecture_test(given gpu_89 120-real "architecture 120[.]")
 wherry_add_architecture_test(unusable gpu_89 all "built for one architecture")
 
+# Configures `source` with a made-up nvcc. No Trilinos can be unpacked from its cache folder, so a
+# refusal that came after that would not be seen, and nothing is ever downloaded.
+function(wherry_add_nvcc_test name source environment expected)
+  set(work "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  file(WRITE "${work}/cache/trilinos_13.2.0.orig.tar.gz" "")
+  wherry_add_output_test(${name} "CMake Error.*${expected}"
+    "${CMAKE_COMMAND}" -E env --unset=CXX "CUDA_ROOT=${CMAKE_CURRENT_SOURCE_DIR}/fake_cuda" ${environment}
+    "${CMAKE_COMMAND}" -S "${source}" -B "${work}" -G "${CMAKE_GENERATOR}" "-DWHERRY_CACHE_DIR=${work}/cache"
+    -DWHERRY_BACKEND=cuda ${ARGN})
+endfunction()
+
+set(source_embedded "${PROJECT_SOURCE_DIR}")
+set(option_embedded -DWHERRY_EMBEDDED_KOKKOS=ON)
+set(source_supplied "${PROJECT_SOURCE_DIR}")
+set(option_supplied "-DKokkos_DIR=${CMAKE_CURRENT_SOURCE_DIR}/cuda_kokkos")
+set(source_installed "${PROJECT_SOURCE_DIR}/examples/project")
+set(option_installed "-DCMAKE_PREFIX_PATH=${wherry_consumers_folder}-moved/moved")
+set(ways embedded supplied)
+if(wherry_uses_nvcc)
+  list(APPEND ways installed)
+endif()
+foreach(way IN LISTS ways)
+  wherry_add_nvcc_test(nvcc_too_old.${way} "${source_${way}}" NVCC_VERSION=11.8.89
+    "needs CUDA 12.0 or later, but .*nvcc is 11.8.89" "${option_${way}}")
+  wherry_add_nvcc_test(nvcc_missing.${way} "${source_${way}}" "CUDA_ROOT=${CMAKE_CURRENT_SOURCE_DIR}/no_cuda"
+    "needs CUDA 12.0 or later, but .*nvcc cannot be run" "${option_${way}}")
+  wherry_add_nvcc_test(nvcc_refuses_the_host.${way} "${source_${way}}" "NVCC_VERSION=12.0.76;NVCC_REFUSES=1"
+    "nvcc 12.0.76 does not work with .*unsupported GNU version" "${option_${way}}")
+endforeach()
+if(wherry_uses_nvcc)
+  wherry_add_nvcc_test(nvcc_of_another_major.installed "${source_installed}" NVCC_VERSION=99.0.1
+    "Wherry was built with CUDA ${wherry_nvcc_version}, but nvcc is 99.0.1" "${option_installed}")
+  foreach(test too_old missing refuses_the_host of_another_major)
+    set_tests_properties(configure.nvcc_${test}.installed PROPERTIES FIXTURES_REQUIRED moved)
+  endforeach()
+endif()
+
+wherry_add_output_test(nvcc_too_old.spack [[conflicts."\^cuda@:11", when="\+cuda"]]
+  "${CMAKE_COMMAND}" -E cat "${PROJECT_SOURCE_DIR}/spack/spack_repo/wherry/packages/wherry/package.py")
+
+# With nothing on the PATH but what it needs to start, so that it cannot install anything.
+find_program(WHERRY_BASH bash REQUIRED)
+find_program(WHERRY_DIRNAME dirname REQUIRED)
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bare")
+file(CREATE_LINK "${WHERRY_DIRNAME}" "${CMAKE_CURRENT_BINARY_DIR}/bare/dirname" SYMBOLIC)
+wherry_add_output_test(demo_without_a_toolkit "^The cuda back end needs CUDA 12.0 or later"
+  "${CMAKE_COMMAND}" -E env "PATH=${CMAKE_CURRENT_BINARY_DIR}/bare" "CUDA_ROOT=${CMAKE_CURRENT_SOURCE_DIR}/no_cuda"
+  "${WHERRY_BASH}" "${PROJECT_SOURCE_DIR}/tools/demo" cuda)
+
 function(wherry_add_klu_test name below expected)
   wherry_add_output_test(klu_dir_${name} "${expected}" "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_SOURCE_DIR}/klu"
     -B "${CMAKE_CURRENT_BINARY_DIR}/klu_${name}" -G "${CMAKE_GENERATOR}" "-DBELOW=${below}")

@@ -31,7 +31,6 @@ has_package() {
   case $1 in
     g++) command -v c++ ;;
     ninja-build) command -v ninja ;;
-    nvidia-cuda-toolkit) command -v nvcc ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libsuitesparse-dev) has_header klu.h || has_header suitesparse/klu.h ;;
     libopenmpi-dev) command -v mpicxx && command -v mpiexec ;;
@@ -58,19 +57,20 @@ require_packages() {
   step "Installing ${missing[*]}"
   apt-get -q update || echo "Some package lists could not be updated; trying with the rest."
   DEBIAN_FRONTEND=noninteractive apt-get -q install -y --no-install-recommends "${missing[@]}" ||
-    fail "Could not install ${missing[*]}." \
-      "nvidia-cuda-toolkit, if it is among them, needs Debian's non-free or Ubuntu's multiverse." \
-      "A toolkit from NVIDIA does as well, with its nvcc on the PATH."
+    fail "Could not install ${missing[*]}."
 }
 
 # require_toolchain BACKEND [PACKAGE...]
 require_toolchain() {
-  local packages=(g++ cmake ninja-build "${@:2}")
   if [[ $1 == cuda ]]; then
-    if [[ -x /usr/local/cuda/bin/nvcc ]]; then PATH=$PATH:/usr/local/cuda/bin; fi
-    packages+=(nvidia-cuda-toolkit)
+    PATH=$PATH:${CUDA_ROOT:-/usr/local/cuda}/bin
+    # A distribution's toolkit is a large download, and often too old for Wherry or for its own g++.
+    has_package nvcc ||
+      fail "The cuda back end needs CUDA 12.0 or later, but there is no nvcc on the PATH." \
+        "Install a toolkit from NVIDIA that supports your g++, and add its bin folder to the PATH." \
+        "Debian 12's nvidia-cuda-toolkit is 11.8, which is too old. Without CUDA, use the openmp back end."
   fi
-  require_packages "${packages[@]}"
+  require_packages g++ cmake ninja-build "${@:2}"
 }
 
 # configure PRESET [CMAKE OPTION...]
@@ -91,13 +91,13 @@ configure_for_ci() {
 build() {
   local path=$PATH
   # A launcher would hide the compiler from Kokkos's redirection to nvcc, so ccache poses as nvcc.
-  if has_package ccache && has_package nvidia-cuda-toolkit; then
+  if has_package ccache && has_package nvcc; then
     mkdir -p "$1/ccache"
     ln -sf "$(command -v ccache)" "$1/ccache/nvcc"
     path=$1/ccache:$PATH
   fi
   step "Building in ${1#"$root"/}"
-  PATH=$path cmake --build "$1" --parallel "$(nproc)" ${2:+--target "${@:2}"}
+  PATH=$path cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" ${2:+--target "${@:2}"}
 }
 
 # check FOLDER TESTS [CTEST OPTION...]
@@ -116,4 +116,15 @@ prepare_to_run() {
   fi
   # Kokkos warns about unbound threads.
   export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}
+}
+
+# For CI: require_from_conda FOLDER PACKAGE...
+require_from_conda() {
+  [[ ! -e $1/complete ]] || return 0
+  command -v micromamba >/dev/null ||
+    fail "${0##*/} takes ${*:2} from conda-forge, and needs micromamba on the PATH for that."
+  step "Installing ${*:2}"
+  rm -rf "$1"
+  micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}"
+  touch "$1/complete"
 }
