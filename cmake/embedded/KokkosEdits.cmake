@@ -1,4 +1,5 @@
-# The edits that Kokkos 3.4.01 and its Kernels need for current compilers, CUDA releases and GPUs.
+# The edits that Kokkos 3.4.01 and its Kernels need for current compilers, CUDA releases and GPUs, and
+# those that mend its wrong results.
 
 function(wherry_edit file old new)
   file(READ "${file}" text)
@@ -14,6 +15,32 @@ function(wherry_edit_kokkos source)
   # From GCC 13, other standard headers no longer bring in the fixed-width integers.
   wherry_edit("${source}/core/src/impl/Kokkos_MemoryPool.cpp"
     "#include <ostream>" "#include <cstdint>\n#include <ostream>")
+
+  # A minimum starts from the largest finite number, and so misses infinity.
+  set(traits "${source}/core/src/Kokkos_NumericTraits.hpp")
+  wherry_edit("${traits}" "struct reduction_identity<signed char> {" "struct reduction_identity<signed char> {
+#if __FINITE_MATH_ONLY__
+#define KOKKOS_IMPL_ABOVE_ALL(largest) largest
+#else
+#define KOKKOS_IMPL_ABOVE_ALL(largest) __builtin_huge_valf()
+#endif")
+  foreach(largest FLT_MAX DBL_MAX LDBL_MAX)
+    wherry_edit("${traits}" "return ${largest};" "return KOKKOS_IMPL_ABOVE_ALL(${largest});")
+    wherry_edit("${traits}" "return -${largest};" "return -KOKKOS_IMPL_ABOVE_ALL(${largest});")
+  endforeach()
+
+  # Host threads keep their partial results at multiples of 16 bytes, too few for vector types.
+  wherry_edit("${source}/core/src/impl/Kokkos_HostThreadTeam.hpp"
+    "mask_to_16 = 0x0f };  // align to 16" "mask_to_16 = 0x3f };  // align to 64")
+
+  # A View that is not initialised still asks for a default constructor.
+  set(mapping "${source}/core/src/impl/Kokkos_ViewMapping.hpp")
+  wherry_edit("${mapping}" "else {\n      new (ptr + i) ValueType();"
+    "else if constexpr (std::is_default_constructible<ValueType>::value) {\n      new (ptr + i) ValueType();")
+  wherry_edit("${mapping}" "if (alloc_size && alloc_prop::initialize) {"
+    "static_assert(!alloc_prop::initialize || std::is_default_constructible<value_type>::value,
+                  \"A View that is initialized needs elements with a default constructor\");
+    if (alloc_size && alloc_prop::initialize) {")
 endfunction()
 
 function(wherry_edit_installed_kernels prefix)
@@ -69,4 +96,41 @@ function(wherry_edit_kokkos_for_cuda source architecture)
 
   # It counts a scan's iterations in an int.
   wherry_edit("${cuda}/Kokkos_Cuda_Parallel.hpp" "const int nwork " "const int64_t nwork ")
+
+  # It counts the threads of a team reduction in 32 bits.
+  wherry_edit("${cuda}/Kokkos_Cuda_Parallel.hpp"
+    "= m_league_size * m_team_size;" "= int64_t(m_league_size) * m_team_size;")
+
+  # It fetches a scan's total on the null stream, which need not wait for the scan's own.
+  wherry_edit("${cuda}/Kokkos_Cuda_Parallel.hpp" "DeepCopy<HostSpace, CudaSpace>(\n            &m_returnvalue,"
+    "m_policy.space().fence(), DeepCopy<HostSpace, CudaSpace>(\n            &m_returnvalue,")
+
+  # Large values leave room for less than a warp in a block, which then joins what no thread wrote.
+  set(joins "${cuda}/Kokkos_Cuda_ReduceScan.hpp")
+  wherry_edit("${joins}" "if (!(R & ((1 << (S + 1)) - 1))) {"
+    "if ((1u << S) < blockDim.y && !(R & ((1 << (S + 1)) - 1))) {")
+  wherry_edit("${joins}" "if (!DoScan && ValueTraits::StaticValueSize > 0)"
+    "if (!DoScan && ValueTraits::StaticValueSize > 0 &&
+      (ValueTraits::StaticValueSize <= 256 || blockDim.y >= 32))")
+
+  # So does a team of less than a warp, when it joins the teams' results.
+  wherry_edit("${joins}" "< int(gridDim.x))" "< int(gridDim.x < step_size ? gridDim.x : step_size))")
+
+  # A lane reads its neighbour's partial result while that one writes it.
+  wherry_edit("${joins}" "if (lane_id + delta < 32) {" "if (lane_id + delta < 32 && lane_id % (2 * delta) == 0) {")
+
+  # All instances pass large functors through one buffer, with no lock.
+  wherry_edit("${cuda}/Kokkos_Cuda_Instance.hpp" "static cudaEvent_t constantMemReusable;"
+    "static cudaEvent_t constantMemReusable;\n  static std::mutex constantMemMutex;")
+  wherry_edit("${cuda}/Kokkos_Cuda_Instance.hpp" "#include <vector>" "#include <mutex>\n#include <vector>")
+  wherry_edit("${cuda}/Kokkos_Cuda_Instance.cpp" "cudaEvent_t CudaInternal::constantMemReusable "
+    "std::mutex CudaInternal::constantMemMutex;\ncudaEvent_t CudaInternal::constantMemReusable ")
+  wherry_edit("${cuda}/Kokkos_Cuda_KernelLaunch.hpp" "// Wait until the previous kernel that uses"
+    "const std::lock_guard<std::mutex> turn(CudaInternal::constantMemMutex);
+    // Wait until the previous kernel that uses")
+
+  # It clears a new instance's flags on the null stream, so a kernel on its own may come first.
+  wherry_edit("${cuda}/Kokkos_Cuda_Instance.cpp"
+    "m_scratchFlagsCount * sizeScratchGrain));"
+    "m_scratchFlagsCount * sizeScratchGrain));\n    CUDA_SAFE_CALL(cudaStreamSynchronize(nullptr));")
 endfunction()
