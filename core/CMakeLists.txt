@@ -61,11 +61,14 @@ add_library(wherry_plain OBJECT
   src/memory/tracking/claims.cpp
   src/memory/tracking/eviction.cpp
   src/memory/tracking/eviction_line.cpp
+  src/memory/tracking/graphs.cpp
   src/memory/tracking/grid.cpp
   src/memory/tracking/packed_parts.cpp
+  src/memory/tracking/region_index.cpp
   src/memory/tracking/residents.cpp
   src/memory/tracking/storage.cpp
   src/memory/tracking/transfers.cpp
+  src/memory/tracking/unclaimed.cpp
   src/memory/tracking/usage.cpp
   src/memory/tracking/validity.cpp
   src/memory/tracking/writer.cpp
@@ -85,6 +88,7 @@ add_library(wherry_plain OBJECT
   src/soa/packets.cpp
   src/soa/tiles.cpp
   src/space/backend.cpp
+  src/space/host_memory.cpp
   src/space/kernel_scope.cpp
   src/space/space.cpp)
 target_sources(wherry PRIVATE $<TARGET_OBJECTS:wherry_plain>)

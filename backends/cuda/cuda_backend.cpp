@@ -1,6 +1,8 @@
+#include <atomic>
 #include <wherry/backends/cuda.hpp>
 #include <wherry/diagnostics/error.hpp>
 
+#include "cuda/streams.hpp"
 #include "cuda/strided_kernel.hpp"
 #include "space/backend.hpp"
 #include "space/runtime.hpp"
@@ -29,7 +31,7 @@ struct DefaultInstance {
 
 const DefaultInstance& default_instance() {
   static const DefaultInstance facts{
-      Kokkos::Cuda{}.cuda_device(), ExecutionTraits<Kokkos::Cuda>::instance_id(Kokkos::Cuda{}),
+      Kokkos::Cuda{}.cuda_device(), reinterpret_cast<std::uintptr_t>(Kokkos::Cuda{}.cuda_stream()),
       static_cast<std::int64_t>(Kokkos::Cuda{}.cuda_device_prop().totalGlobalMem)};
   return facts;
 }
@@ -44,7 +46,22 @@ void select_device() {
 
 cudaStream_t stream_of(const Queue& queue) {
   select_device();
-  return reinterpret_cast<cudaStream_t>(queue.id);  // NOLINT(performance-no-int-to-ptr)
+  if (touches_a_capture(stream_named_by(queue))) {
+    throw CaptureError(
+        "Wherry would have to copy or wait on a stream that is part of a CUDA graph's capture. "
+        "Make "
+        "this call before the capture begins, or after it ends.");
+  }
+  return stream_named_by(queue);
+}
+
+/// A failed allocation would replace an error that the application has yet to ask for.
+bool would_hide_an_error(std::int64_t bytes) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  constexpr std::size_t page = 2 << 20;
+  return cudaPeekAtLastError() != cudaSuccess && cudaMemGetInfo(&free, &total) == cudaSuccess &&
+         static_cast<std::size_t>(bytes) + 2 * page > free;
 }
 
 void record_on(cudaStream_t stream, Event& event, unsigned flags) {
@@ -76,8 +93,10 @@ class CudaBackend final : public Backend {
   std::int64_t capacity() override { return default_instance().capacity; }
 
   std::byte* allocate(Memory memory, std::int64_t bytes) override {
-    if (memory == Memory::device && bytes > capacity()) return nullptr;
     select_device();
+    const BesideCaptures beside_captures;
+    if (memory == Memory::device && (bytes > capacity() || would_hide_an_error(bytes)))
+      return nullptr;
     try {
       return static_cast<std::byte*>(
           memory == Memory::pinned ? Kokkos::CudaHostPinnedSpace().allocate(pinned_label, bytes)
@@ -92,6 +111,7 @@ class CudaBackend final : public Backend {
   void deallocate(Memory memory, std::byte* data, std::int64_t bytes) noexcept override {
     try {
       select_device();
+      const BesideCaptures beside_captures;
       if (memory == Memory::pinned) {
         Kokkos::CudaHostPinnedSpace().deallocate(pinned_label, data, bytes);
       } else {
@@ -125,6 +145,7 @@ class CudaBackend final : public Backend {
     if (!has_entered) select_device();
     has_entered = true;
     if (queue.id == default_instance().id) return;
+    if (!has_other_queues_.load(std::memory_order_relaxed)) has_other_queues_ = true;
     const auto* instance = static_cast<const Kokkos::Cuda*>(queue.instance);
     if (instance != nullptr && instance->cuda_device() != default_instance().device) {
       throw SpaceError("the instance is on GPU " + std::to_string(instance->cuda_device()) +
@@ -147,7 +168,25 @@ class CudaBackend final : public Backend {
   }
 
   void wait(const Queue& queue) override {
+    const BesideCaptures beside_captures;
     check(cudaStreamSynchronize(stream_of(queue)), "finish queued work");
+  }
+
+  void wait_for_all_queues() override {
+    stream_of(default_queue());  // refuses what captures it can see
+    check(cudaDeviceSynchronize(), "finish queued work");
+  }
+
+  void wait_for_other_queues() override {
+    if (has_other_queues_) wait_for_all_queues();
+  }
+
+  bool is_bound_to_thread(const Queue& queue) override {
+    return stream_named_by(queue) == cudaStreamPerThread;
+  }
+
+  bool is_capturing(const Queue& queue) override {
+    return queue.id != 0 && touches_a_capture(stream_named_by(queue));
   }
 
   void record(Event& event, const Queue& queue) override {
@@ -155,23 +194,22 @@ class CudaBackend final : public Backend {
   }
 
   bool stamp(Event& event, const Queue& queue) override {
-    cudaStream_t stream = stream_of(queue);
+    select_device();
     // An event in a graph that is being captured could never be asked for its time.
-    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusActive;
-    if (cudaStreamIsCapturing(stream, &capture) != cudaSuccess)
-      static_cast<void>(cudaGetLastError());
-    if (capture != cudaStreamCaptureStatusNone) return false;
-    record_on(stream, event, cudaEventDefault);
+    if (touches_a_capture(stream_named_by(queue))) return false;
+    record_on(stream_named_by(queue), event, cudaEventDefault);
     return true;
   }
 
   double seconds_between(Event begin, Event end) override {
+    const BesideCaptures beside_captures;
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, as_cuda(begin), as_cuda(end)), "time a kernel");
     return milliseconds * 1e-3;
   }
 
   bool has_passed(Event event) override {
+    const BesideCaptures beside_captures;
     const cudaError_t status = cudaEventQuery(as_cuda(event));
     if (status != cudaErrorNotReady) check(status, "finish queued work");
     return status == cudaSuccess;
@@ -179,6 +217,7 @@ class CudaBackend final : public Backend {
 
   void wait_for(Event event) override {
     select_device();
+    const BesideCaptures beside_captures;
     check(cudaEventSynchronize(as_cuda(event)), "finish queued work");
   }
 
@@ -187,6 +226,9 @@ class CudaBackend final : public Backend {
   }
 
   void destroy(Event event) noexcept override { cudaEventDestroy(as_cuda(event)); }
+
+ private:
+  std::atomic<bool> has_other_queues_{false};
 };
 
 }  // namespace

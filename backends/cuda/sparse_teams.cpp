@@ -8,6 +8,7 @@
 #include <wherry/diagnostics/error.hpp>
 
 #include "cuda/sparse_team.hpp"
+#include "cuda/streams.hpp"
 #include "sparse/launches.hpp"
 
 namespace wherry::detail::sparse {
@@ -159,8 +160,7 @@ void run_in_cuda_teams(const Call& call, const Job& job) {
       cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, chip.block_memory),
       call);
   void* arguments[] = {const_cast<Job*>(&job), &choice.grid};
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  auto* const stream = reinterpret_cast<cudaStream_t>(call.queue.id);
+  cudaStream_t stream = stream_named_by(call.queue);
   check(cudaLaunchKernel(kernel, dim3(blocks), dim3(threads), arguments, chip_bytes, stream), call);
 }
 

@@ -2,9 +2,13 @@
 
 #include <omp.h>
 
+#include <wherry/space/detail/queue.hpp>
+
 namespace wherry::detail {
 
-int host_thread_count() { return in_thread_team() ? 1 : omp_get_max_threads(); }
+int host_thread_count() {
+  return in_thread_team() || is_forked_child() ? 1 : omp_get_max_threads();
+}
 
 int usable_cores() { return omp_get_num_procs(); }
 

@@ -1,10 +1,9 @@
 #include "serial/host_backend.hpp"
 
-#include <unistd.h>
-
 #include <Kokkos_Core.hpp>
 #include <atomic>
 
+#include "space/host_memory.hpp"
 #include "space/host_threads.hpp"
 
 namespace wherry::detail {
@@ -34,11 +33,7 @@ void share_out(std::int64_t bytes, const Work& work) {
 
 Queue HostBackend::default_queue() { return {Space::serial, 0, nullptr}; }
 
-std::int64_t HostBackend::capacity() {
-  // Asked once: it is a system call, and a small solve asks three times.
-  static const std::int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  return bytes;
-}
+std::int64_t HostBackend::capacity() { return host_memory_size(); }
 
 std::byte* HostBackend::allocate(Memory /*memory*/, std::int64_t bytes) {
   try {

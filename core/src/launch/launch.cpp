@@ -3,7 +3,6 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/launch/detail/launch.hpp>
 
-#include "memory/direct_results.hpp"
 #include "memory/tracking/claims.hpp"
 #include "placement/placement.hpp"
 #include "space/backend.hpp"
@@ -65,12 +64,7 @@ bool Launch::try_to_start(const Queue& queue, Work work) {
   if (work == Work::user_code) user_code_lock_ = std::unique_lock(user_code_mutex);
   instance_lock_ = std::unique_lock(mutex_of(queue));
   if (placement_ != nullptr) placement_->start();
-  DirectResults* const results = binding_.results();
-  if (results != nullptr && !results->try_to_claim(queue)) return false;
-  const bool is_ready =
-      work == Work::nothing || (is_bound_ = binding_.bind(queue, work == Work::hooks_only));
-  if (results != nullptr) is_ready ? results->expect() : results->drop();
-  return is_ready;
+  return binding_.bind(queue, work);
 }
 
 void Launch::stop(bool succeeded) {
@@ -80,8 +74,13 @@ void Launch::stop(bool succeeded) {
   if (is_in_region_) pop_profiled_region();
   instance_lock_.unlock();
   if (user_code_lock_) user_code_lock_.unlock();
-  if (is_bound_) binding_.finish(succeeded);
+  binding_.finish(succeeded);
   if (placement_ != nullptr && succeeded) placement_->finish();
+}
+
+void Launch::require_no_capture(const Queue& queue) const {
+  if (is_capturing(queue))
+    throw_captured(label(), "wait for its result, and store it from the host");
 }
 
 void Launch::refuse(const std::string& cause) const {

@@ -5,6 +5,7 @@
 #include <wherry/launch/detail/launch.hpp>
 
 #include "diagnostics/text.hpp"
+#include "space/backend.hpp"
 #include "space/runtime.hpp"
 
 namespace wherry::detail {
@@ -33,6 +34,8 @@ Space Launch::choose_space(std::optional<Space> where, RawViews raw_views,
   if (raw_views.on_host || raw_views.on_device) {
     require_raw_views_fit(space, is_named, raw_views);
   } else if (space == Space::automatic) {
+    // On the host it would run at once, and be missing from the graph.
+    if (is_capturing(backend(Side::device).default_queue())) return Space::cuda;
     placement_ = Placement::choose({label(), binding_, facts});
     return placement_->space();
   } else if (space != Space::emulated && binding_.has_accessors()) {

@@ -3,6 +3,7 @@
 #include <wherry/launch/detail/policy_checks.hpp>
 
 #include "diagnostics/text.hpp"
+#include "memory/overlap.hpp"
 #include "space/host_threads.hpp"
 
 namespace wherry::detail {
@@ -71,6 +72,32 @@ bool has_iterations(const Label& label, const TeamShape& teams) {
   return teams.league > 0;
 }
 
+Region first_elements(const Label& label, const Region& result, std::int64_t count) {
+  if (count < 0) {
+    throw ShapeError(label.describe() + " has a value_count of " + std::to_string(count) + ".");
+  }
+  if (result.data == nullptr && count > 0) {
+    throw Error(label.describe() + " has a result that is null, or was never allocated.");
+  }
+  if (result.size() < count) {
+    throw ShapeError(label.describe() + " accumulates " + counted(count, "value") +
+                     ", but its result has the shape " + result.shape() + ".");
+  }
+  Region first{result.data, result.memory, 1, result.element_size, {count}, {1}};
+  if (result.rank == 1 && count > 1) first.strides[0] = result.strides[0];
+  if (count > 1 && (result.rank == 1 ? overlaps_itself(first) : !is_packed(result, Order::any))) {
+    throw ShapeError(label.describe() + " has a result of the shape " + result.shape() +
+                     " and the strides " + tuple_text(result.strides, result.rank) +
+                     ", which do not put its elements in one row.");
+  }
+  return first;
+}
+
+std::string too_much_to_accumulate(Space space, std::int64_t bytes, std::int64_t most) {
+  return "accumulates " + byte_count(bytes) + " in each thread, but " + space_name(space) +
+         " has room for " + byte_count(most) + ". Reduce it in parts, or on the host.";
+}
+
 void refuse_team_size(const Launch& launch, Space space, std::int64_t size, int most) {
   launch.refuse("asks for teams of " + std::to_string(size) + " threads, but on " +
                 space_name(space) + " it can have at most " + std::to_string(most) +
@@ -85,6 +112,11 @@ void refuse_scratch(const Launch& launch, Space space, int level, std::int64_t b
 }
 
 void refuse_openmp_here(const Launch& launch) {
+  if (is_forked_child()) {
+    launch.refuse(
+        "needs Kokkos::OpenMP, whose threads a forked process lacks. Launch it on Kokkos::Serial, "
+        "or fork before Kokkos::initialize.");
+  }
   launch.refuse("needs Kokkos::OpenMP, which this Kokkos cannot run from " +
                 std::string(in_thread_team() ? "inside an OpenMP region" : "this thread") +
                 ". Launch it from the thread that initialised Kokkos" +

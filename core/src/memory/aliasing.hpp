@@ -19,6 +19,7 @@ void separate_map_operands(const Workunit& workunit, std::vector<Use>& uses);
 struct Streaming {
   std::int64_t points;  // of a map, or 0
   bool is_needed;       // since the data does not fit
+  bool is_last_resort;  // no tracked data could make way for larger pieces
 };
 
 /// Marks a map's host operands that can cross piece by piece. Each group is one set of elements.

@@ -6,8 +6,10 @@
 #include "memory/direct_results.hpp"
 #include "memory/geometry.hpp"
 #include "memory/lease.hpp"
+#include "memory/overlap.hpp"
 #include "memory/staging.hpp"
 #include "memory/tracking/eviction.hpp"
+#include "memory/tracking/unclaimed.hpp"
 #include "memory/whereabouts.hpp"
 
 namespace wherry::detail {
@@ -16,9 +18,13 @@ namespace {
 /// A host View or vector may lie in memory that was pinned or managed behind its type's back.
 Memory actual_memory(const Region& region) {
   if (region.memory != Memory::host) return region.memory;
-  const Memory first = locate(region.data);
-  return is_shared(first) && locate(region.data + region.span() - 1) == first ? first
-                                                                              : Memory::host;
+  const std::byte* const lowest = ascending(region).data;
+  const Memory first = locate(lowest);
+  return is_shared(first) && locate(lowest + region.span() - 1) == first ? first : Memory::host;
+}
+
+bool needs_a_copy(const Slot& slot, Side side) {
+  return obstacle_for(slot.source->shape(), *slot.demand, side) != Obstacle::none;
 }
 
 /// `emulated` has no half of a DualView, so it stages what a device would sync.
@@ -38,6 +44,7 @@ Binding::Binding(const Workunit& workunit) : workunit_(workunit) {}
 
 Binding::~Binding() {
   if (!is_plain_) drop_arrangements();
+  if (is_published_) withdraw();
   for (const Slot& slot : *this) {
     if (slot.owns_source) slot.source->drop_owner();
   }
@@ -54,10 +61,10 @@ bool Binding::favours_last_index() const {
   return balance > 0;
 }
 
-bool Binding::bind(const Queue& queue, bool keep_values) {
+bool Binding::bind(const Queue& queue, Work work) {
   queue_ = queue;
   const Side side = side_of(queue.space);
-  bool is_plain = side != Side::emulated && !plain_data_needs_a_lease() && !any_is_lending();
+  bool is_plain = side != Side::emulated;
   for (Slot& slot : *this) {
     const Demand& demand = *slot.demand;
     const Region& region = slot.source->shape();
@@ -67,8 +74,36 @@ bool Binding::bind(const Queue& queue, bool keep_values) {
                !demand.elementwise && !demand.checks_bounds && is_aligned(region.data, demand) &&
                has_stated_layout(region, demand);
   }
-  is_plain_ = is_plain;
-  return is_plain || arrange(keep_values);
+  const bool is_in_place = is_plain || std::all_of(begin(), end(), [&](const Slot& slot) {
+                             return slot.source->is_plain() && !needs_a_copy(slot, side);
+                           });
+  const bool uses_slots = count_ > 0 && work != Work::nothing;
+  publishes_slots_ = uses_slots && is_in_place;
+  const bool has_borrowed_data = publishes_slots_ || result_count_ > 0;
+  is_published_ = has_borrowed_data && !any_is_lending() && try_to_publish(*this);
+  needs_lease_ = !is_in_place || !is_published_;
+  is_plain_ = !uses_slots || (is_plain && !needs_lease_);
+
+  const bool claims_results = result_count_ > 0 && !is_published_;
+  bool is_ready = !claims_results || try_to_claim_results();
+  is_ready = is_ready && (is_plain_ || arrange(work == Work::hooks_only));
+  if (claims_results) is_ready ? results_->expect() : results_->drop();
+  if (!is_ready && is_published_) withdraw();
+  return is_ready;
+}
+
+void Binding::withdraw() noexcept {
+  is_published_ = false;
+  unpublish();
+}
+
+bool Binding::is_in_the_way_of(const Region& copied, bool writes) const {
+  const auto clashes = [&](const Slot& slot) {
+    return (writes || slot.demand->access != Access::in) && overlap(slot.source->shape(), copied);
+  };
+  return (publishes_slots_ && std::any_of(begin(), end(), clashes)) ||
+         std::any_of(result_regions_, result_regions_ + result_count_,
+                     [&](const Region& result) { return overlap(result, copied); });
 }
 
 bool Binding::arrange(bool keep_values) {
@@ -108,11 +143,9 @@ Lease* Binding::lease_of(const Slot& slot) const {
 }
 
 bool Binding::open_lease(bool keep_values) {
-  const auto is_plain = [](const Slot& slot) { return slot.source->is_plain(); };
-  if (std::all_of(begin(), end(), is_plain) && !plain_data_needs_a_lease() && !any_is_lending()) {
-    return true;
-  }
-  lease_ = std::make_unique<Lease>(workunit_.label, side_of(queue_.space), Hold::call);
+  if (!needs_lease_) return true;
+  const Side side = side_of(queue_.space);
+  lease_ = std::make_unique<Lease>(workunit_.label, side, Hold::call);
 
   for (Slot& slot : *this) {
     const std::int64_t* stated = slot.demand->stated_extents;
@@ -121,6 +154,8 @@ bool Binding::open_lease(bool keep_values) {
       home_lease_ = std::make_unique<Lease>(workunit_.label, Side::host, Hold::call);
     }
     slot.number = lease_of(slot)->add(*slot.source, access_of(slot, keep_values));
+    if (!lease_of(slot)->is_tracked(slot.number) && needs_a_copy(slot, side))
+      lease_->expect_copy(slot.number);
   }
   if (!lease_->try_to_open(queue_)) return false;
   if (home_lease_ != nullptr && !home_lease_->try_to_open(backend(Side::host).default_queue())) {
@@ -156,8 +191,9 @@ void Binding::stage(bool keep_values) {
                     lease_ != nullptr && (lease_of(slot)->is_tracked(slot.number) ||
                                           stands_in_for_a_sync(slot, side))});
   }
-  staging_ = std::make_unique<Staging>(workunit_, queue_, std::move(uses),
-                                       Streaming{map_points_, fit_ != Fit::all});
+  staging_ =
+      std::make_unique<Staging>(workunit_, queue_, std::move(uses),
+                                Streaming{map_points_, fit_ != Fit::all, fit_ == Fit::too_little});
 }
 
 /// A conversion may be reading an Array on the queue already.
@@ -179,7 +215,8 @@ void Binding::settle(bool succeeded) {
   };
   if (checks_ != nullptr) attempt([&] { checks_->conclude(succeeded); });
   if (staging_ != nullptr) attempt([&] { staging_->copy_back(succeeded); });
-  if (touches_shared_memory_) attempt([&] { backend(side_of(queue_.space)).wait(queue_); });
+  if (touches_shared_memory_ && !is_capturing(queue_))
+    attempt([&] { backend(side_of(queue_.space)).wait(queue_); });
   for (Lease* lease : {lease_.get(), home_lease_.get()}) {
     if (lease != nullptr) attempt([&] { lease->finish(succeeded ? Written::all : Written::part); });
   }

@@ -32,6 +32,10 @@ class Buffer {
   }
 
   void wait_for_writes() { block_->last_use.wait_for_writes(backend(block_->side)); }
+  void wait_before(Touch touch) { block_->last_use.wait_before(backend(block_->side), touch); }
+
+  /// For memory that another library may still use after `Kokkos::finalize`.
+  void keep_past_kokkos() { block_->outlives_kokkos = true; }
 
  private:
   struct GiveBack {

@@ -32,7 +32,10 @@ bool DirectResults::try_to_claim(const Queue& queue) {
   return detail::try_to_claim(claims_);
 }
 
-void DirectResults::drop() noexcept { release_claims(claims_); }
+void DirectResults::drop() noexcept {
+  release_claims(claims_);
+  claims_.clear();
+}
 
 void DirectResults::expect() {
   for (Claim& claim : claims_) {

@@ -9,16 +9,16 @@
 
 namespace wherry::detail {
 
-/// The results of a reduction or scan, which Kokkos writes straight into the user's memory. Those
-/// under a Resident are claimed, so that no other thread copies older values over them.
+/// The results of a reduction or scan, which Kokkos writes straight into the user's memory. They
+/// are claimed, so that no other thread copies older values over them.
 class DirectResults {
  public:
-  explicit DirectResults(const Label& user) : user_(user) {}
+  DirectResults(const Label& user, const Region* results, int count) : user_(user) {
+    for (int i = 0; i < count; ++i) entries_.push_back({results[i]});
+  }
   ~DirectResults() { drop(); }
   DirectResults(const DirectResults&) = delete;
   DirectResults& operator=(const DirectResults&) = delete;
-
-  void add(const Region& result) { entries_.push_back({result}); }
 
   /// Returns false, holding nothing, if another thread's call has to finish first. Throws if a
   /// guard or an enclosing `with_views` is in the way.

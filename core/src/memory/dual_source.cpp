@@ -40,6 +40,7 @@ const Region& DualSource::acquire(const Queue& queue, const Label& user, bool ne
   const bool device = uses_device_half(side_of(queue.space));
   if (needs_sync(device) && device_.size() > 0) {
     const Refreshing refreshing;
+    backend(Side::device).wait_for_other_queues();  // its flags do not say which one wrote it
     sync_tail(device, queue);
     if (needs_values) {
       const std::string place = device ? "the host" : "the device";

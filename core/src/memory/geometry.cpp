@@ -1,6 +1,7 @@
 #include "memory/geometry.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <wherry/diagnostics/error.hpp>
 
@@ -12,7 +13,7 @@ std::int64_t Region::span() const {
   std::int64_t last = 0;
   for (int d = 0; d < rank; ++d) {
     if (extents[d] == 0) return 0;
-    last += (extents[d] - 1) * strides[d];
+    last += (extents[d] - 1) * std::abs(strides[d]);
   }
   return (last + 1) * element_size;
 }
@@ -40,13 +41,29 @@ std::array<int, max_rank> fastest_first(const Region& region, Order order) {
     const int d = order == Order::left ? n : region.rank - 1 - n;
     int place = n;
     while (order == Order::any && place > 0 &&
-           region.strides[dimensions[place - 1]] > region.strides[d]) {
+           std::abs(region.strides[dimensions[place - 1]]) > std::abs(region.strides[d])) {
       dimensions[place] = dimensions[place - 1];
       --place;
     }
     dimensions[place] = d;
   }
   return dimensions;
+}
+
+std::int64_t bytes_below_first(const Region& region) {
+  std::int64_t elements = 0;
+  for (int d = 0; d < region.rank; ++d) {
+    if (region.extents[d] == 0) return 0;
+    if (region.strides[d] < 0) elements -= (region.extents[d] - 1) * region.strides[d];
+  }
+  return elements * region.element_size;
+}
+
+Region ascending(const Region& region) {
+  Region result = region;
+  if (region.data != nullptr) result.data -= bytes_below_first(region);
+  for (int d = 0; d < region.rank; ++d) result.strides[d] = std::abs(region.strides[d]);
+  return result;
 }
 
 Region packed(const Region& region, Order order) {

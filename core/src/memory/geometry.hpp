@@ -11,6 +11,12 @@ namespace wherry::detail {
 /// The dimensions from the fastest to the slowest.
 std::array<int, max_rank> fastest_first(const Region& region, Order order = Order::any);
 
+/// The bytes from the lowest element to the first, which only negative strides make more than 0.
+std::int64_t bytes_below_first(const Region& region);
+
+/// The same elements, with each dimension that has a negative stride reversed.
+Region ascending(const Region& region);
+
 inline bool same_extents(const Region& a, const Region& b) {
   return std::equal(a.extents, a.extents + a.rank, b.extents, b.extents + b.rank);
 }

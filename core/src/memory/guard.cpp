@@ -25,6 +25,7 @@ struct Guard::State {
   Label user;
   Lease lease;
   Queue queue = backend(Side::host).default_queue();
+  int run = kokkos_run();
   Region region{};
   Buffer copy;  // of data that the host cannot use in place
   std::optional<Purpose> copy_back;
@@ -50,7 +51,7 @@ void Guard::State::stage(std::size_t alignment) {
 }
 
 void Guard::State::end() {
-  if (!kokkos_is_running()) {
+  if (run != kokkos_run() || !kokkos_is_running()) {
     if (!copy_back) return;
     std::fprintf(stderr, "wherry: warning: %s outlived Kokkos, so its writes to %s are lost.\n",
                  user.describe().c_str(), shown_name(copy_back->subject).c_str());

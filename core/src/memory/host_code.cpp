@@ -14,19 +14,19 @@
 namespace wherry::detail {
 namespace {
 
-std::atomic<bool> settings_are_read{false};
+std::atomic<int> settings_read_in_run{0};
 
 /// Reports a bad variable at the first call, not hours later when it first matters.
 [[gnu::cold, gnu::noinline]] void read_settings() {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
-  if (settings_are_read) return;
+  if (settings_read_in_run == kokkos_run()) return;
   static_cast<void>(default_space());
   static_cast<void>(current_mismatch());
   static_cast<void>(device_memory_limit());
   prepare_final_report();
   at_kokkos_finalize(Ending::report, write_final_report);
-  settings_are_read = true;
+  settings_read_in_run = kokkos_run();
 }
 
 [[noreturn, gnu::cold, gnu::noinline]] void refuse(const Label& user, const Label* kernel) {
@@ -45,7 +45,7 @@ std::atomic<bool> settings_are_read{false};
 
 void require_host_code(const Label& user) {
   if (!kokkos_is_running()) refuse(user, nullptr);
-  if (!settings_are_read.load(std::memory_order_acquire)) read_settings();
+  if (settings_read_in_run.load(std::memory_order_acquire) != kokkos_run()) read_settings();
   if (const Label* kernel = enclosing_kernel()) refuse(user, kernel);
 }
 

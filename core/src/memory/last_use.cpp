@@ -74,10 +74,23 @@ void LastUse::order(Backend& backend, const Queue& queue, Touch touch) {
   for (Mark& reader : readers_) reader.hold_back(backend, queue);
 }
 
-void LastUse::wait_for_writes(Backend& backend) {
-  if (writer_.state == Mark::State::idle) return;
-  backend.wait_for(writer_.recorded(backend));
-  writer_.state = Mark::State::idle;
+void LastUse::Mark::wait(Backend& backend) {
+  if (state != State::idle) backend.wait_for(recorded(backend));
+  state = State::idle;
+}
+
+void LastUse::wait_for_writes(Backend& backend) { writer_.wait(backend); }
+
+void LastUse::wait_before(Backend& backend, Touch touch) {
+  const auto wait = [&](Mark& mark) {
+    try {
+      mark.wait(backend);
+    } catch (const CaptureError&) {
+      // The mark is on the default queue, which the captured one comes after anyway.
+    }
+  };
+  wait(writer_);
+  if (touch == Touch::write) std::for_each(readers_.begin(), readers_.end(), wait);
 }
 
 bool LastUse::is_free_for(Backend& backend, const Queue& queue) {

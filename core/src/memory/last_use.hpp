@@ -20,6 +20,9 @@ class LastUse {
 
   void wait_for_writes(Backend& backend);
 
+  /// What `order` does, for a queue that cannot wait for an event.
+  void wait_before(Backend& backend, Touch touch);
+
   /// Whether a write on `queue` would not be held up.
   bool is_free_for(Backend& backend, const Queue& queue);
 
@@ -37,6 +40,7 @@ class LastUse {
     void set(Backend& backend, const Queue& queue);
     void hold_back(Backend& backend, const Queue& queue);
     bool is_behind(Backend& backend, const Queue& queue);
+    void wait(Backend& backend);
     Event recorded(Backend& backend);
   };
 

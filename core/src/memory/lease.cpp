@@ -63,9 +63,23 @@ void Lease::find(int number) {
   const Part& part = locate(*entry.source, claim, &user_, home);
   entry.offset = part.offset;
   entry.region = part.shape;
+  claim.works_on_a_copy |= claim.storage == nullptr && !reaches(side_, part.shape.memory);
   // What is claimed beyond the source's own elements counts as written too, so it has to be here.
   entry.needs_values =
       entry.access != Access::overwrite || claim.part.shape.bytes() != part.shape.bytes();
+}
+
+/// Accessors that overlap share one copy, if any of them needs one.
+void Lease::spread_copies() {
+  for (bool has_spread = true; std::exchange(has_spread, false);) {
+    for (const Claim& copied : claims_) {
+      if (!copied.works_on_a_copy) continue;
+      for (Claim& other : claims_) {
+        if (other.works_on_a_copy || !(copied.writes || other.writes)) continue;
+        if (share_elements(copied, other)) has_spread = other.works_on_a_copy = true;
+      }
+    }
+  }
 }
 
 /// A DualView's parts use whichever half is current, so the whole must sync before any is acquired.
@@ -95,13 +109,32 @@ void Lease::acquire(int number) {
   } else if (claim.storage != nullptr) {
     entry.region.data = claim.storage->acquire(claim, queue_, entry.needs_values) + entry.offset;
     entry.region.memory = own_memory(side_);
-    claim.is_served_by_host = side_ == Side::host && entry.needs_values;
+    claim.is_served_by_host = side_ == Side::host;
   } else if (entry.source->is_dual()) {
     entry.region = as_dual(*entry.source).acquire(queue_, user_, entry.needs_values);
+  }
+  // Nothing says which streams are still using borrowed data.
+  if (claim.works_on_a_copy && claim.storage == nullptr && entry.region.memory == Memory::device &&
+      entry.region.size() > 0 && (side_ != Side::device || claim.writes)) {
+    backend(Side::device).wait_for_other_queues();
+  }
+}
+
+void Lease::acquire_for_graph(int number) {
+  Entry& entry = entries_[number];
+  Claim& claim = claims_[number];
+  if (claim.storage != nullptr) {
+    entry.region.data = claim.storage->acquire_for_graph(claim, queue_) + entry.offset;
+    entry.region.memory = own_memory(side_);
+  } else if (entry.source->is_dual()) {
+    DualSource& dual = as_dual(*entry.source);
+    if (!dual.is_current_on(side_)) throw_captured(user_, "sync the DualView " + dual.name());
+    entry.region = dual.acquire(queue_, user_, true);
   }
 }
 
 bool Lease::try_to_open(const Queue& queue) {
+  spread_copies();
   if (!try_to_claim(claims_)) return false;
   is_claimed_ = true;
   const auto is_retired = [](const Claim& claim) {
@@ -114,8 +147,10 @@ bool Lease::try_to_open(const Queue& queue) {
   }
   queue_ = queue;
   try {
-    sync_related_duals();
-    for (int number = 0; number < static_cast<int>(entries_.size()); ++number) acquire(number);
+    is_captured_ = is_capturing(queue);
+    if (!is_captured_) sync_related_duals();
+    for (int number = 0; number < static_cast<int>(entries_.size()); ++number)
+      is_captured_ ? acquire_for_graph(number) : acquire(number);
   } catch (const Crowded&) {
     close();
     return false;
@@ -136,6 +171,7 @@ void Lease::claim_exclusively() {
     throw AccessError(user_.describe() + " cannot take " + entry.source->name() +
                       " inside a with_views that uses it.");
   }
+  for (Claim& claim : claims_) claim.works_on_a_copy = true;  // so it waits for uses in place too
   for (int tries = 1; !try_to_claim(claims_); ++tries) give_way(tries);
   is_claimed_ = true;
 }
@@ -143,9 +179,10 @@ void Lease::claim_exclusively() {
 void Lease::record(int number, Written by_writer) {
   Claim& claim = claims_[number];
   if (!claim.writes && by_writer == Written::about_to) return;
+  claim.is_served_by_host &= entries_[number].needs_values;  // an eviction would undo the write
   const Written written = claim.writes ? by_writer : Written::nothing;
   if (claim.storage != nullptr) {
-    claim.storage->record(claim, queue_, written);
+    claim.storage->record(claim, queue_, written, is_captured_);
   } else if (Source& source = *entries_[number].source; source.is_dual()) {
     as_dual(source).record(queue_, written);
   }
@@ -159,6 +196,12 @@ void Lease::record(Written by_writers) {
 void Lease::finish(Written by_writers) {
   if (!is_claimed_) return;
   record(by_writers);
+  // The next to claim the data may be on another stream, and must find the copy back done.
+  const auto is_copied_back = [](const Claim& claim) {
+    return claim.writes && claim.works_on_a_copy && claim.part.shape.memory == Memory::device;
+  };
+  if (!is_captured_ && std::any_of(claims_.begin(), claims_.end(), is_copied_back))
+    backend(side_).wait_for_other_queues();
   close();
 }
 

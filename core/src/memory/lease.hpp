@@ -21,6 +21,10 @@ class Lease {
   /// Returns the source's number, which is the same if it was added before with that access.
   int add(Source& source, Access access);
 
+  /// Says before it opens that the call will work on a copy of this borrowed source, as it does
+  /// anyway where the side cannot reach it.
+  void expect_copy(int number) { claims_[number].works_on_a_copy = true; }
+
   /// Returns false, holding nothing, if another thread's call has to finish first.
   bool try_to_open(const Queue& queue);
 
@@ -59,6 +63,8 @@ class Lease {
   void swap_with_spare() noexcept;
   void find(int number);
   void acquire(int number);
+  void acquire_for_graph(int number);
+  void spread_copies();
   void sync_related_duals();
   void close() noexcept;
 
@@ -69,10 +75,8 @@ class Lease {
   std::vector<Entry> entries_;
   std::vector<Claim> claims_;  // one for each entry
   bool is_claimed_ = false;
+  bool is_captured_ = false;  // the queue's work goes into a graph, which the user runs later
 };
-
-/// Mostly false: no borrowed data is under a Resident or a guard.
-inline bool plain_data_needs_a_lease() { return any_resident() || any_guard_on_borrowed_data(); }
 
 /// Brings a source up to date on the queue's side, and holds nothing afterwards.
 void make_current(Source& source, const Queue& queue, const Label& user, Hold hold);

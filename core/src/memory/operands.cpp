@@ -46,7 +46,8 @@ Binding::Fit Binding::fit() const {
     counted.push_back(storage);
     room -= storage->span();
   }
-  return room >= borrowed ? Fit::all : room >= 0 ? Fit::tracked_data : Fit::too_little;
+  if (room >= borrowed) return Fit::all;
+  return room >= Stream::least_room(side) ? Fit::tracked_data : Fit::too_little;
 }
 
 /// Tracked data stays on the host too, unless the launch needs some of it on the device anyway.

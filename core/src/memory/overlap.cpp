@@ -1,6 +1,7 @@
 #include "memory/overlap.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <numeric>
 #include <vector>
@@ -16,8 +17,8 @@ class StepSum {
   void add_bytes_of(const Region& region) {
     most_[1] += region.element_size - 1;
     for (int d = 0; d < region.rank; ++d) {
-      if (region.strides[d] > 0) {
-        most_[region.strides[d] * region.element_size] += region.extents[d] - 1;
+      if (region.strides[d] != 0) {
+        most_[std::abs(region.strides[d]) * region.element_size] += region.extents[d] - 1;
       }
     }
   }
@@ -68,13 +69,15 @@ bool overlap(const Region& a, const Region& b) {
 }
 
 bool overlap(const Region& a, std::int64_t a_begin, const Region& b, std::int64_t b_begin) {
+  a_begin -= bytes_below_first(a);
+  b_begin -= bytes_below_first(b);
   if (a_begin < b_begin ? a_begin + a.span() <= b_begin : b_begin + b.span() <= a_begin) {
     return false;
   }
   if (a.size() == 0 || b.size() == 0) return false;
   if (a_begin == b_begin) return true;
 
-  // Walking up from a's first byte and down from b's last, the two must be able to meet.
+  // Walking up from a's lowest byte and down from b's highest, the two must be able to meet.
   StepSum sum;
   sum.add_bytes_of(a);
   sum.add_bytes_of(b);
@@ -86,8 +89,9 @@ bool overlaps_itself(const Region& region) {
   std::int64_t last = 0;
   for (int n = 0; n < region.rank; ++n) {
     const int d = dimensions[n];
-    if (region.extents[d] > 1 && region.strides[d] <= last) return region.size() > 0;
-    last += (region.extents[d] - 1) * region.strides[d];
+    const std::int64_t step = std::abs(region.strides[d]);
+    if (region.extents[d] > 1 && step <= last) return region.size() > 0;
+    last += (region.extents[d] - 1) * step;
   }
   return false;
 }

@@ -9,6 +9,7 @@
 #include "diagnostics/environment.hpp"
 #include "memory/stream_slots.hpp"
 #include "memory/transfer_ring.hpp"
+#include "space/host_memory.hpp"
 #include "space/runtime.hpp"
 
 namespace wherry::detail {
@@ -24,6 +25,15 @@ std::int64_t size_class(std::int64_t bytes) {
   return (bytes + step - 1) / step * step;
 }
 
+/// Less than this is not worth a fence of the device, or the page faults of new host memory.
+constexpr std::int64_t always_kept_bytes = 64 << 20;
+
+/// The rest is the application's, whose own allocations cannot make the pool shrink.
+std::int64_t share_for_idle_blocks(Side side) {
+  const std::int64_t capacity = backend(side).capacity();
+  return side == Side::device ? capacity / 4 : std::min(capacity, address_space_limit()) / 8;
+}
+
 void close_pools() {
   for (const Side side : all_sides) pool(side).close();
 }
@@ -33,28 +43,52 @@ void close_pools() {
 Block* Pool::take(std::string owner, std::int64_t bytes, const Queue& queue) {
   const std::int64_t most = limit();
   const std::int64_t exact = std::max<std::int64_t>(bytes, 1);
-  const std::lock_guard lock(mutex_);
-  if (idle_limit_ == 0) {
-    // The rest is the application's, whose own allocations cannot make the pool shrink.
-    idle_limit_ = backend(side_).capacity() / (side_ == Side::device ? 4 : 8);
-  }
   // Under a limit nothing is rounded up, so data that adds up to the limit fits.
   const std::int64_t size = most > 0 ? exact : size_class(exact);
-  if (most > 0 && used_bytes_ + size > most) return nullptr;
+  std::unique_lock lock(mutex_);
+  const auto is_over_the_limit = [&] { return most > 0 && used_bytes_ + size > most; };
+  if (is_over_the_limit()) return nullptr;
 
   Block* block = reuse(size, most > 0 ? size : size + size / 4, queue);
   if (block == nullptr) {
-    if (most > 0) shrink_to(most - used_bytes_ - size);
+    idle_limit_ = share_for_idle_blocks(side_);
+    free_outgrown_blocks(size);
+    shrink_to(most > 0 ? std::min(most - used_bytes_ - size, idle_limit_) : idle_limit_);
     block = add_block(size);
   }
   if (block == nullptr) {
-    shrink_to(0);
-    block = add_block(exact);
+    lock.unlock();
+    side_ == Side::device ? free_idle_blocks() : free_idle_host_memory();
+    lock.lock();
+    if (!is_over_the_limit()) block = add_block(exact);
   }
   if (block == nullptr) return nullptr;
   block->owner = std::move(owner);
+  block->outlives_kokkos = false;
   used_bytes_ += block->bytes;
+  most_used_bytes_ = std::max(most_used_bytes_, used_bytes_);
   return block;
+}
+
+/// Data that grows leaves a trail of blocks that are too small for it. They pay for its new one.
+void Pool::free_outgrown_blocks(std::int64_t bytes) noexcept {
+  std::int64_t freed = 0;
+  for (auto newer = idle_.end();
+       newer != idle_.begin() && freed < bytes && idle_bytes_ > always_kept_bytes;) {
+    Block& block = *std::prev(newer);
+    if (block.bytes >= bytes) {
+      --newer;
+    } else {
+      freed += block.bytes;
+      free_idle(block);
+    }
+  }
+}
+
+std::int64_t Pool::most_idle_bytes() const {
+  const std::int64_t limit = side_ == Side::host ? 0 : chosen_limit.load();
+  const std::int64_t most = std::min(idle_limit_, 2 * (most_used_bytes_ + always_kept_bytes));
+  return limit > 0 ? std::clamp<std::int64_t>(limit - used_bytes_, 0, most) : most;
 }
 
 Block* Pool::reuse(std::int64_t least, std::int64_t most, const Queue& queue) {
@@ -83,8 +117,13 @@ Block* Pool::add_block(std::int64_t bytes) {
 
 void Pool::give_back(Block* block) noexcept {
   const std::lock_guard lock(mutex_);
+  if (block->is_orphan) {
+    if (side_ == Side::host) free_memory(*block);  // only Kokkos can free a device's
+    orphans_.erase(block->place);
+    return;
+  }
   used_bytes_ -= block->bytes;
-  if (block->data == nullptr || block->bytes > idle_limit_) {
+  if (block->bytes > idle_limit_) {
     free_memory(*block);
     in_use_.erase(block->place);
     return;
@@ -92,8 +131,7 @@ void Pool::give_back(Block* block) noexcept {
   idle_.splice(idle_.begin(), in_use_, block->place);
   block->entry = idle_by_size_.insert(std::move(block->spare_entry));
   idle_bytes_ += block->bytes;
-  const std::int64_t most = side_ == Side::host ? 0 : chosen_limit.load();
-  shrink_to(most > 0 ? std::clamp<std::int64_t>(most - used_bytes_, 0, idle_limit_) : idle_limit_);
+  shrink_to(most_idle_bytes());
 }
 
 std::int64_t Pool::limit() const { return side_ == Side::host ? 0 : device_memory_limit(); }
@@ -117,25 +155,33 @@ std::vector<std::pair<std::int64_t, std::string>> Pool::largest_holders(std::siz
   return holders;
 }
 
-void Pool::free_idle_blocks() {
+bool Pool::free_idle_blocks() {
   const std::lock_guard lock(mutex_);
+  const bool had_any = !idle_.empty();
   shrink_to(0);
+  return had_any;
 }
 
 void Pool::close() {
   const std::lock_guard lock(mutex_);
   shrink_to(0);
-  for (Block& block : in_use_) free_memory(block);
+  for (Block& block : in_use_) {
+    block.is_orphan = true;
+    if (!block.outlives_kokkos) free_memory(block);
+  }
+  orphans_.splice(orphans_.end(), in_use_);
+  used_bytes_ = most_used_bytes_ = 0;
 }
 
 void Pool::shrink_to(std::int64_t idle_bytes) noexcept {
-  while (idle_bytes_ > idle_bytes) {
-    Block& oldest = idle_.back();
-    idle_bytes_ -= oldest.bytes;
-    idle_by_size_.erase(oldest.entry);
-    free_memory(oldest);
-    idle_.pop_back();
-  }
+  while (idle_bytes_ > idle_bytes) free_idle(idle_.back());
+}
+
+void Pool::free_idle(Block& block) noexcept {
+  idle_bytes_ -= block.bytes;
+  idle_by_size_.erase(block.entry);
+  free_memory(block);
+  idle_.erase(block.place);
 }
 
 void Pool::free_memory(Block& block) noexcept {
@@ -153,6 +199,16 @@ Pool& pool(Side side) {
                                             Pool(all_sides[2])};
   }();
   return (*pools)[static_cast<int>(side)];
+}
+
+bool free_idle_host_memory() {
+  const bool had_emulated = pool(Side::emulated).free_idle_blocks();
+  return pool(Side::host).free_idle_blocks() || had_emulated;
+}
+
+std::byte* allocate_pinned(Side side, std::int64_t bytes) {
+  std::byte* const data = allocate(side, Memory::pinned, bytes);
+  return data == nullptr && free_idle_host_memory() ? allocate(side, Memory::pinned, bytes) : data;
 }
 
 std::int64_t device_memory_limit() {

@@ -19,6 +19,8 @@ struct Block {
   std::int64_t bytes;  // 0 for the user's memory
   LastUse last_use{};
   std::string owner{};
+  bool outlives_kokkos = false;
+  bool is_orphan = false;  // it was in use when the pool closed
   std::list<Block>::iterator place{};
   BlocksBySize::iterator entry{};         // while it is idle
   BlocksBySize::node_type spare_entry{};  // while it is not, so that giving it back cannot fail
@@ -47,7 +49,8 @@ class Pool {
   /// Bytes and owner, largest first.
   std::vector<std::pair<std::int64_t, std::string>> largest_holders(std::size_t count);
 
-  void free_idle_blocks();
+  /// Returns whether there were any.
+  bool free_idle_blocks();
 
   /// Frees the memory of blocks in use too, whose owners may outlive Kokkos.
   void close();
@@ -55,20 +58,31 @@ class Pool {
  private:
   Block* reuse(std::int64_t least, std::int64_t most, const Queue& queue);
   Block* add_block(std::int64_t bytes);
+  void free_outgrown_blocks(std::int64_t bytes) noexcept;
+  std::int64_t most_idle_bytes() const;
+  void free_idle(Block& block) noexcept;
   void shrink_to(std::int64_t idle_bytes) noexcept;
   void free_memory(Block& block) noexcept;
 
   Side side_;
   std::mutex mutex_;
   std::list<Block> in_use_;
+  std::list<Block> orphans_;
   std::list<Block> idle_;  // the most recently used first
   BlocksBySize idle_by_size_;
   std::int64_t used_bytes_ = 0;
+  std::int64_t most_used_bytes_ = 0;
   std::int64_t idle_bytes_ = 0;
   std::int64_t idle_limit_ = 0;
 };
 
 Pool& pool(Side side);
+
+/// Returns whether there was any. `emulated`'s counts too.
+bool free_idle_host_memory();
+
+/// From the side's back end. Returns null when there is not enough.
+std::byte* allocate_pinned(Side side, std::int64_t bytes);
 
 /// The last one set, else `WHERRY_DEVICE_MEMORY`, else 0.
 std::int64_t device_memory_limit();

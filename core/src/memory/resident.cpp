@@ -83,14 +83,17 @@ void Resident::forget_resized(const detail::Label& user) {
 }
 
 void Resident::release_for(const detail::Label& user) {
-  if (!detail::kokkos_is_running()) kept_.clear();  // Kokkos::finalize has brought it all home
+  const auto has_ended = [](const detail::Lodger& kept) {  // Kokkos::finalize has brought it home
+    return kept.storage == nullptr || kept.storage->is_retired();
+  };
+  kept_.erase(std::remove_if(kept_.begin(), kept_.end(), has_ended), kept_.end());
   if (kept_.empty()) return;
   detail::require_host_code(user);
   forget_resized(user);
   std::exception_ptr failure;
   for (auto kept = kept_.begin(); kept != kept_.end();) {
     try {
-      if (kept->storage != nullptr) end_residence(*kept->source, kept->storage, user);
+      end_residence(*kept->source, kept->storage, user);
       kept = kept_.erase(kept);
     } catch (...) {
       if (!failure) failure = std::current_exception();

@@ -4,20 +4,23 @@
 
 #include "memory/checks/checks.hpp"
 #include "memory/direct_results.hpp"
+#include "memory/geometry.hpp"
 #include "memory/lease.hpp"
 #include "memory/recorded_copy.hpp"
 #include "memory/staging.hpp"
-#include "memory/whereabouts.hpp"
 
 namespace wherry::detail {
 
-void Binding::announce_result(const Region& result) {
-  if (!plain_data_needs_a_lease() && !any_is_lending()) return;
-  if (results_ == nullptr) results_ = std::make_unique<DirectResults>(workunit_.label);
-  results_->add(result);
+bool Binding::try_to_claim_results() {
+  if (results_ == nullptr)
+    results_ = std::make_unique<DirectResults>(workunit_.label, result_regions_, result_count_);
+  return results_->try_to_claim(queue_);
 }
 
-void Binding::deliver_result(const Region& to, const Region& from, const Queue& queue) const {
+void Binding::deliver_result(const Region& to, const void* packed, const Queue& queue) const {
+  Region from = detail::packed(to, Order::right);
+  from.data = static_cast<std::byte*>(const_cast<void*>(packed));
+  from.memory = Memory::host;
   if (to.memory != Memory::device) return copy(to, from, queue);
   const Subject result{"a result", false, to.bytes(), 0};
   recorded_copy(to, from, queue,

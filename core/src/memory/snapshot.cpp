@@ -3,12 +3,14 @@
 
 #include "diagnostics/text.hpp"
 #include "memory/lease.hpp"
+#include "memory/pool.hpp"
 #include "memory/recorded_copy.hpp"
 #include "space/backend.hpp"
 
 namespace wherry::detail {
 
-void throw_no_room_for_snapshot(const Source& source) {
+void make_room_for_snapshot(const Source& source) {
+  if (free_idle_host_memory()) return;
   throw OutOfMemory("a snapshot of " + source.name() + " needs " +
                     byte_count(source.shape().bytes()) + " of host memory, which is not free.");
 }

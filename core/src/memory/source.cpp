@@ -41,11 +41,9 @@ SourceRef share_or_empty(Source* source, std::int64_t element_size, int rank) {
 
 void require_extents(const Source& source, const std::int64_t* stated) {
   const Region& region = source.shape();
-  if (!source.is_tracked() && region.data == nullptr && region.size() == 0)
-    return;  // never allocated
   bool agree = true;
   for (int d = 0; d < region.rank; ++d) agree &= stated[d] == 0 || stated[d] == region.extents[d];
-  if (agree) return;
+  if (agree || !source.is_allocated()) return;
 
   std::string wanted;
   for (int d = 0; d < region.rank; ++d) {

@@ -85,6 +85,10 @@ Staging::Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> 
   separate_map_operands(workunit, uses);
   const std::vector<Group> streamed = groups_to_stream(uses, streaming);
   const std::vector<Group> groups = groups_to_stage(uses);
+  if ((!streamed.empty() || !groups.empty()) && is_capturing(queue)) {
+    throw_captured(workunit.label,
+                   "copy " + describe(*(groups.empty() ? streamed : groups).front().front()));
+  }
   for (const Group& group : streamed) report_any_mismatch(workunit, queue.space, group);
   for (const Group& group : groups) report_any_mismatch(workunit, queue.space, group);
   for (const Group& group : groups) {
@@ -94,7 +98,8 @@ Staging::Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> 
     std::vector<Stream::Channel> channels;
     channels.reserve(streamed.size());
     for (const Group& group : streamed) channels.push_back(channel_for(group));
-    stream_ = std::make_unique<Stream>(workunit.label, queue, std::move(channels));
+    stream_ = std::make_unique<Stream>(workunit.label, queue, std::move(channels),
+                                       streaming.is_last_resort);
   }
   for (const Move& move : back_) reserve_for_copy(move.source.memory, move.staged.memory);
   for (const Move& move : inward_) recorded_copy(move.staged, move.source, queue_, *move.purpose);
@@ -185,8 +190,9 @@ void Staging::stage_image(const Group& group) {
     if (!has_stated_layout(use->region, use->demand())) {
       throw_conversions_conflict(workunit_, *use, partner_of(*use, group));
     }
-    origin = std::min(origin, use->region.data);
-    end = std::max(end, use->region.data + use->region.span());
+    std::byte* const lowest = ascending(use->region).data;
+    origin = std::min(origin, lowest);
+    end = std::max(end, lowest + use->region.span());
   }
   std::byte* buffer = allocate(name_of_copy(*group.front()), end - origin + padding_for(group));
   std::byte* start = aligned_start(buffer, group, origin);

@@ -21,7 +21,12 @@ std::int64_t wanted_slot_bytes(std::int64_t total, std::int64_t limit) {
 
 }  // namespace
 
-Stream::Stream(const Label& user, const Queue& queue, std::vector<Channel> channels)
+std::int64_t Stream::least_room(Side side) {
+  return most_slots * wanted_slot_bytes(0, pool(side).limit());
+}
+
+Stream::Stream(const Label& user, const Queue& queue, std::vector<Channel> channels,
+               bool is_last_resort)
     : queue_(queue), channels_(std::move(channels)), points_(channels_.front().on_host.size()) {
   std::int64_t point_bytes = 0;
   std::int64_t alignment = 1;
@@ -40,7 +45,8 @@ Stream::Stream(const Label& user, const Queue& queue, std::vector<Channel> chann
     } catch (const Crowded&) {
       throw;
     } catch (const OutOfMemory&) {
-      if (slot_count_ == 1) throw;
+      const bool is_least = most_slots * wanted <= least_room(side_of(queue.space));
+      if (slot_count_ == 1 || (is_least && !is_last_resort)) throw;
     }
   }
   const auto address = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(buffer_->data()));

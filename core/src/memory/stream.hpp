@@ -34,8 +34,12 @@ class Stream {
   static constexpr int most_slots = 8;
   static constexpr std::int64_t most_slot_bytes = 4 << 20;
 
-  /// Takes its device memory, and moves nothing yet.
-  Stream(const Label& user, const Queue& queue, std::vector<Channel> channels);
+  /// The device memory that a stream needs to run at its usual speed.
+  static std::int64_t least_room(Side side);
+
+  /// Takes its device memory, and moves nothing yet. Only as the last resort does it make do with
+  /// less than `least_room`.
+  Stream(const Label& user, const Queue& queue, std::vector<Channel> channels, bool is_last_resort);
 
   /// The number of the channel that stands in for an operand, or -1.
   int channel_of(const Handle& handle) const;

@@ -29,7 +29,7 @@ HeldSlots::HeldSlots(Side side, std::int64_t bytes) : slots_(slots_of(side)), lo
   if (bytes <= slots_.bytes) return;
   free_memory(slots_, side);
   const std::int64_t size = std::max(bytes, Stream::most_slots * Stream::most_slot_bytes);
-  slots_.pinned = allocate(side, Memory::pinned, size);
+  slots_.pinned = allocate_pinned(side, size);
   if (slots_.pinned == nullptr) {
     throw OutOfMemory("a stream needs " + byte_count(size) +
                       " of pinned host memory, which is not free.");

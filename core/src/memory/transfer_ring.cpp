@@ -7,9 +7,11 @@
 #include <mutex>
 #include <optional>
 #include <thread>
+#include <utility>
 #include <wherry/diagnostics/error.hpp>
 
 #include "diagnostics/text.hpp"
+#include "memory/pool.hpp"
 #include "space/host_threads.hpp"
 #include "space/runtime.hpp"
 
@@ -67,6 +69,7 @@ struct Lane {
 struct Ring {
   std::mutex mutex;
   std::array<Lane, max_lanes> lanes;
+  Event handed_over = nullptr;
 };
 
 Ring& ring(Side side) {
@@ -82,7 +85,7 @@ int open_lanes(Side side, int wanted) {
   int open = 0;
   for (; open < wanted; ++open) {
     Lane& lane = ring(side).lanes[open];
-    if (lane.memory == nullptr) lane.memory = allocate(side, Memory::pinned, 2 * slot_bytes);
+    if (lane.memory == nullptr) lane.memory = allocate_pinned(side, 2 * slot_bytes);
     if (lane.memory == nullptr) break;
   }
   if (open == 0) {
@@ -104,15 +107,23 @@ void run_lanes(const Crossing& crossing, const Queue& queue, LaneWork work) {
   const std::lock_guard lock(shared.mutex);
   const int workers =
       open_lanes(side, static_cast<int>(std::min<std::int64_t>(threads, chunks.count())));
+  const bool relays = workers > 1 && device.is_bound_to_thread(queue);
+  const Queue carrier = relays ? device.copy_queue(CopyQueue::relay) : queue;
+  const auto hand_over = [&](const Queue& from, const Queue& to) {
+    device.record(shared.handed_over, from);
+    device.order_after(shared.handed_over, to);
+  };
+  if (relays) hand_over(queue, carrier);
   std::array<std::exception_ptr, max_lanes> failures;
   const auto each = [&](int worker) {
     try {
-      work(shared.lanes[worker], chunks, crossing, device, queue);
+      work(shared.lanes[worker], chunks, crossing, device, carrier);
     } catch (...) {
       failures[worker] = std::current_exception();
     }
   };
   run_on_host_threads(workers, std::cref(each));  // a reference, which needs no allocation
+  if (relays) hand_over(carrier, queue);
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);
   }
@@ -215,6 +226,7 @@ void free_transfer_rings() {
       }
       lane = {};
     }
+    if (Event event = std::exchange(ring(side).handed_over, nullptr)) backend(side).destroy(event);
   }
 }
 

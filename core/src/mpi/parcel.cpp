@@ -93,7 +93,8 @@ Parcel::Parcel(const Columns& data, Side side, const Label& call, std::int64_t s
   std::unique_lock<std::mutex> turn;
   if (side != Side::host) turn = turn_to_allocate(side);
   buffer_ = buffer_for("the message of " + describe(data), bytes_ + spare_bytes, queue, call);
-  backend(side).wait(queue);  // for its last user, since MPI knows nothing of streams
+  buffer_.keep_past_kokkos();  // an abandoned send goes on until MPI_Finalize
+  backend(side).wait(queue);   // for its last user, since MPI knows nothing of streams
 }
 
 Parcel Parcel::of(const Columns& data, Side side, const Label& call) {

@@ -85,6 +85,23 @@ MapCall::MapCall(const Label& label, const Operand* operands, int inputs, int co
       shape_(broadcast_shape(label, operands, inputs, count, rank)),
       bound_(count) {}
 
+void MapCall::note_view(int input, const void* data) {
+  has_views_ = true;
+  const Memory memory = locate(data);
+  for (const Side side : all_sides) {
+    if (!reaches(side, memory)) input_out_of_reach_[static_cast<int>(side)] = input + 1;
+  }
+}
+
+std::string MapCall::objection(Space space) const {
+  const int input = input_out_of_reach_[static_cast<int>(side_of(space))];
+  if (input == 0) return {};
+  return "has a value as input " + std::to_string(input) + " that points to memory which " +
+         space_name(space) +
+         " cannot reach, as a std::span may. Let the function hold that data as "
+         "wherry::in(pointer, n), or run it where the data is.";
+}
+
 void MapCall::announce(Binding& binding) {
   const auto counts = [](const Operand& operand) { return operand.kind == Operand::Kind::indices; };
   gathers_ = binding.has_accessors() && std::any_of(operands_, operands_ + inputs_, counts);

@@ -36,7 +36,8 @@ const Track* lead_of(const Walk& walk) {
 bool suits_packets(const Walk& walk, int width) {
   return std::all_of(walk.tracks, walk.tracks + walk.track_count, [&](const Track& track) {
     if (track.element_size == 0 || track.is_flat) return true;
-    return track.is_output ? has_aligned_rows(walk, track, width) : track.strides[0] <= 1;
+    return track.is_output ? has_aligned_rows(walk, track, width)
+                           : track.strides[0] == 0 || track.strides[0] == 1;
   });
 }
 

@@ -23,6 +23,12 @@ Backend& backend(Side side) {
   return side == Side::emulated ? emulated_backend() : host_backend();
 }
 
+void throw_captured(const Label& user, const std::string& step) {
+  throw CaptureError(user.describe() + " would have to " + step +
+                     ", but its stream is being captured into a CUDA graph. Only a launch whose "
+                     "data and results are on the device can be captured, so prefetch them first.");
+}
+
 Memory locate(const void* pointer) {
   return pointer == nullptr ? Memory::host : backend(Side::device).locate(pointer);
 }

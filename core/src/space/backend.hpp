@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/diagnostics/label.hpp>
 #include <wherry/space/detail/queue.hpp>
 
 #include "space/strided_copy.hpp"
@@ -12,8 +14,9 @@ namespace wherry::detail {
 /// A back end's handle for a point in a queue's work.
 using Event = void*;
 
-/// For copies whose data is ready, and for each direction of a stream.
-enum class CopyQueue { ready, stream_in, stream_back, count };
+/// For copies whose data is ready, for each direction of a stream, and in place of a queue that
+/// other threads cannot use.
+enum class CopyQueue { ready, stream_in, stream_back, relay, count };
 
 /// All that the core asks of one side. The defaults suit a side whose work is done on return.
 /// Any thread may call it.
@@ -47,6 +50,16 @@ class Backend {
   virtual void enter(const Queue& /*queue*/) {}
   virtual Memory locate(const void* /*pointer*/) { return Memory::host; }
   virtual void wait(const Queue& /*queue*/) {}
+  virtual void wait_for_all_queues() {}
+
+  /// Does nothing while the default queue is the only one in use, which orders all work by itself.
+  virtual void wait_for_other_queues() {}
+
+  /// Whether it means another queue on each thread.
+  virtual bool is_bound_to_thread(const Queue& /*queue*/) { return false; }
+
+  /// Whether its work goes into a graph. To copy, wait or record there throws a `CaptureError`.
+  virtual bool is_capturing(const Queue& /*queue*/) { return false; }
 
   /// Points `event` at the end of the queue's work, creating it if it is null.
   virtual void record(Event& /*event*/, const Queue& /*queue*/) {}
@@ -66,6 +79,18 @@ class Backend {
 inline constexpr std::array<Side, side_count> all_sides{Side::host, Side::device, Side::emulated};
 
 Backend& backend(Side side);
+
+class CaptureError : public SpaceError {
+ public:
+  using SpaceError::SpaceError;
+};
+
+inline bool is_capturing(const Queue& queue) {
+  return queues_work(side_of(queue.space)) && backend(Side::device).is_capturing(queue);
+}
+
+/// `step` is what the call would have to do.
+[[noreturn]] void throw_captured(const Label& user, const std::string& step);
 
 /// The caller's queue if it is on that side, and else the side's default one.
 inline Queue queue_for(Side side, const Queue& callers) {

@@ -1,9 +1,10 @@
 #include "space/runtime.hpp"
 
+#include <pthread.h>
+
 #include <array>
 #include <atomic>
 #include <cstdio>
-#include <mutex>
 #include <wherry/space/detail/execution_spaces.hpp>
 
 #include "space/host_threads.hpp"
@@ -30,6 +31,12 @@ namespace {
       stderr);
 }
 
+bool has_forked = false;
+
+[[gnu::constructor]] void watch_for_forks() {
+  pthread_atfork(nullptr, nullptr, [] { has_forked = has_forked || kokkos_is_running(); });
+}
+
 }  // namespace
 
 struct DoNothing {
@@ -37,6 +44,8 @@ struct DoNothing {
 };
 
 bool kokkos_is_running() { return Kokkos::is_initialized(); }
+
+bool is_forked_child() { return has_forked; }
 
 void start_kokkos(int& argc, char** argv) { Kokkos::initialize(argc, argv); }
 
@@ -48,15 +57,15 @@ int kokkos_version() { return KOKKOS_VERSION; }
 
 void at_kokkos_finalize(Ending step, void (*hook)()) {
   static std::array<std::atomic<void (*)()>, static_cast<int>(Ending::count)> hooks{};
-  static std::once_flag pushed;
-  std::call_once(pushed, [] {
-    Kokkos::push_finalize_hook([] {
-      for (const auto& each : hooks) {
-        if (const auto call = each.load()) call();
-      }
-    });
-  });
+  static std::atomic<int> pushed_in_run{0};
   hooks[static_cast<int>(step)] = hook;
+  if (pushed_in_run.exchange(kokkos_run()) == kokkos_run()) return;
+  Kokkos::push_finalize_hook([] {
+    for (const auto& each : hooks) {
+      if (const auto call = each.load()) call();
+    }
+    ++kokkos_run_count;
+  });
 }
 
 Space kokkos_default_space() { return ExecutionTraits<Kokkos::DefaultExecutionSpace>::space; }

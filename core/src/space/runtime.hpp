@@ -2,18 +2,24 @@
 
 // The state of the Kokkos runtime, for files that need not include Kokkos.
 
+#include <atomic>
 #include <wherry/space/space.hpp>
 
 namespace wherry::detail {
 
 bool kokkos_is_running();
+
+/// Counts from 1, and goes up with each `Kokkos::finalize` that Wherry had a part in.
+inline std::atomic<int> kokkos_run_count{1};
+inline int kokkos_run() { return kokkos_run_count.load(std::memory_order_relaxed); }
+
 void start_kokkos(int& argc, char** argv);
 void end_kokkos();
 
 /// As in 40701.
 int kokkos_version();
 
-/// What happens at `Kokkos::finalize`, in this order.
+/// What happens at `Kokkos::finalize`, in this order. A hook stays for later runs.
 enum class Ending { solvers, residents, report, pools, rings, streams, count };
 void at_kokkos_finalize(Ending step, void (*hook)());
 

@@ -79,6 +79,7 @@ void run_call(const Workunit& workunit, const Place& place,
       place.instance.has_value()
           ? *place.instance
           : default_queue_of(choose_space(launch, workunit, place.space, arguments, facts));
+  if (is_capturing(queue)) throw_captured(workunit.label, "wait for each system's status");
   const Method method = choose(queue.space);
   if (method == Method::klu && side_of(queue.space) != Side::host) {
     backend(side_of(queue.space)).wait(queue);

@@ -32,7 +32,7 @@ Explanation explain(const detail::Label& label, const Policy& given, const Funct
   } else {
     PolicyTraits<Plain>::has_work(label, policy);  // throws for bad bounds
     const Functor bound = launch.binding().discover(functor);
-    return with_facts<AnyPattern>(label, policy, bound, [&](const KernelFacts& facts) {
+    return with_facts(label, policy, bound, AnyPattern{}, [&](const KernelFacts& facts) {
       return launch.explain(raw_views_in<Functor>(), facts);
     });
   }

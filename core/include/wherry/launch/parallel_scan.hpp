@@ -1,77 +1,45 @@
 #pragma once
 
 #include <limits>
-#include <wherry/launch/detail/dispatch.hpp>
-#include <wherry/launch/detail/results.hpp>
+#include <wherry/launch/detail/combining_pattern.hpp>
 
 namespace wherry {
 namespace detail {
 
 /// `Total` is the caller's result, or void.
-template <class Total>
-class ScanPattern {
- public:
+template <class Rule, class Total>
+struct ScanPattern : CombiningPattern<std::is_void_v<Total> ? 0 : 1> {
+  using Value = typename Rule::value_type;
   static constexpr const char* function = "parallel_scan";
-  static constexpr bool combines_values = true;
-  static constexpr bool has_one_value = true;
-  template <class Functor, class Tag>
-  using value = std::conditional_t<std::is_void_v<ScanValue<Functor, Tag>>, ValueFor<Total>,
-                                   ScanValue<Functor, Tag>>;
-  template <class Functor, class Tag>
-  static constexpr Work work_when_empty = Work::nothing;
 
-  explicit ScanPattern(Total* total) : total_(total) {}
-
-  void announce([[maybe_unused]] Binding& binding) const {
-    if constexpr (!std::is_void_v<Total>) binding.announce_result(result_region(*total_));
+  template <class Exec>
+  static constexpr bool stays_on_device() {
+    return std::is_void_v<Total>;
   }
 
   template <class Policy, class Functor>
   [[gnu::noinline]] void operator()(Launch& launch, bool has_work, const Policy& policy,
                                     const Functor& functor) const {
     using Exec = typename Policy::execution_space;
-    using Tag = typename Policy::work_tag;
     if constexpr (ExecutionTraits<Exec>::is_device && compat::device_scan_counts_in_int) {
       if (policy.end() - policy.begin() > std::numeric_limits<int>::max() / 2) {
         launch.refuse("scans more than 2^30 elements, which needs Kokkos 4 or the embedded one.");
       }
     }
-    if constexpr (std::is_void_v<Total>) {
-      if (!has_work) return;
+    const auto scan = [&](auto&... total) {
       Kokkos::parallel_scan(launch.label().text(), policy,
-                            for_this_kokkos<Tag, ScanValue<Functor, Tag>>(functor));
+                            kernel_for<Combining::scan>(policy, functor, Rule{}), total...);
+    };
+    if constexpr (std::is_void_v<Total>) {
+      if (has_work) scan();
     } else {
-      using Value = ValueFor<Total>;
-      Value total{};
-      if (has_work) {
-        Kokkos::parallel_scan(launch.label().text(), policy, for_this_kokkos<Tag, Value>(functor),
-                              total);
-      } else if constexpr (has_hook<InitCall, Functor, Tag, Value&>) {
-        if constexpr (std::is_void_v<Tag>) {
-          functor.init(total);
-        } else {
-          functor.init(Tag{}, total);
-        }
-      }
-      store(total, launch.binding(), policy.space());
+      HostTotal<Value> total(1);
+      has_work ? scan(total.target()) : Rule::hooks::init(functor, total.open().value);
+      const auto opened = total.open();
+      store_result<ResultElement<Total>>(&opened.value, this->results[0], launch.binding(),
+                                         queue_of(ExecutionTraits<Exec>::space, policy.space()));
     }
   }
-
- private:
-  template <class Value, class Exec>
-  void store(const Value& total, Binding& binding, const Exec& exec) const {
-    using Plain = std::remove_const_t<Total>;
-    if constexpr (is_view<Plain>) {
-      ResultView<Plain, false> view(*total_);
-      view.target()() = total;
-      view.deliver(binding, exec);
-    } else {
-      *total_ = total;
-      Delivery<Total, Exec, false>(*total_).complete(binding, exec);
-    }
-  }
-
-  Total* total_;
 };
 
 template <class Policy>
@@ -88,34 +56,34 @@ template <class Where, class Policy, class Functor, class... Total>
 void scan(const Where& where, const Label& label, const Policy& policy, const Functor& functor,
           Total&&... total) {
   static_assert(is_linear<Policy>, "wherry::parallel_scan: the policy must be one-dimensional");
+  using Result = OnlyOrVoid<std::remove_reference_t<Total>...>;
+  using Rule = typename FunctorRule<Functor, Policy, Result, bool>::type;
   static_assert(
       sizeof...(Total) <= 1 && ((is_writable_result<Total> && !is_reducer<std::decay_t<Total>> &&
-                                 !std::is_array_v<ValueFor<std::remove_reference_t<Total>>>)&&...),
+                                 !std::is_array_v<typename Rule::value_type>)&&...),
       "wherry::parallel_scan: the total is one variable or one View of rank 0");
-  if constexpr (sizeof...(Total) == 0) {
-    dispatch(where, label, policy, functor, ScanPattern<void>(nullptr));
-  } else {
-    dispatch(where, label, policy, functor,
-             ScanPattern<std::remove_reference_t<Total>...>(&total...));
-  }
+  dispatch(where, label, policy, functor,
+           ScanPattern<Rule, Result>{
+               {{},
+                {result_region(label, total)...},
+                bytes_of_value<typename Rule::value_type>(Rule::hooks::count(functor))}});
 }
 
 }  // namespace detail
 
-/// A prefix scan, with an optional total.
+/// A prefix scan. The optional total is converted from the type that the functor accumulates.
 template <class Where, class Policy, class Functor, class... Total,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 void parallel_scan(const Where& where, const detail::Label& label, const Policy& policy,
                    const Functor& functor, Total&&... total) {
-  detail::scan(where, label, detail::as_policy(policy), functor,
-               detail::as_result(functor, std::forward<Total>(total))...);
+  detail::scan(where, label, detail::as_policy(policy), functor, std::forward<Total>(total)...);
 }
 
 template <class Policy, class Functor, class... Total>
 void parallel_scan(const detail::Label& label, const Policy& policy, const Functor& functor,
                    Total&&... total) {
   detail::scan(detail::Anywhere{}, label, detail::as_policy(policy), functor,
-               detail::as_result(functor, std::forward<Total>(total))...);
+               std::forward<Total>(total)...);
 }
 
 }  // namespace wherry

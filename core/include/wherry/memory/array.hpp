@@ -35,7 +35,8 @@ class Array {
   using array_layout = Layout;
   static constexpr std::integral_constant<std::size_t, Traits::rank> rank{};
 
-  Array() = default;
+  /// No elements until it is resized.
+  Array() : Array(unallocated({})) {}
 
   /// Zeros. Takes the extents that the type leaves open.
   template <class... Extent, std::enable_if_t<(std::is_integral_v<Extent> && ...), int> = 0>
@@ -100,8 +101,7 @@ class Array {
   /// All copies of the Array, and their accessors, follow.
   template <class... Extent>
   void resize(Extent... open_extents) const {
-    if (!is_allocated())
-      throw ShapeError("a const Array that was never allocated cannot be resized.");
+    if (!is_allocated()) throw ShapeError("a const Array that was moved from cannot be resized.");
     detail::resize_arrays(&source_, 1, extents_from(open_extents...).data());
   }
   template <class... Extent>
@@ -125,6 +125,13 @@ class Array {
   friend class SoA;
   friend struct detail::SourceTraits<Array>;
 
+  explicit Array(detail::SourceRef source) { adopt(std::move(source)); }
+
+  static Array unallocated(const std::string& label) {
+    return Array(detail::make_unallocated_array(label, sizeof(value_type), Traits::rank, order));
+  }
+
+  /// False only after a move.
   bool is_allocated() const { return source_.get() != nullptr; }
 
   void adopt(detail::SourceRef source) {
@@ -170,9 +177,7 @@ struct detail::SourceTraits<Array<Data, Layout>> : SourceFacts<Data, Layout, is_
                           DataTraits<Data>::rank);
   }
   static Array<Data, Layout> array_of(SourceRef source) {
-    Array<Data, Layout> array;
-    array.adopt(std::move(source));
-    return array;
+    return Array<Data, Layout>(std::move(source));
   }
 };
 

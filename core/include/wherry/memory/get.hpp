@@ -20,12 +20,15 @@ auto get(const From& from, detail::Site site = detail::Site::here()) {
       detail::DataTraits<typename Traits::data_type>::dynamic_rank == 0)
     return Snapshot();
   Snapshot snapshot;
-  try {
-    snapshot = Snapshot(
-        Kokkos::view_alloc(Kokkos::WithoutInitializing, source->label() + "::snapshot"),
-        detail::layout_like<Layout>(source->shape(), std::make_index_sequence<Traits::rank>{}));
-  } catch (const std::exception&) {
-    detail::throw_no_room_for_snapshot(*source);
+  for (bool has_room = false; !has_room;) {
+    try {
+      snapshot = Snapshot(
+          Kokkos::view_alloc(Kokkos::WithoutInitializing, source->label() + "::snapshot"),
+          detail::layout_like<Layout>(source->shape(), std::make_index_sequence<Traits::rank>{}));
+      has_room = true;
+    } catch (const std::exception&) {
+      detail::make_room_for_snapshot(*source);
+    }
   }
   detail::copy_to_host(detail::region_of(snapshot), *source, user);
   return snapshot;

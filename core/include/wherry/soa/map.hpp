@@ -3,6 +3,8 @@
 #include <tuple>
 #include <wherry/soa/detail/map_kernel.hpp>
 #include <wherry/soa/detail/signature.hpp>
+#include <wherry/soa/detail/unchanged.hpp>
+#include <wherry/soa/detail/viewed.hpp>
 
 namespace wherry {
 namespace detail {
@@ -23,6 +25,7 @@ void map_operands(const Where& where, const Label& label, const char* function, 
     using Kinds = List<typename Inputs::Kind...>;
     using Kernels = MapKernels<typename Mapped::Call, rank, Kinds, List<typename Outputs::Kind...>>;
     const Kinds kinds{{std::get<in>(inputs).kind}...};
+    if constexpr (!only_moves_values<F>) note_views(call, kinds);
     dispatch(where, label, Range{0, call.points()}, f,
              MapPattern<Kernels, Kinds>{{}, function, call, kinds});
   }

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <wherry/soa/detail/reduce_kernel.hpp>
 #include <wherry/soa/detail/signature.hpp>
+#include <wherry/soa/detail/viewed.hpp>
 
 namespace wherry {
 namespace detail {
@@ -17,16 +18,27 @@ void reduce_operands(const Where& where, const Label& label, const std::tuple<Re
                 "wherry::map_reduce: there must be one reducer for each result of the function, "
                 "to whose value_type it converts");
   if constexpr (Parts::counts_agree && Parts::types_agree) {
-    using Reducer = Combined<List<std::decay_t<Reducers>...>>;
-    const Reducer reducer{std::apply([](const auto&... each) { return list_of(each...); }, given)};
     constexpr int rank = common_rank<Inputs...>;
     const Operand operands[] = {inputs.operand...};
     MapCall call(label, operands, sizeof...(Inputs), sizeof...(Inputs), rank);
+    const auto combined = [&](const auto&... each) {
+      return combine(order_free(each, call.points() > 0)...);
+    };
+    const auto regions = [&](const auto&... each) {
+      return std::array{result_region(label, each)...};
+    };
+    using Reducer = decltype(std::apply(combined, given));
+    const Reducer reducer = std::apply(combined, given);
     using Kinds = List<typename Inputs::Kind...>;
     using Kernels = ReduceKernels<typename Mapped::Call, rank, Kinds, Reducer>;
     const Kinds kinds{{inputs.kind}...};
+    note_views(call, kinds);
     dispatch(where, label, Range{0, call.points()}, f,
-             MapReducePattern<Kernels, Reducer, Kinds>{{}, call, reducer, kinds});
+             MapReducePattern<Kernels, Reducer, Kinds, std::decay_t<Reducers>...>{
+                 {{}, std::apply(regions, given), sizeof(typename Reducer::value_type)},
+                 call,
+                 reducer,
+                 kinds});
   }
 }
 

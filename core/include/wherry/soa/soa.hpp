@@ -26,7 +26,8 @@ class SoA {
   static constexpr std::size_t column_count = Set::count;
   static constexpr auto rank = std::tuple_element_t<0, Columns>::rank;
 
-  SoA() = default;
+  /// No elements until it is resized.
+  SoA() : SoA(detail::ColumnIndices<SoA>{}) {}
 
   /// Zeros. The columns are labelled `label[0]`, `label[1]` and so on.
   template <class... Extent, std::enable_if_t<(std::is_integral_v<Extent> && ...), int> = 0>
@@ -83,8 +84,7 @@ class SoA {
   /// As `Array::resize`, for all columns or, if it throws, for none.
   template <class... Extent>
   void resize(Extent... open_extents) const {
-    if (!is_allocated())
-      throw ShapeError("a const SoA that was never allocated cannot be resized.");
+    if (!is_allocated()) throw ShapeError("a const SoA that was moved from cannot be resized.");
     const auto extents = First::extents_from(open_extents...);
     std::apply(
         [&](const auto&... each) {
@@ -107,6 +107,10 @@ class SoA {
   template <class...>
   friend class SoA;
   using First = std::tuple_element_t<0, Columns>;
+
+  template <std::size_t... I>
+  explicit SoA(std::index_sequence<I...> /*columns*/)
+      : columns_(std::tuple_element_t<I, Columns>::unallocated("[" + std::to_string(I) + "]")...) {}
 
   template <std::size_t... I, class... Extent>
   SoA(std::index_sequence<I...> /*columns*/, const std::string& label, Extent... open_extents)

@@ -29,7 +29,9 @@ std::unique_ptr<Checks> Checks::for_launch(const Label& label, const Queue& queu
                                            const Slot* begin, const Slot* end, bool may_not_write) {
   const bool is_emulated = queue.space == Space::emulated;
   const auto checks_bounds = [](const Slot& slot) { return slot.demand->checks_bounds; };
-  if (!is_emulated && std::none_of(begin, end, checks_bounds)) return nullptr;
+  // Nobody would be there to read a graph's faults.
+  if (!is_emulated && (std::none_of(begin, end, checks_bounds) || is_capturing(queue)))
+    return nullptr;
   auto checks = std::make_unique<Checks>(label, queue);
   is_emulated ? checks->start_watches(begin, end, may_not_write) : checks->start_bounds(begin, end);
   return checks;
@@ -65,7 +67,7 @@ void Checks::start_watches(const Slot* begin, const Slot* end, bool may_not_writ
       continue;
     }
     Watch& watch =
-        watch_in(watches_.emplace_back(SourceRef(new Watch(*slot, bound_region(*slot)))));
+        watch_in(watches_.emplace_back(SourceRef(new Watch(*slot, bound_region(*slot), label_))));
     pairs.emplace_back(slot, &watch);
 
     // Memory alone cannot tell through which of two overlapping accessors a write went.

@@ -1,11 +1,13 @@
 #include "memory/checks/watch.hpp"
 
 #include <cstring>
+#include <memory>
 #include <wherry/memory/detail/checking.hpp>
 
 #include "diagnostics/text.hpp"
 #include "memory/checks/unwritten.hpp"
 #include "memory/complaints.hpp"
+#include "memory/tracking/eviction.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -40,10 +42,11 @@ void copy_on_this_thread(const Region& to, const Region& from) {
 
 }  // namespace
 
-Watch::Watch(const Slot& slot, const Region& bound)
+Watch::Watch(const Slot& slot, const Region& bound, const Label& user)
     : Source(bound, "an accessor of a launch that has ended", Places::watch),
       original_(*slot.source),
       demand_(*slot.demand),
+      user_(user),
       is_in_place_(bound.data == slot.region->data),
       packed_(packed(bound, Order::any)) {}
 
@@ -51,15 +54,29 @@ bool Watch::serves(const Slot& slot) const {
   return slot.source == &original_ && slot.demand == &demand_ && slot.handle->data == shape().data;
 }
 
+void Watch::end() noexcept {
+  is_live_ = false;
+  saved_ = Buffer();
+  indexed_ = Buffer();
+}
+
+Buffer Watch::host_buffer(std::int64_t bytes) const {
+  return buffer_for("the checks of " + original_.name(), bytes, backend(Side::host).default_queue(),
+                    user_);
+}
+
+std::atomic<bool>* Watch::indexed() const {
+  return reinterpret_cast<std::atomic<bool>*>(indexed_.data());
+}
+
 Region Watch::saved() const {
   Region region = packed_;
-  region.data = saved_.get();
+  region.data = saved_.data();
   return region;
 }
 
 void Watch::save() {
-  saved_.reset(
-      new std::byte[shape().bytes()]);  // NOLINT(modernize-make-unique): that would zero it
+  saved_ = host_buffer(shape().bytes());
   copy_on_this_thread(saved(), shape());
 }
 
@@ -71,7 +88,8 @@ void Watch::expect_no_writes() {
 void Watch::expect_all_writes(const Poison& poison, bool is_only_writer) {
   if (is_in_place_) save();
   if (is_only_writer && notes_indexing(demand_.element_size, demand_.clear_padding != nullptr)) {
-    indexed_ = std::vector<std::atomic<bool>>(shape().size());
+    indexed_ = host_buffer(shape().size());
+    std::uninitialized_fill_n(indexed(), shape().size(), false);
   }
   poison_ = is_aligned_to_words(demand_) ? poison : poison.without_nans();
 }
@@ -90,15 +108,15 @@ void* Watch::element(const std::int64_t* index) {
   for (int d = 0; d < region.rank; ++d) {
     if (index[d] < 0 || index[d] >= region.extents[d]) return nullptr;
   }
-  if (!indexed_.empty()) indexed_[offset_of(packed_, index)].store(true, std::memory_order_relaxed);
+  if (indexed_) indexed()[offset_of(packed_, index)].store(true, std::memory_order_relaxed);
   return region.data + offset_of(region, index) * region.element_size;
 }
 
 std::optional<std::int64_t> Watch::first_unwritten(const Poison& poison) const {
-  const bool trusts_indexing = !indexed_.empty() && sees_every_access_;
+  const bool trusts_indexing = indexed_ && sees_every_access_;
   UnwrittenSearch search(poison, demand_);
   for_each_element(shape(), [&](const std::byte* element, std::int64_t number) {
-    return search.look_at(element, number, trusts_indexing && !indexed_[number]);
+    return search.look_at(element, number, trusts_indexing && !indexed()[number]);
   });
   return search.found();
 }
@@ -115,7 +133,7 @@ std::optional<std::string> Watch::complaint() const {
            name_and_type();
   };
   if (const std::byte* changed = is_read_only_ ? first_difference(saved(), shape()) : nullptr) {
-    return "wrote " + element_text(changed - saved_.get()) +
+    return "wrote " + element_text(changed - saved_.data()) +
            ", which would never be copied back from a device. Use InOut.";
   }
   if (const std::optional<std::int64_t> number =
@@ -129,12 +147,12 @@ std::optional<std::string> Watch::complaint() const {
 }
 
 void Watch::restore() noexcept {
-  if (saved_ == nullptr || !is_in_place_ || !(is_read_only_ || poison_)) return;
+  if (!saved_ || !is_in_place_ || !(is_read_only_ || poison_)) return;
   const std::int64_t size = shape().element_size;
   const std::int64_t step = is_aligned_to_words(demand_) ? Poison::word_bytes : size;
   for_each_element(shape(), [&](std::byte* element, std::int64_t number) {
     for (std::int64_t at = 0; at < size; at += step) {
-      const std::byte* before = saved_.get() + number * size + at;
+      const std::byte* before = saved_.data() + number * size + at;
       const bool goes_back = poison_ ? poison_->is_in(element + at, step)
                                      : std::memcmp(element + at, before, step) != 0;
       if (goes_back) std::memcpy(element + at, before, step);

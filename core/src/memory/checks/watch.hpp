@@ -1,10 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <optional>
-#include <vector>
 #include <wherry/memory/detail/slot.hpp>
 
+#include "memory/buffer.hpp"
 #include "memory/checks/poison.hpp"
 #include "memory/geometry.hpp"
 
@@ -15,13 +14,13 @@ namespace wherry::detail {
 class Watch final : public Source {
  public:
   /// `bound` is the memory that the accessor points at.
-  Watch(const Slot& slot, const Region& bound);
+  Watch(const Slot& slot, const Region& bound, const Label& user);
 
   bool serves(const Slot& slot) const;
 
   /// A copy of the accessor may outlive its launch.
   bool is_live() const { return is_live_; }
-  void end() noexcept { is_live_ = false; }
+  void end() noexcept;
 
   // At most one of these two. They change nothing that the kernel sees.
   void expect_no_writes();
@@ -45,6 +44,8 @@ class Watch final : public Source {
   void restore() noexcept;
 
  private:
+  Buffer host_buffer(std::int64_t bytes) const;
+  std::atomic<bool>* indexed() const;
   void save();
   Region saved() const;
   std::optional<std::int64_t> first_unwritten(const Poison& poison) const;
@@ -52,13 +53,14 @@ class Watch final : public Source {
 
   const Source& original_;
   const Demand& demand_;
+  const Label& user_;
   const bool is_in_place_;  // so the memory is the only copy
   const Region packed_;     // numbers the elements
   bool is_live_ = true;
   bool is_read_only_ = false;
   std::optional<Poison> poison_;
-  std::unique_ptr<std::byte[]> saved_;
-  std::vector<std::atomic<bool>> indexed_;
+  Buffer saved_;
+  Buffer indexed_;  // a flag for each element
   std::atomic<bool> sees_every_access_{true};
 };
 

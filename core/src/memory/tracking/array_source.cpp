@@ -17,20 +17,36 @@ namespace {
 class WholeArray final : public ArraySource {
  public:
   WholeArray(std::string label, const Region& shape, Order order)
-      : ArraySource(shape), label_(std::move(label)), dimensions_(fastest_first(shape, order)) {
+      : ArraySource(shape),
+        label_(std::move(label)),
+        rank_(shape.rank),
+        dimensions_(fastest_first(shape, order)) {
     if (shape.size() > 0) storage_ = std::make_shared<Storage>(*this, shape);
   }
 
+  struct Unallocated {};
+  WholeArray(Unallocated /*tag*/, std::string label, const Region& shape, Order order)
+      : ArraySource(emptied(shape)),
+        label_(std::move(label)),
+        rank_(shape.rank),
+        dimensions_(fastest_first(shape, order == Order::any ? Order::right : order)),
+        is_allocated_(false) {}
+
   std::string label() const override { return label_; }
+  bool is_allocated() const override { return is_allocated_; }
 
   void locate(Claim& claim) const override {
+    if (storage_ != nullptr && storage_->is_lost()) {
+      throw Error("the values of " + name() +
+                  " ended with an earlier Kokkos::finalize. Make the Array anew.");
+    }
     claim.storage = storage_;
     claim.part.offset = 0;
     claim.part.shape = shape();
   }
 
   bool has_extents(const std::int64_t* extents) const {
-    return std::equal(extents, extents + shape().rank, shape().extents);
+    return is_allocated_ && std::equal(extents, extents + rank_, shape().extents);
   }
 
   struct Contents {
@@ -40,7 +56,7 @@ class WholeArray final : public ArraySource {
 
   /// The caller has claimed all of the Array.
   Contents resized(const std::int64_t* extents, const Label& user) const {
-    Region new_shape = make_region(shape().element_size, shape().rank, extents, Order::right);
+    Region new_shape = make_region(shape().element_size, rank_, extents, Order::right);
     std::int64_t stride = 1;
     for (int n = 0; n < new_shape.rank; stride *= extents[dimensions_[n++]]) {
       new_shape.strides[dimensions_[n]] = stride;
@@ -53,11 +69,19 @@ class WholeArray final : public ArraySource {
   void take(Contents&& contents) noexcept {
     storage_ = std::move(contents.storage);
     reshape(contents.shape);
+    is_allocated_ = true;
   }
 
  private:
+  static Region emptied(Region shape) {
+    shape.make_empty();
+    return shape;
+  }
+
   std::string label_;
+  int rank_;  // that of the type, which an empty shape of rank 0 cannot have
   std::array<int, max_rank> dimensions_;  // the fastest first
+  bool is_allocated_ = true;
   std::shared_ptr<Storage> storage_;
 };
 
@@ -81,6 +105,7 @@ class Subview final : public ArraySource {
       : ArraySource(part_of(whole->shape(), cuts).shape), whole_(std::move(whole)), cuts_(cuts) {}
 
   std::string label() const override { return whole_->label(); }
+  bool is_allocated() const override { return whole_->is_allocated(); }
 
   void locate(Claim& claim) const override {
     const Region& now = whole_->shape();
@@ -141,13 +166,31 @@ void copy_values(Source& to, Source& from, const Label& user) {
   copy_values_on(Side::host, to, from, user);
 }
 
+/// Why an Array cannot have these strides, or null.
+const char* fault_in_strides(const Region& shape) {
+  std::int64_t room = (std::int64_t{1} << 60) / shape.element_size;
+  for (int d = 0; d < shape.rank; ++d) {
+    if (shape.strides[d] < 0) return "one is negative";
+    const std::int64_t extent = std::max<std::int64_t>(shape.extents[d], 1);
+    if (shape.strides[d] > room / extent) return "that is too large to address";
+    room -= shape.strides[d] * (extent - 1);
+  }
+  return overlaps_itself(shape) ? "its elements would overlap" : nullptr;
+}
+
 }  // namespace
 
+SourceRef make_unallocated_array(const std::string& label, std::int64_t element_size, int rank,
+                                 Order order) {
+  return SourceRef(new WholeArray(WholeArray::Unallocated{}, label,
+                                  {nullptr, Memory::host, rank, element_size, {}, {}}, order));
+}
+
 SourceRef make_array(const std::string& label, const Region& shape, Order order) {
-  if (overlaps_itself(shape)) {
+  if (const char* fault = fault_in_strides(shape)) {
     throw ShapeError("the Array " + in_quotes(label) + " cannot have the shape " + shape.shape() +
-                     " with the strides " + tuple_text(shape.strides, shape.rank) +
-                     ", since its elements would overlap.");
+                     " with the strides " + tuple_text(shape.strides, shape.rank) + ", since " +
+                     fault + ".");
   }
   return SourceRef(new WholeArray(label, shape, order));
 }
@@ -180,7 +223,9 @@ SourceRef make_subview(const SourceRef& array, const Cut* given) {
 
 void resize_arrays(const SourceRef* arrays, int count, const std::int64_t* extents) {
   const Label user = Label::of_call("resize");
-  require_host_code(user);
+  // The first resize does what a constructor does, and so needs no Kokkos.
+  const bool has_values = arrays[0]->is_allocated();
+  if (has_values) require_host_code(user);
   std::vector<WholeArray*> changing;
   for (const SourceRef* array = arrays; array != arrays + count; ++array) {
     auto* whole = dynamic_cast<WholeArray*>(array->get());
@@ -193,8 +238,10 @@ void resize_arrays(const SourceRef* arrays, int count, const std::int64_t* exten
   if (changing.empty()) return;
 
   Lease lease(user, Side::host, Hold::call);
-  for (WholeArray* array : changing) lease.add(*array, Access::inout);
-  lease.claim_exclusively();
+  if (has_values) {
+    for (WholeArray* array : changing) lease.add(*array, Access::inout);
+    lease.claim_exclusively();
+  }
   std::vector<WholeArray::Contents> contents;
   contents.reserve(changing.size());
   for (const WholeArray* array : changing) contents.push_back(array->resized(extents, user));

@@ -2,25 +2,32 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 #include <wherry/diagnostics/error.hpp>
 
 #include "memory/tracking/eviction_line.hpp"
 #include "memory/tracking/storage.hpp"
+#include "memory/tracking/unclaimed.hpp"
 
 namespace wherry::detail {
 namespace {
 
 // Never destroyed: a static Array goes after other statics.
-std::vector<const Claim*>& borrowed_guards() {
-  static auto* const guards = new std::vector<const Claim*>;
-  return *guards;
+std::vector<const Claim*>& borrowed_claims() {
+  static auto* const claims = new std::vector<const Claim*>;
+  return *claims;
 }
 
 std::vector<const Claim*>& rivals_of(const Claim& claim) {
-  return claim.storage != nullptr ? claim.storage->claims : borrowed_guards();
+  return claim.storage != nullptr ? claim.storage->claims : borrowed_claims();
 }
 
-bool is_listed(const Claim& claim) { return claim.storage != nullptr || claim.hold == Hold::guard; }
+bool is_dual(const Claim& claim) { return claim.source != nullptr && claim.source->is_dual(); }
+
+/// A DualView's sync is a copy too.
+bool copies_borrowed_data(const Claim& claim) {
+  return claim.storage == nullptr && (claim.works_on_a_copy || is_dual(claim));
+}
 
 [[noreturn]] void throw_guard_in_the_way(const Claim& claim, const Claim& guard) {
   const Site& site = guard.user->site();
@@ -30,34 +37,42 @@ bool is_listed(const Claim& claim) { return claim.storage != nullptr || claim.ho
                       " is alive. End the guard's scope first, or call its release().");
 }
 
+/// Calls that use borrowed data in place run side by side, as they do under Kokkos.
+bool take_turns(const Claim& a, const Claim& b) {
+  if (a.thread == b.thread) return false;
+  if (!a.writes && !b.writes) return is_dual(a) && is_dual(b);  // either may clear its flags
+  return a.storage != nullptr || copies_borrowed_data(a) || copies_borrowed_data(b);
+}
+
 bool must_wait(const Claim& claim) {
   bool waits = false;
   for (const Claim* rival : rivals_of(claim)) {
-    if (!(claim.writes || rival->writes) || !share_elements(claim, *rival)) continue;
     if (rival->hold != Hold::guard) {
-      waits |= rival->thread != claim.thread;
-    } else if (claim.hold == Hold::call || claim.hold == Hold::guard || rival->works_on_a_copy) {
+      waits = waits || (take_turns(claim, *rival) && share_elements(claim, *rival));
+    } else if ((claim.writes || rival->writes) && share_elements(claim, *rival) &&
+               (claim.hold == Hold::call || claim.hold == Hold::guard || rival->works_on_a_copy)) {
       throw_guard_in_the_way(claim, *rival);
     }
   }
   return waits;
 }
 
-void drop(const Claim& claim) noexcept {
-  if (!is_listed(claim)) return;
+void drop(Claim& claim) noexcept {
   std::vector<const Claim*>& list = rivals_of(claim);
   list.erase(std::remove(list.begin(), list.end(), &claim), list.end());
-  if (claim.storage == nullptr) borrowed_guard_count = static_cast<int>(list.size());
+  if (std::exchange(claim.is_counted, false)) --exclusive_claim_count;
 }
 
-void add(const Claim& claim) {
-  if (!is_listed(claim)) return;
+/// Returns false if a launch that has no claims is in the way.
+bool try_to_add(Claim& claim) {
   rivals_of(claim).push_back(&claim);
-  if (claim.storage == nullptr) {
-    ++borrowed_guard_count;
-  } else {
+  if (claim.storage != nullptr) {
     send_to_back_of_line(*claim.storage, claim.side);
+    return true;
   }
+  claim.is_counted = claim.hold == Hold::guard || copies_borrowed_data(claim);
+  if (claim.is_counted) ++exclusive_claim_count;
+  return !copies_borrowed_data(claim) || !meets_unclaimed_use(claim);
 }
 
 }  // namespace
@@ -78,12 +93,13 @@ bool try_to_claim(std::vector<Claim>& claims) {
   const std::lock_guard lock(claims_mutex);
   if (std::any_of(claims.begin(), claims.end(), must_wait)) return false;
   try {
-    std::for_each(claims.begin(), claims.end(), add);
+    if (std::all_of(claims.begin(), claims.end(), try_to_add)) return true;
   } catch (...) {
     std::for_each(claims.begin(), claims.end(), drop);
     throw;
   }
-  return true;
+  std::for_each(claims.begin(), claims.end(), drop);
+  return false;
 }
 
 void drop_claims(std::vector<Claim>& claims) noexcept {

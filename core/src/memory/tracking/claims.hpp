@@ -35,7 +35,7 @@ struct Claim {
   std::shared_ptr<Storage> storage;  // null for data that is not tracked
   Part part;                         // then its offset is an address
   bool writes = false;
-  bool works_on_a_copy = false;  // a guard whose writes arrive only when it ends
+  bool works_on_a_copy = false;  // so its writes arrive only when it ends
 
   bool is_served_by_host = false;  // so an eviction takes nothing from it
 
@@ -43,6 +43,8 @@ struct Claim {
   Side side = Side::host;
   const Label* user = nullptr;
   std::thread::id thread;
+
+  bool is_counted = false;  // in `exclusive_claim_count`
 
   // The storage's own notes.
   Boxes boxes;
@@ -87,10 +89,9 @@ void note_copy(Claim& claim);
 /// count of `tries`, or many waiting readers could keep a writer out for ever.
 void give_way(int tries);
 
-inline std::atomic<int> borrowed_guard_count{0};
-
-/// Whether borrowed data has to be checked against host guards.
-inline bool any_guard_on_borrowed_data() { return borrowed_guard_count.load() > 0; }
+/// The claims on borrowed data that keep others from using it in place: those of guards, of calls
+/// that work on a copy, and on DualViews.
+inline std::atomic<int> exclusive_claim_count{0};
 
 /// The parts of the storage that are in use.
 std::vector<Part> claimed_parts(const Storage& storage);

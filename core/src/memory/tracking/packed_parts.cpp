@@ -25,6 +25,7 @@ std::shared_ptr<const PackedPart> Storage::packed_for_host(Claim& claim) {
   const Part& part = claim.part;
   if (!is_scattered(part.shape)) return nullptr;
   const std::lock_guard lock(mutex_);
+  catch_up_with_graphs();
   const Patches stale = validity_.stale(boxes_of(claim), Side::host);
   const Side from = !stale.empty() && stale.front().state.is_current_on(Side::device)
                         ? Side::device

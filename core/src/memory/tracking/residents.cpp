@@ -7,6 +7,7 @@
 #include "memory/last_resort.hpp"
 #include "memory/lease.hpp"
 #include "memory/overlap.hpp"
+#include "memory/tracking/region_index.hpp"
 #include "memory/tracking/storage.hpp"
 #include "space/runtime.hpp"
 
@@ -20,15 +21,10 @@ struct Tenant {
   int keepers_of_parts = 0;
 };
 
-/// Tenants whose spans overlap, as those of two columns of one matrix do. Mostly there is one.
-struct Neighbourhood {
-  std::uintptr_t begin;
-  std::vector<Tenant> tenants;
-};
-
 struct Registry {
   std::mutex mutex;
-  std::map<std::uintptr_t, Neighbourhood> by_end;
+  std::map<const Storage*, Tenant> tenants;
+  RegionIndex index;
 };
 
 Registry& registry() {
@@ -36,40 +32,17 @@ Registry& registry() {
   return *all;
 }
 
-std::uintptr_t begin_of(const Region& region) {
-  return reinterpret_cast<std::uintptr_t>(region.data);
-}
-std::uintptr_t end_of(const Region& region) { return begin_of(region) + region.span(); }
-
 Tenant* tenant_sharing(const Region& region) {
-  auto& by_end = registry().by_end;
-  for (auto near = by_end.upper_bound(begin_of(region));
-       near != by_end.end() && near->second.begin < end_of(region); ++near) {
-    for (Tenant& tenant : near->second.tenants) {
-      if (overlap(tenant.source->shape(), region)) return &tenant;
-    }
-  }
-  return nullptr;
+  return static_cast<Tenant*>(registry().index.find(region, [&](void* tenant) {
+    return overlap(static_cast<Tenant*>(tenant)->source->shape(), region);
+  }));
 }
 
-void add_tenant(Tenant tenant) {
-  auto& by_end = registry().by_end;
-  std::uintptr_t end = end_of(tenant.source->shape());
-  Neighbourhood merged{begin_of(tenant.source->shape()), {}};
-  const auto first = by_end.upper_bound(merged.begin);
-  auto last = first;
-  for (const std::uintptr_t own_end = end; last != by_end.end() && last->second.begin < own_end;) {
-    merged.begin = std::min(merged.begin, last->second.begin);
-    end = std::max(end, last->first);
-    merged.tenants.insert(merged.tenants.end(), last->second.tenants.begin(),
-                          last->second.tenants.end());
-    ++last;
-  }
-  merged.tenants.push_back(std::move(tenant));
-  std::map<std::uintptr_t, Neighbourhood> node;  // made first, so that a failure loses nobody
-  node.emplace(end, std::move(merged));
-  by_end.erase(first, last);
-  by_end.merge(node);
+void add_tenant(const Tenant& tenant) {
+  std::map<const Storage*, Tenant> node{
+      {tenant.storage.get(), tenant}};  // so a failure adds nothing
+  registry().index.add(tenant.source->shape(), &node.begin()->second);
+  registry().tenants.merge(node);
   ++tenant_count;
 }
 
@@ -129,16 +102,15 @@ std::shared_ptr<Storage> try_to_found(Source& source, const Label& keeper) {
 
 /// The last moment at which a device can still be read.
 void end_all_residences() {
-  std::vector<Tenant> tenants;
-  for (const auto& [end, near] : registry().by_end) {
-    tenants.insert(tenants.end(), near.tenants.begin(), near.tenants.end());
-  }
-  for (const Tenant& tenant : tenants) {
+  for (const auto& entry : registry().tenants) {
+    const Tenant& tenant = entry.second;
     release_or_abort("a Resident", [&] {
       bring_home(*tenant.source, *tenant.storage, Label::of_call("Kokkos::finalize"));
     });
+    tenant.storage->retire();
   }
-  registry().by_end.clear();
+  registry().index.clear();
+  registry().tenants.clear();
   tenant_count = 0;
 }
 
@@ -157,9 +129,11 @@ Residence residence_of(const Region& region, const Source* source, const Label* 
   const std::shared_ptr<Storage> storage = found->storage;
   lock.unlock();
 
-  const Part part{static_cast<std::int64_t>(begin_of(region) - begin_of(storage->whole().shape)),
-                  region};
-  if (const std::optional<Part> reach = storage->reach_of(part)) return {storage, part, *reach};
+  const auto part_at = [&](const Region& elements) {
+    return Part{elements.data - storage->whole().shape.data, elements};
+  };
+  if (const std::optional<Part> reach = storage->reach_of(part_at(ascending(region))))
+    return {storage, part_at(region), *reach};
   throw AccessError((user != nullptr ? user->describe() : "a call") + " uses " +
                     (source != nullptr ? source->name() : "a result") + " of the shape " +
                     region.shape() + ", but " + storage->describe_residence() +
@@ -179,16 +153,14 @@ std::shared_ptr<Storage> begin_residence(Source& source, const Label& keeper) {
 void drop_keeper(const Source& source, const std::shared_ptr<Storage>& storage) {
   std::optional<Tenant> leaving;  // destroyed outside the lock
   const std::lock_guard lock(registry().mutex);
-  const auto near = registry().by_end.upper_bound(begin_of(storage->whole().shape));
-  std::vector<Tenant>& tenants = near->second.tenants;
-  const auto tenant = std::find_if(tenants.begin(), tenants.end(),
-                                   [&](const Tenant& each) { return each.storage == storage; });
-  --keepers_like(source, *tenant);
-  if (tenant->keepers + tenant->keepers_of_parts > 0) return;
+  const auto entry = registry().tenants.find(storage.get());
+  Tenant& tenant = entry->second;
+  --keepers_like(source, tenant);
+  if (tenant.keepers + tenant.keepers_of_parts > 0) return;
   storage->retire();
-  leaving = std::move(*tenant);
-  tenants.erase(tenant);
-  if (tenants.empty()) registry().by_end.erase(near);
+  registry().index.remove(tenant.source->shape(), &tenant);
+  leaving = std::move(tenant);
+  registry().tenants.erase(entry);
   --tenant_count;
 }
 

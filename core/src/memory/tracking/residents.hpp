@@ -15,7 +15,8 @@ bool is_under_a_resident(const Region& region);
 struct Residence {
   std::shared_ptr<Storage> storage;  // null if the memory is under no Resident
   Part part;
-  Part reach;  // the part, or a range around it where boxes cannot describe it
+  Part reach;  // the part with ascending strides, or a range around it where boxes cannot describe
+               // it
 };
 
 /// Throws if the region is only partly under a Resident. The other two, if known, are named then.

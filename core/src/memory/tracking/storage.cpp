@@ -39,7 +39,7 @@ Storage::Storage(const Source& like, const Region& shape)
 
 Storage::Storage(const Source& home, const Label& keeper)
     : subject_(new_subject(home, home.shape())),
-      shape_(home.shape()),
+      shape_(ascending(home.shape())),
       home_(side_holding(shape_.memory)),
       keeper_(keeper.describe()),
       grid_(shape_),
@@ -50,6 +50,11 @@ Storage::Storage(const Source& home, const Label& keeper)
 }
 
 Storage::~Storage() {
+  try {
+    if (is_in_a_graph_ && !is_lost()) backend(Side::device).wait_for_all_queues();
+  } catch (const Error&) {
+    // The graph is still being captured, or the device has failed, which the next call reports.
+  }
   for (const Side side : {Side::device, Side::emulated}) {
     replica(side) = Buffer();  // first: while it is in line, others wait for its memory
     forget_replica(*this, side);
@@ -147,6 +152,7 @@ void Storage::make_replica(std::unique_lock<std::mutex>& lock, const Queue& queu
                            const Label& user) {
   const Side side = side_of(queue.space);
   if (replica(side)) return;
+  kokkos_run_ = kokkos_run();
   const Refreshing refreshing;
   const auto allocated = [&] {
     return buffer_for(shown_name(subject_), shape_.span(), queue, user);
@@ -184,6 +190,7 @@ void Storage::make_ready(std::unique_lock<std::mutex>& lock, Claim& claim, const
 std::byte* Storage::acquire(Claim& claim, const Queue& queue, bool needs_values) {
   const Side side = side_of(queue.space);
   std::unique_lock lock(mutex_);
+  if (side != Side::device) catch_up_with_graphs();
   const State* state = validity_.uniform();
   const bool is_ready = keeper_.empty() && state != nullptr && state->is_current_on(side);
   claim.is_alone = is_ready && state->sides == State::bit(side) && !state->is_zero();
@@ -205,23 +212,27 @@ void Storage::mark_written(const Boxes& boxes, Side side, const WriterRef& write
   }
 }
 
-void Storage::record(Claim& claim, const Queue& queue, Written written) {
+void Storage::record(Claim& claim, const Queue& queue, Written written, bool is_captured) {
   const Side side = side_of(queue.space);
   if (written == Written::about_to && claim.is_alone) return;
   if (written == Written::nothing && !queues_work(side)) return;
   const std::lock_guard lock(mutex_);
-  if (written != Written::about_to) {
+  if (written != Written::about_to && !is_captured) {
     replica(side).mark(queue, written == Written::nothing ? Touch::read : Touch::write);
   }
   if (written == Written::nothing) return;
   if (!packed_parts_.empty()) drop_packed_parts(claim.part);
   mark_written(boxes_of(claim), side, writers_.of(*claim.user, queue.space), written);
   if (!keeper_.empty()) watch_write(claim, side, written);
+  if (is_in_a_graph_ && side != Side::device && written != Written::about_to)
+    pass_on_to_graphs(boxes_of(claim), *claim.user);
 }
 
 void Storage::expect_result(Claim& claim, const Queue& queue) {
   const std::lock_guard lock(mutex_);
   const Queue at_home = queue_for(home_, queue);
+  if (is_capturing(at_home)) throw_captured(*claim.user, "track its result under a Resident");
+  catch_up_with_graphs();
   replica(home_).order(at_home, Touch::write);
   watch_write(claim, home_, Written::about_to);
   mark_written(boxes_of(claim), home_, writers_.of(*claim.user, at_home.space), Written::about_to);
@@ -234,6 +245,7 @@ void Storage::accept_result(Claim& claim, const Queue& queue) {
   watch_write(claim, home_, Written::all);
   replica(home_).mark(at_home, Touch::write);
   mark_written(boxes_of(claim), home_, writers_.of(*claim.user, at_home.space), Written::all);
+  if (is_in_a_graph_) pass_on_to_graphs(boxes_of(claim), *claim.user);
 }
 
 }  // namespace wherry::detail

@@ -10,6 +10,7 @@
 #include "memory/tracking/claims.hpp"
 #include "memory/tracking/usage.hpp"
 #include "memory/tracking/validity.hpp"
+#include "space/runtime.hpp"
 
 namespace wherry::detail {
 
@@ -42,6 +43,12 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void retire() { is_retired_ = true; }
   bool is_retired() const { return is_retired_; }
 
+  /// Whether its replicas went with an earlier `Kokkos::finalize`.
+  bool is_lost() const {
+    const int run = kokkos_run_.load(std::memory_order_relaxed);
+    return run != 0 && run != kokkos_run();
+  }
+
   /// Whether `emulated` looks for breaches of the Resident.
   bool is_watched();
 
@@ -60,12 +67,16 @@ class Storage : public std::enable_shared_from_this<Storage> {
   /// Readies the claim's elements for work on `queue`, and returns the start of that replica.
   std::byte* acquire(Claim& claim, const Queue& queue, bool needs_values);
 
+  /// The same for work that goes into a graph, which cannot move data. From here on the device's
+  /// replica stays where it is, and may be used at any time.
+  std::byte* acquire_for_graph(Claim& claim, const Queue& queue);
+
   /// Instead of `acquire` for a read on the host, where that is faster. Mostly null.
   std::shared_ptr<const PackedPart> packed_for_host(Claim& claim);
 
   /// Notes the work that is now on `queue`. A write makes the other sides stale; `Written::part`
   /// does so only where this side was current.
-  void record(Claim& claim, const Queue& queue, Written written);
+  void record(Claim& claim, const Queue& queue, Written written, bool is_captured);
 
   /// Follows `acquire` or `expect_result`, after the last `record`.
   void release(Claim& claim) noexcept;
@@ -110,6 +121,10 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void simplify(const Label& user);
   void copy_into(Storage& target, const Label& user);
 
+  // graphs.cpp
+  void catch_up_with_graphs();
+  void pass_on_to_graphs(const Boxes& boxes, const Label& user);
+
   // packed_parts.cpp
   void drop_packed_parts(const Part& written);
 
@@ -127,6 +142,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   const std::string keeper_;  // where the Resident was made; empty for an Array
 
   std::atomic<bool> is_retired_{false};
+  std::atomic<int> kokkos_run_{0};  // in which it got its replicas
 
   std::mutex mutex_;
   Grid grid_;
@@ -138,6 +154,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Usage usage_;
   std::array<Buffer, side_count> replicas_;
   std::vector<std::shared_ptr<const PackedPart>> packed_parts_;
+
+  bool is_in_a_graph_ = false;
+  std::vector<Part> written_by_graphs_;
 
   Buffer home_as_last_seen_;  // only once `emulated` is in play
   int writers_at_home_ = 0;

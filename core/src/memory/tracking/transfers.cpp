@@ -110,6 +110,7 @@ void Storage::simplify(const Label& user) {
 
   State whole{0, std::make_shared<const Writer>(Writer{
                      "it was current in too many separate parts, so they were brought together"})};
+  if (is_in_a_graph_) costs = {{0, Side::device}};
   for (const auto& [missing, side] : costs) {
     // A second side that lacks little is worth more than the copies that complete it.
     if (whole.sides != 0 && missing > shape_.size() / 8) break;
@@ -137,7 +138,7 @@ void Storage::evict(Side side, const std::string& newcomer, const Label& user) {
   for (const Patch& patch : validity_.patches()) {
     if (patch.state.sides == State::bit(side) && !patch.state.is_zero()) only_here.push_back(patch);
   }
-  if (!only_here.empty()) {
+  if (!only_here.empty() && !is_lost()) {
     const Queue queue = backend(home_).default_queue();
     make_replica(lock, queue, user);
     refresh(only_here, queue, user, evicted.get());
@@ -152,6 +153,7 @@ void Storage::evict(Side side, const std::string& newcomer, const Label& user) {
 
 std::shared_ptr<Storage> Storage::resized(const Source& like, const Region& shape,
                                           const Label& user) {
+  catch_up_with_graphs();
   // Old and new lie side by side for a moment. Where a device has no room for that, the host does.
   for (const Side crowded : {Side::emulated, Side::device, Side::host}) {
     try {
@@ -166,7 +168,7 @@ std::shared_ptr<Storage> Storage::resized(const Source& like, const Region& shap
       return target;
     } catch (const OutOfMemory&) {
       if (crowded == Side::host) throw;
-      if (replica(crowded)) evict(crowded, "its own resized copy", user);
+      if (replica(crowded) && !is_in_a_graph_) evict(crowded, "its own resized copy", user);
     }
   }
   return nullptr;

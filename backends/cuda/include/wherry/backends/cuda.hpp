@@ -10,6 +10,28 @@ namespace wherry::detail {
 
 [[noreturn]] void throw_cuda_launch_failed(const Label& label, const char* cause);
 
+/// Tells an error in its scope from one that the application has yet to ask for, which stays.
+class PendingError {
+ public:
+  // A refused kernel gives this error too, so it is set aside and then raised again.
+  PendingError() {
+    if (pending_ == cudaErrorInvalidValue) static_cast<void>(cudaGetLastError());
+  }
+  ~PendingError() {
+    if (pending_ == cudaErrorInvalidValue) static_cast<void>(cudaGetDeviceCount(nullptr));
+  }
+  PendingError(const PendingError&) = delete;
+  PendingError& operator=(const PendingError&) = delete;
+
+  bool has_changed() const {
+    const cudaError_t now = cudaPeekAtLastError();
+    return now != cudaSuccess && (now != pending_ || now == cudaErrorInvalidValue);
+  }
+
+ private:
+  cudaError_t pending_ = cudaPeekAtLastError();
+};
+
 template <>
 struct ExecutionTraits<Kokkos::Cuda> {
   static constexpr Space space = Space::cuda;
@@ -42,7 +64,15 @@ struct ExecutionTraits<Kokkos::Cuda> {
                                          : exec.cuda_device_prop().sharedMemPerBlock);
   }
 
-  static std::uintptr_t instance_id(const Kokkos::Cuda& exec) {
+  static std::int64_t max_block_scratch(const Kokkos::Cuda& exec) {
+    return static_cast<std::int64_t>(exec.cuda_device_prop().sharedMemPerBlock);
+  }
+
+  /// What the null stream means depends on the flags of the file that launches on it.
+  [[gnu::always_inline]] static std::uintptr_t instance_id(const Kokkos::Cuda& exec) {
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+    if (exec.cuda_stream() == nullptr) return reinterpret_cast<std::uintptr_t>(cudaStreamPerThread);
+#endif
     return reinterpret_cast<std::uintptr_t>(exec.cuda_stream());
   }
 
@@ -50,7 +80,7 @@ struct ExecutionTraits<Kokkos::Cuda> {
   /// because each binary that links the runtime statically has a last error of its own.
   template <class Call>
   static void dispatch(const Label& label, const Call& call) {
-    static_cast<void>(cudaGetLastError());
+    const PendingError pending;
     try {
       call();
     } catch (const Error&) {
@@ -58,9 +88,8 @@ struct ExecutionTraits<Kokkos::Cuda> {
     } catch (const std::exception& refusal) {
       throw_cuda_launch_failed(label, refusal.what());
     }
-    if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess) {
-      throw_cuda_launch_failed(label, cudaGetErrorString(status));
-    }
+    if (pending.has_changed())
+      throw_cuda_launch_failed(label, cudaGetErrorString(cudaGetLastError()));
   }
 };
 

@@ -4,7 +4,9 @@
 //   function                      the name, for messages
 //   combines_values               whether it is a reduction or a scan
 //   announce(binding)             tells the binding of memory that is not in the functor
-//   has_one_value, value<F, Tag>  whether it accumulates one value, and its type if that is known
+//   stays_on_device<Exec>()       whether nothing has to wait for a device's kernel
+//   may_object(), objection(space, exec)
+//                                 why a space cannot run it, or nothing
 //   takes<Functor, Tag, Member>   whether the functor can be called with that team member
 //   work_when_empty<Functor, Tag> what an empty policy still has to run
 //   operator()                    the call to Kokkos; never inlined, so that a host kernel's loop
@@ -17,16 +19,24 @@
 
 namespace wherry::detail {
 
-/// The members that the patterns of plain loops share.
+/// The members that most patterns share.
 struct LoopPattern {
   static constexpr bool combines_values = false;
-  static constexpr bool has_one_value = false;
-  template <class Functor, class Tag>
-  using value = void;
   template <class Functor, class Tag>
   static constexpr Work work_when_empty = Work::nothing;
 
+  template <class Exec>
+  static constexpr bool stays_on_device() {
+    return true;
+  }
+
   void announce(Binding& /*binding*/) const {}
+
+  static bool may_object() { return false; }
+  template <class Exec>
+  static std::string objection(Space /*space*/, const Exec& /*exec*/) {
+    return {};
+  }
 };
 
 template <class Pattern, class Policy, class Functor, class Exec>
@@ -43,48 +53,43 @@ constexpr bool runs_on() {
 /// Returns `fn(facts)` for a policy that names no space.
 template <class Pattern, class Policy, class Functor, class Fn>
 decltype(auto) with_facts([[maybe_unused]] const Label& label, const Policy& policy,
-                          [[maybe_unused]] const Functor& functor, const Fn& fn) {
+                          [[maybe_unused]] const Functor& functor, const Pattern& pattern,
+                          const Fn& fn) {
   using Traits = PolicyTraits<Policy>;
   KernelFacts facts{identity_of<Functor, typename Traits::tag>(), Traits::points(policy),
                     Pattern::combines_values ? Finish::maybe_on_return : Finish::later};
-  if constexpr (Traits::is_teams) {
-    const auto fits = [&](Space space, Load& load) {
-      Traits::has_work(label, policy);  // throws for a shape that no limit can be worked out for
-      return on_space(space, [&](const auto& exec) {
-        if constexpr (runs_on<Pattern, Policy, Functor, std::decay_t<decltype(exec)>>()) {
-          return Traits::fits(exec, policy, functor, load);
-        } else {
-          return false;
-        }
-      });
-    };
-    const KernelFacts::Fit fit = std::cref(fits);
-    facts.fit = &fit;
-    return fn(facts);
-  } else {
-    return fn(facts);
-  }
+  const auto fits = [&](Space space, [[maybe_unused]] Load& load) {
+    Traits::has_work(label, policy);  // throws for a shape that no limit can be worked out for
+    return on_space(space, [&](const auto& exec) {
+      if constexpr (runs_on<Pattern, Policy, Functor, std::decay_t<decltype(exec)>>()) {
+        return Traits::fits(exec, policy, functor, load) && pattern.objection(space, exec).empty();
+      } else {
+        return false;
+      }
+    });
+  };
+  KernelFacts::Fit fit;
+  if (Traits::is_teams || pattern.may_object()) facts.fit = &(fit = std::cref(fits));
+  return fn(facts);
 }
 
 template <bool may_emulate, class Exec, class Policy, class Functor, class Pattern>
 void call_kokkos(Launch& launch, [[maybe_unused]] Space space, bool has_work, const Exec& exec,
                  const Policy& policy, const Functor& bound, const Pattern& pattern) {
   using Traits = PolicyTraits<Policy>;
-  using Value = typename Pattern::template value<Functor, typename Traits::tag>;
   constexpr bool is_device = ExecutionTraits<Exec>::is_device;
   if constexpr (is_device && Traits::is_box && !Pattern::combines_values) {
     const FlatBox box(bound, policy, launch.binding().favours_last_index());
     pattern(launch, has_work, KokkosRange<void, Exec>(exec, 0, box.threads()), box);
   } else {
     const auto& on_exec = Traits::on(exec, policy, launch.binding());
-    if constexpr (is_device || !gains_from_unwatching<Functor> ||
-                  (Pattern::has_one_value && std::is_void_v<Value>)) {
+    if constexpr (is_device || !gains_from_unwatching<Functor>) {
       pattern(launch, has_work, on_exec, bound);
     } else {
       if constexpr (may_emulate && std::is_same_v<Exec, PlainHostExec>) {
         if (space == Space::emulated) return pattern(launch, has_work, on_exec, bound);
       }
-      pattern(launch, has_work, on_exec, unwatched<Value>(bound));
+      pattern(launch, has_work, on_exec, Unwatched<Functor>(bound));
     }
   }
 }
@@ -95,15 +100,22 @@ void dispatch_on(Launch& launch, Space space, const Exec& exec, const Policy& po
   using Traits = PolicyTraits<Policy>;
   constexpr bool is_plain_loop =
       !Pattern::combines_values && !Traits::is_teams && !has_league<Policy>;
-  if constexpr (ExecutionTraits<Exec>::space == Space::openmp &&
-                !(compat::openmp_is_tied_to_one_thread && is_plain_loop)) {
-    if (compat::openmp_is_out_of_reach<Exec>()) refuse_openmp_here(launch);
+  if constexpr (ExecutionTraits<Exec>::space == Space::openmp) {
+    constexpr bool falls_back_by_itself = compat::openmp_is_tied_to_one_thread && is_plain_loop;
+    if (is_forked_child() || (!falls_back_by_itself && compat::openmp_is_out_of_reach<Exec>()))
+      refuse_openmp_here(launch);
   }
   const bool has_work = Traits::has_work(launch.label(), policy);
   Traits::check_fit(launch, space, exec, policy, bound);
+  if (pattern.may_object() && has_work) {
+    if (const std::string why = pattern.objection(space, exec); !why.empty()) launch.refuse(why);
+  }
   const Work work =
       has_work ? Work::kernel : Pattern::template work_when_empty<Functor, typename Traits::tag>;
-  launch.run(queue_of(space, exec), work, [&] {
+  const Queue queue = queue_of(space, exec);
+  if constexpr (ExecutionTraits<Exec>::is_device && !Pattern::template stays_on_device<Exec>())
+    launch.require_no_capture(queue);
+  launch.run(queue, work, [&] {
     ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
       call_kokkos<may_emulate>(launch, space, has_work, exec, policy, bound, pattern);
     });
@@ -154,7 +166,7 @@ void dispatch_once(const Where& where, const Label& label, const Policy& policy,
         refuse_team_member(launch, space);
       }
     };
-    with_facts<Pattern>(label, policy, bound, [&](const KernelFacts& facts) {
+    with_facts(label, policy, bound, pattern, [&](const KernelFacts& facts) {
       on_chosen_space<Functor>(launch, where, facts, run);
     });
   }

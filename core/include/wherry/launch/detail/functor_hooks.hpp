@@ -1,7 +1,8 @@
 #pragma once
 
-// The optional members of a reducing functor: `value_type`, `init`, `join` and `final`.
+// The optional members of a functor or a reducer: `init`, `join`, `final` and `team_shmem_size`.
 
+#include <new>
 #include <type_traits>
 #include <utility>
 #include <wherry/space/detail/kokkos_compat.hpp>
@@ -15,6 +16,15 @@ inline constexpr bool detect<std::void_t<Expression<Args...>>, Expression, Args.
 
 template <template <class...> class Expression, class... Args>
 inline constexpr bool is_valid = detect<void, Expression, Args...>;
+
+template <class... Ts>
+struct Types {};
+
+/// Whether a `const F` can be called with the tag, if there is one, and `Args`.
+template <class F, class Tag, class... Args>
+inline constexpr bool is_callable = std::is_invocable_v<const F&, Tag, Args...>;
+template <class F, class... Args>
+inline constexpr bool is_callable<F, void, Args...> = std::is_invocable_v<const F&, Args...>;
 
 template <class F, class... Args>
 using InitCall = decltype(std::declval<const F&>().init(std::declval<Args>()...));
@@ -33,84 +43,87 @@ template <class Value>
 using Accumulator = std::conditional_t<std::is_array_v<Value>, std::remove_extent_t<Value>*,
                                        std::add_lvalue_reference_t<Value>>;
 
-template <class F, class Tag, class Value>
-inline constexpr bool has_init_or_final = has_hook<InitCall, F, Tag, Accumulator<Value>> ||
-                                          has_hook<FinalCall, F, Tag, Accumulator<Value>>;
+/// Calls an owner's hooks for a `T` or a `T[]`. Without them, values start at zero and add.
+template <class Value, class Tag = void>
+struct Hooks {
+  using To = Accumulator<Value>;
+  using From = Accumulator<const Value>;
+  using Element = std::remove_extent_t<Value>;
 
-/// The functor's `value_type`, or else `Fallback`.
-template <class F, class Fallback, class = void>
-struct DeclaredValue {
-  using type = Fallback;
-};
-template <class F, class Fallback>
-struct DeclaredValue<F, Fallback, std::void_t<typename F::value_type>> {
-  using type = typename F::value_type;
+  template <class Owner>
+  static constexpr bool has_init_or_final =
+      has_hook<InitCall, Owner, Tag, To> || has_hook<FinalCall, Owner, Tag, To>;
+
+  template <class Owner>
+  KOKKOS_FORCEINLINE_FUNCTION static int count([[maybe_unused]] const Owner& owner) {
+    if constexpr (std::is_array_v<Value>) {
+      return static_cast<int>(owner.value_count);
+    } else {
+      return 1;
+    }
+  }
+
+  template <class Owner>
+  KOKKOS_FORCEINLINE_FUNCTION static void init(const Owner& owner, To value) {
+    constexpr bool has_init = has_hook<InitCall, Owner, Tag, To>;
+    if constexpr (!has_init || !std::is_trivially_default_constructible_v<Element>) {
+      for (int i = 0; i < count(owner); ++i) ::new (static_cast<void*>(first(value) + i)) Element();
+    }
+    if constexpr (has_init && std::is_void_v<Tag>) {
+      owner.init(value);
+    } else if constexpr (has_init) {
+      owner.init(Tag{}, value);
+    }
+  }
+
+  template <class Owner>
+  KOKKOS_FORCEINLINE_FUNCTION static void join(const Owner& owner, To to, From from) {
+    if constexpr (!has_hook<JoinCall, Owner, Tag, To, To>) {
+      for (int i = 0; i < count(owner); ++i) first(to)[i] += first(from)[i];
+    } else if constexpr (std::is_void_v<Tag>) {
+      owner.join(to, from);
+    } else {
+      owner.join(Tag{}, to, from);
+    }
+  }
+
+  template <class Owner>
+  KOKKOS_FORCEINLINE_FUNCTION static void final([[maybe_unused]] const Owner& owner,
+                                                [[maybe_unused]] To value) {
+    constexpr bool has_final = has_hook<FinalCall, Owner, Tag, To>;
+    if constexpr (has_final && std::is_void_v<Tag>) {
+      owner.final(value);
+    } else if constexpr (has_final) {
+      owner.final(Tag{}, value);
+    }
+  }
+
+  template <class Given>
+  KOKKOS_FORCEINLINE_FUNCTION static auto first(Given& value) {
+    if constexpr (std::is_array_v<Value>) {
+      return value;
+    } else {
+      return &value;
+    }
+  }
 };
 
-/// Picks, from a hook's overloads, the one for `Tag`, and gives the type of its value.
-template <class Tag>
-struct HookSignature {
-  template <class F, class T, class... Rest>
-  static T value(void (F::*)(Tag, T&, Rest...) const);
-  template <class F, class T, class... Rest>
-  static T value(void (F::*)(const Tag&, T&, Rest...) const);
-  template <class T, class... Rest>
-  static T value(void (*)(Tag, T&, Rest...));
-  template <class T, class... Rest>
-  static T value(void (*)(const Tag&, T&, Rest...));
-};
-template <>
-struct HookSignature<void> {
-  template <class F, class T>
-  static T value(void (F::*)(T&) const);
-  template <class F, class T>
-  static T value(void (F::*)(T&, const T&) const);
-  template <class T>
-  static T value(void (*)(T&));
-  template <class T>
-  static T value(void (*)(T&, const T&));
-};
-
-template <class F, class Tag, class = void>
-struct FinalValue {
-  using type = void;
-};
-template <class F, class Tag>
-struct FinalValue<F, Tag, std::void_t<decltype(HookSignature<Tag>::value(&F::final))>> {
-  using type = decltype(HookSignature<Tag>::value(&F::final));
-};
-
-template <class F, class Tag, class = void>
-struct JoinValue : FinalValue<F, Tag> {};
-template <class F, class Tag>
-struct JoinValue<F, Tag, std::void_t<decltype(HookSignature<Tag>::value(&F::join))>> {
-  using type = std::remove_cv_t<decltype(HookSignature<Tag>::value(&F::join))>;
-};
-
-/// The value type of a functor that is launched without a result, or void if nothing tells it.
-template <class F, class Tag>
-using OwnValue = typename DeclaredValue<F, typename JoinValue<F, Tag>::type>::type;
-
-template <class F, class Index, class T, class Flag>
-T scanned_value(void (F::*)(Index, T&, Flag) const);
-
-template <class F, class Tag, class = void>
-struct ScanValueOf {
-  using type = OwnValue<F, Tag>;
-};
 template <class F>
-struct ScanValueOf<F, void, std::void_t<decltype(scanned_value(&F::operator()))>> {
-  using type = decltype(scanned_value(&F::operator()));
-};
+using TeamScratchCall = decltype(std::declval<const F&>().team_shmem_size(0));
+template <class F>
+using OldTeamScratchCall = decltype(std::declval<const F&>().shmem_size(0));
 
-/// The same for a scan, whose untagged call operator tells it too.
-template <class F, class Tag>
-using ScanValue = typename ScanValueOf<F, Tag>::type;
-
-/// Whether a `const F` can be called with the tag, if there is one, and `Args`.
-template <class F, class Tag, class... Args>
-inline constexpr bool is_callable = std::is_invocable_v<const F&, Tag, Args...>;
-template <class F, class... Args>
-inline constexpr bool is_callable<F, void, Args...> = std::is_invocable_v<const F&, Args...>;
+/// The level 0 scratch that a functor asks for by itself.
+template <class Functor>
+std::size_t own_team_scratch([[maybe_unused]] const Functor& functor,
+                             [[maybe_unused]] int team_size) {
+  if constexpr (is_valid<TeamScratchCall, Functor>) {
+    return functor.team_shmem_size(team_size);
+  } else if constexpr (is_valid<OldTeamScratchCall, Functor>) {
+    return functor.shmem_size(team_size);
+  } else {
+    return 0;
+  }
+}
 
 }  // namespace wherry::detail

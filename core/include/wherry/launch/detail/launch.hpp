@@ -16,14 +16,6 @@ struct RawViews {
   bool on_device = false;
 };
 
-/// What a launch is going to run.
-enum class Work {
-  kernel,
-  hooks_only,  // an empty policy, but the functor's `init` or `final` may use its accessors
-  nothing,
-  user_code,  // the body of `with_views`, which may launch in turn
-};
-
 /// The compiled part of one call: choosing the space, binding the data, and holding the instance.
 class Launch {
  public:
@@ -45,6 +37,9 @@ class Launch {
 
   /// Throws if `where` names another space than the one that `fixed_by` fixes.
   void require_no_conflict(Space where, Space fixed, const char* fixed_by) const;
+
+  /// For a launch whose result the host has to wait for.
+  void require_no_capture(const Queue& queue) const;
 
   /// Returns `body()`, called with the accessors bound and the instance held.
   template <class Body>
@@ -78,7 +73,6 @@ class Launch {
   std::unique_ptr<Placement> placement_;  // for a call that is placed automatically, or timed
   std::unique_lock<std::recursive_mutex> user_code_lock_;
   std::unique_lock<std::recursive_mutex> instance_lock_;
-  bool is_bound_ = false;
   bool is_in_region_ = false;
 };
 

@@ -21,6 +21,12 @@ bool has_iterations(const Label& label, const std::int64_t* lower, const std::in
                     int rank);
 bool has_iterations(const Label& label, const TeamShape& teams);
 
+/// The first `count` elements of a result. Throws a `ShapeError` if there are fewer.
+Region first_elements(const Label& label, const Region& result, std::int64_t count);
+
+/// Ends a sentence that begins with the workunit.
+std::string too_much_to_accumulate(Space space, std::int64_t bytes, std::int64_t most);
+
 [[noreturn]] void refuse_team_size(const Launch& launch, Space space, std::int64_t size, int most);
 [[noreturn]] void refuse_scratch(const Launch& launch, Space space, int level, std::int64_t bytes,
                                  std::int64_t most);

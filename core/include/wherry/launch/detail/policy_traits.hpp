@@ -3,7 +3,9 @@
 // Turns each form of policy into Kokkos's, for one execution space instance.
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <wherry/launch/detail/functor_hooks.hpp>
 #include <wherry/launch/detail/kernel_facts.hpp>
 #include <wherry/launch/policies.hpp>
 #include <wherry/space/detail/execution_spaces.hpp>
@@ -30,8 +32,40 @@ inline double points_between(std::int64_t begin, std::int64_t end) {
   return end > begin ? static_cast<double>(end) - static_cast<double>(begin) : 0;
 }
 
+template <std::size_t... d>
+Types<decltype(static_cast<void>(d), std::int64_t{})...> indices_for(std::index_sequence<d...>);
+
+/// The arguments that a functor gets for a point of that rank.
+template <std::size_t rank>
+using IndexTypes = decltype(indices_for(std::make_index_sequence<rank>{}));
+
+/// A team's scratch bytes at each level.
+using Scratch = std::array<std::int64_t, 2>;
+
+template <class Exec>
+Scratch most_scratch([[maybe_unused]] const Exec& exec) {
+  Scratch most{};
+  for (const int level : {0, 1}) {
+    most[level] = compat::limits_team_scratch ? Kokkos::TeamPolicy<Exec>::scratch_size_max(level)
+                                              : std::numeric_limits<std::int64_t>::max();
+  }
+  if constexpr (ExecutionTraits<Exec>::is_device)
+    most[0] = ExecutionTraits<Exec>::max_team_scratch(exec);
+  return most;
+}
+
+template <class Exec>
+void require_scratch(const Launch& launch, Space space, const Exec& exec, const Scratch& wanted) {
+  const Scratch most = most_scratch(exec);
+  for (const int level : {0, 1}) {
+    if (wanted[level] > most[level])
+      refuse_scratch(launch, space, level, wanted[level], most[level]);
+  }
+}
+
 struct OwnPolicy {
   using fixed_exec = void;
+  using indices = void;  // unknown, as for a team's member
   static constexpr bool is_teams = false;
   static constexpr bool is_box = false;
 
@@ -39,6 +73,13 @@ struct OwnPolicy {
   template <class Exec, class Policy, class Functor>
   static void check_fit(const Launch& /*launch*/, Space /*space*/, const Exec& /*exec*/,
                         const Policy& /*policy*/, const Functor& /*functor*/) {}
+
+  /// The same as a question, which also corrects the load.
+  template <class Exec, class Policy, class Functor>
+  static bool fits(const Exec& /*exec*/, const Policy& /*policy*/, const Functor& /*functor*/,
+                   Load& /*load*/) {
+    return true;
+  }
 };
 
 template <class Policy, class = void>
@@ -50,6 +91,7 @@ struct PolicyTraits {
 template <class Tag>
 struct PolicyTraits<TaggedRange<Tag>> : OwnPolicy {
   using tag = Tag;
+  using indices = IndexTypes<1>;
 
   static bool has_work(const Label& label, const TaggedRange<Tag>& range) {
     return has_iterations(label, &range.begin, &range.end, 1);
@@ -66,6 +108,7 @@ struct PolicyTraits<TaggedRange<Tag>> : OwnPolicy {
 template <int N, class Tag>
 struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
   using tag = Tag;
+  using indices = IndexTypes<N>;
   static constexpr bool is_box = N > 1;
 
   static bool has_work(const Label& label, const TaggedMDRange<N, Tag>& range) {
@@ -116,11 +159,10 @@ struct PolicyTraits<TaggedTeams<Tag>> : OwnPolicy {
   static void check_fit(const Launch& launch, Space space, const Exec& exec,
                         const TaggedTeams<Tag>& teams, const Functor& functor) {
     const TeamShape& shape = teams.shape;
-    const Limits limits = limits_on(exec, shape, functor);
-    if (near_scratch(shape) > limits.scratch)
-      refuse_scratch(launch, space, 0, near_scratch(shape), limits.scratch);
-    if (shape.size > limits.size)
-      refuse_team_size(launch, space, *shape.size, static_cast<int>(limits.size));
+    require_scratch(launch, space, exec, scratch_of(shape, functor));
+    if (!shape.size) return;
+    const int most = largest_size(exec, shape, functor);
+    if (*shape.size > most) refuse_team_size(launch, space, *shape.size, most);
   }
 
   template <class Exec, class Functor>
@@ -130,8 +172,10 @@ struct PolicyTraits<TaggedTeams<Tag>> : OwnPolicy {
     constexpr bool is_device = ExecutionTraits<Exec>::is_device;
     load.lanes = static_cast<double>(shape.size.value_or(is_device ? usual_device_team : 1));
     if (is_device) load.lanes *= vector_length<Exec>(shape);
-    const Limits limits = limits_on(exec, shape, functor);
-    return near_scratch(shape) <= limits.scratch && shape.size <= limits.size;
+    const Scratch wanted = scratch_of(shape, functor);
+    const Scratch most = most_scratch(exec);
+    return wanted[0] <= most[0] && wanted[1] <= most[1] &&
+           (!shape.size || *shape.size <= largest_size(exec, shape, functor));
   }
 
   template <class Exec>
@@ -153,25 +197,23 @@ struct PolicyTraits<TaggedTeams<Tag>> : OwnPolicy {
  private:
   static constexpr std::int64_t usual_device_team = 128;
 
-  struct Limits {
-    std::int64_t size = 0;
-    std::int64_t scratch = std::numeric_limits<std::int64_t>::max();
-  };
-
-  static std::int64_t near_scratch(const TeamShape& shape) {
-    return shape.scratch_per_team[0] + shape.size.value_or(1) * shape.scratch_per_thread[0];
+  template <class Functor>
+  static Scratch scratch_of(const TeamShape& shape, const Functor& functor) {
+    const std::int64_t size = shape.size.value_or(1);
+    const auto own = static_cast<std::int64_t>(own_team_scratch(functor, static_cast<int>(size)));
+    return {shape.scratch_per_team[0] + size * shape.scratch_per_thread[0] + own,
+            shape.scratch_per_team[1] + size * shape.scratch_per_thread[1]};
   }
 
   template <class Exec, class Functor>
-  static Limits limits_on([[maybe_unused]] const Exec& exec, const TeamShape& shape,
+  static int largest_size([[maybe_unused]] const Exec& exec,
+                          [[maybe_unused]] const TeamShape& shape,
                           [[maybe_unused]] const Functor& functor) {
     if constexpr (ExecutionTraits<Exec>::is_device) {
       // Kokkos applies the kernel's own limit, which only it can see, and throws.
-      return {ExecutionTraits<Exec>::max_team_threads / vector_length<Exec>(shape),
-              ExecutionTraits<Exec>::max_team_scratch(exec)};
+      return ExecutionTraits<Exec>::max_team_threads / vector_length<Exec>(shape);
     } else {
-      if (!shape.size) return {};
-      return {Policy<Exec>(exec, 1, Kokkos::AUTO).team_size_max(functor, Kokkos::ParallelForTag{})};
+      return Policy<Exec>(exec, 1, Kokkos::AUTO).team_size_max(functor, Kokkos::ParallelForTag{});
     }
   }
 
@@ -210,10 +252,32 @@ bool iterates(const Policy& /*policy*/, long /*fallback*/) {
 }
 
 template <class Policy>
+auto indices_of(const Policy& policy, int /*preferred*/) -> Types<decltype(policy.begin())>;
+template <class Policy, class = decltype(std::declval<Policy>().m_lower)>
+IndexTypes<Policy::rank> indices_of(const Policy& /*policy*/, int /*preferred*/);
+template <class Policy>
+void indices_of(const Policy& /*policy*/, long /*fallback*/);
+
+template <class Policy>
 struct PolicyTraits<Policy, std::enable_if_t<Kokkos::is_execution_policy<Policy>::value>>
     : OwnPolicy {
   using fixed_exec = typename Policy::execution_space;
   using tag = typename Policy::work_tag;
+  using indices = decltype(indices_of(std::declval<const Policy&>(), 0));
+
+  template <class Functor>
+  static void check_fit([[maybe_unused]] const Launch& launch, [[maybe_unused]] Space space,
+                        [[maybe_unused]] const fixed_exec& exec,
+                        [[maybe_unused]] const Policy& policy,
+                        [[maybe_unused]] const Functor& functor) {
+    if constexpr (has_league<Policy>) {
+      const int size = std::max<int>(policy.team_size(), 1);
+      const std::size_t near = policy.scratch_size(0, size) + own_team_scratch(functor, size);
+      require_scratch(launch, space, exec,
+                      {static_cast<std::int64_t>(near),
+                       static_cast<std::int64_t>(policy.scratch_size(1, size))});
+    }
+  }
 
   static bool has_work(const Label& /*label*/, const Policy& policy) { return iterates(policy, 0); }
   static const Policy& on(const fixed_exec& /*exec*/, const Policy& policy,

@@ -25,8 +25,14 @@ struct AnyMember {
 };
 
 template <Memory memory>
-struct ViewMember {
-  template <class T, std::enable_if_t<is_view_in<T, memory>, int> = 0>
+struct ViewIn {
+  template <class T>
+  static constexpr bool includes = is_view_in<T, memory>;
+};
+
+template <class Kind>
+struct MemberOfKind {
+  template <class T, std::enable_if_t<Kind::template includes<T>, int> = 0>
   KOKKOS_FUNCTION operator T() const;
 };
 
@@ -40,17 +46,17 @@ inline constexpr bool takes_next<Aggregate, Next, std::index_sequence<before...>
                                  std::void_t<decltype(Aggregate{AnyMember<before>{}..., Next{}})>> =
     true;
 
-template <class Functor, Memory memory>
-struct HoldsView {
+template <class Functor, class Kind>
+struct Holds {
   template <std::size_t member = 0>
   static constexpr bool from() {
     using Before = std::make_index_sequence<member>;
     constexpr std::size_t most_members = 48;
     if constexpr (!std::is_aggregate_v<Functor> || member == most_members) {
-      return is_view_in<Functor, memory>;
+      return Kind::template includes<Functor>;
     } else if constexpr (!takes_next<Functor, AnyMember<member>, Before>) {
       return false;
-    } else if constexpr (takes_next<Functor, ViewMember<memory>, Before> &&
+    } else if constexpr (takes_next<Functor, MemberOfKind<Kind>, Before> &&
                          !takes_next<Functor, NoMember, Before>) {
       return true;
     } else {
@@ -61,19 +67,18 @@ struct HoldsView {
 
 /// nvcc's wrapper for a lambda: three flags, a tag, a signature, and then the captures.
 template <template <bool, bool, bool, class, class, class...> class Wrapper, bool a, bool b, bool c,
-          class Tag, class Result, class... Parameters, class... Captures, Memory memory>
-struct HoldsView<Wrapper<a, b, c, Tag, Result(Parameters...), Captures...>, memory> {
-  static constexpr bool from() {
-    return (HoldsView<std::remove_cv_t<Captures>, memory>::from() || ...);
-  }
+          class Tag, class Result, class... Parameters, class... Captures, class Kind>
+struct Holds<Wrapper<a, b, c, Tag, Result(Parameters...), Captures...>, Kind> {
+  static constexpr bool from() { return (Holds<std::remove_cv_t<Captures>, Kind>::from() || ...); }
 };
 
 template <class Functor>
 constexpr RawViews raw_views_in() {
   if constexpr (config::kokkos_has_cuda) {
-    return {HoldsView<Functor, Memory::host>::from(), HoldsView<Functor, Memory::device>::from()};
+    return {Holds<Functor, ViewIn<Memory::host>>::from(),
+            Holds<Functor, ViewIn<Memory::device>>::from()};
   } else {
-    return {HoldsView<Functor, Memory::host>::from(), false};
+    return {Holds<Functor, ViewIn<Memory::host>>::from(), false};
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <wherry/launch/detail/hook_adapters.hpp>
+#include <type_traits>
 #include <wherry/memory/detail/checking.hpp>
 
 namespace wherry::detail {
@@ -36,16 +36,5 @@ template <class Functor>
 inline constexpr bool gains_from_unwatching =
     !checks_bounds && !std::is_trivially_copy_constructible_v<Functor> &&
     !std::is_final_v<Functor> && !is_wrapped_lambda<Functor>();
-
-/// `Value` is what Kokkos would have read off the functor's call operator, if anything.
-template <class Value, class Functor>
-auto unwatched(const Functor& functor) {
-  if constexpr (std::is_void_v<Value> ||
-                !std::is_void_v<typename DeclaredValue<Functor, void>::type>) {
-    return Unwatched<Functor>(functor);
-  } else {
-    return WithValueType<Unwatched<Functor>, Value>(Unwatched<Functor>(functor));
-  }
-}
 
 }  // namespace wherry::detail

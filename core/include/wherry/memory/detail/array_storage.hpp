@@ -11,6 +11,10 @@ namespace wherry::detail {
 /// Zeros. A resize keeps to `order`, or to the order of the strides for `Order::any`.
 SourceRef make_array(const std::string& label, const Region& shape, Order order);
 
+/// No elements until it is resized.
+SourceRef make_unallocated_array(const std::string& label, std::int64_t element_size, int rank,
+                                 Order order);
+
 /// A copy of `values`, made on the side to which the least has to move.
 SourceRef make_array(const std::string& label, const Region& shape, Order order, Source& values,
                      Site site);

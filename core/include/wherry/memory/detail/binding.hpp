@@ -19,6 +19,14 @@ struct Workunit {
   const char* function;  // as in "parallel_for"
 };
 
+/// What a launch is going to run.
+enum class Work {
+  kernel,
+  hooks_only,  // an empty policy, but the functor's `init` or `final` may use its accessors
+  nothing,
+  user_code,  // the body of `with_views`, which may launch in turn
+};
+
 /// Finds the accessors in a functor and points them at memory that one queue can reach.
 class Binding {
  public:
@@ -50,18 +58,17 @@ class Binding {
   /// Whether most of the bound multi-dimensional data is contiguous along its last index.
   bool favours_last_index() const;
 
-  /// `keep_values` makes `Overwrite` act as `InOut`, for a launch that may not write at all.
+  /// Call before the launch starts that has its results in this memory. They must stay in place.
+  void announce_results(const Region* results, int count) {
+    result_regions_ = results;
+    result_count_ = count;
+  }
+
   /// Returns false, holding nothing, if another thread's call has to finish first.
-  bool bind(const Queue& queue, bool keep_values);
+  bool bind(const Queue& queue, Work work);
 
-  /// Call before the launch starts that has its result in this memory.
-  void announce_result(const Region& result);
-
-  /// Those results that need care, or null.
-  DirectResults* results() const { return results_.get(); }
-
-  /// Copies the result of a reduction from the host to where the caller wants it.
-  void deliver_result(const Region& to, const Region& from, const Queue& queue) const;
+  /// Copies a result from the host, where it is packed, to where the caller wants it.
+  void deliver_result(const Region& to, const void* packed, const Queue& queue) const;
 
   /// Says that the launch has written a result to this memory, which no copy back may undo.
   void keep_result(const Region& result);
@@ -74,10 +81,15 @@ class Binding {
                                      bool writes);
   static bool is_lent(const Source& source);
 
+  /// Whether a call that works on a copy of this borrowed memory has to wait for the launch, which
+  /// holds no claim on it. Another thread asks.
+  bool is_in_the_way_of(const Region& copied, bool writes) const;
+
   /// Copies results back. After a failure, that leaves out data that was never copied in.
   void finish(bool succeeded) {
     if (is_lending_) end_lending();
     if (!is_plain_) settle(succeeded);
+    if (is_published_) withdraw();
   }
 
  private:
@@ -101,6 +113,8 @@ class Binding {
 
   static bool any_is_lending();
   void end_lending();
+  bool try_to_claim_results();
+  void withdraw() noexcept;
   bool arrange(bool keep_values);
   bool try_to_arrange(bool keep_values);
   Fit fit() const;
@@ -125,10 +139,15 @@ class Binding {
   const Workunit& workunit_;
   Queue queue_{};
   bool is_plain_ = true;  // all data is used where it lies, and nobody needs to know
+  bool needs_lease_ = false;
+  bool is_published_ = false;
+  bool publishes_slots_ = false;
   bool touches_shared_memory_ = false;
   bool is_lending_ = false;
   Fit fit_ = Fit::all;
   std::int64_t map_points_ = 0;
+  const Region* result_regions_ = nullptr;
+  int result_count_ = 0;
   const Binding* outer_lender_ = nullptr;
   std::unique_ptr<Lease> lease_;
   std::unique_ptr<Lease> home_lease_;

@@ -20,7 +20,7 @@ struct Region {
   std::int64_t element_size = 1;
   // Set only up to the rank: clearing all of them would show in the cost of a launch.
   std::int64_t extents[max_rank];
-  std::int64_t strides[max_rank];  // in elements
+  std::int64_t strides[max_rank];  // in elements, and may be negative
 
   std::int64_t size() const {
     std::int64_t elements = 1;
@@ -36,7 +36,7 @@ struct Region {
     extents[0] = 0;
   }
 
-  /// Bytes from the first element to the end of the last.
+  /// Bytes from the lowest element to the end of the highest.
   std::int64_t span() const;
 
   /// As in "(4, 3)".

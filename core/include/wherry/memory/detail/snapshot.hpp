@@ -4,7 +4,8 @@
 
 namespace wherry::detail {
 
-[[noreturn]] void throw_no_room_for_snapshot(const Source& source);
+/// Frees idle host memory, or throws if there is none.
+void make_room_for_snapshot(const Source& source);
 
 /// Fills host memory of the source's shape with its current values.
 void copy_to_host(const Region& to, Source& source, const Label& user);

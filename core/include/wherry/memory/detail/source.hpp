@@ -38,6 +38,9 @@ class Source {
   /// The label, or nothing.
   virtual std::string label() const { return {}; }
 
+  /// False for what a default constructor leaves, whose type may still state extents.
+  virtual bool is_allocated() const { return region_.data != nullptr || region_.size() > 0; }
+
   /// For messages: the label in quotes, or what kind of thing this is.
   std::string name() const;
 
@@ -95,7 +98,7 @@ void require_host_code(const Label& user);
 SourceRef borrow_pointer(const void* data, std::int64_t element_size, int rank,
                          const std::int64_t* extents, Order order);
 
-/// Another share of `source`, or an empty source for a default-constructed accessor or Array.
+/// Another share of `source`, or an empty source for an accessor or an Array that has none.
 SourceRef share_or_empty(Source* source, std::int64_t element_size, int rank);
 
 /// Throws a `ShapeError` unless the source has each of the nonzero `stated` extents.

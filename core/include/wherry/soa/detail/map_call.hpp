@@ -29,6 +29,13 @@ class MapCall {
 
   std::int64_t points() const { return shape_.size(); }
 
+  /// Says that a scalar input points to this memory.
+  void note_view(int input, const void* data);
+  bool has_views() const { return has_views_; }
+
+  /// Why the space cannot follow those pointers, or nothing.
+  std::string objection(Space space) const;
+
   /// Adds the arrays to a launch, as if they were accessors of its functor.
   void announce(Binding& binding);
 
@@ -47,6 +54,8 @@ class MapCall {
   int inputs_;
   Region shape_;
   bool gathers_ = false;
+  bool has_views_ = false;
+  int input_out_of_reach_[side_count] = {};  // counted from 1
   std::vector<Bound> bound_;
 };
 

@@ -127,6 +127,12 @@ struct MapPattern : LoopPattern {
 
   void announce(Binding& binding) const { call.announce(binding); }
 
+  bool may_object() const { return call.has_views(); }
+  template <class Exec>
+  std::string objection(Space space, const Exec& /*exec*/) const {
+    return call.objection(space);
+  }
+
   template <class Policy, class F>
   void operator()(Launch& launch, bool has_work, const Policy& policy, const F& f) const {
     if (!has_work) return;

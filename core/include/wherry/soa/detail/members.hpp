@@ -3,7 +3,7 @@
 // Finds the members of a plain struct.
 
 #include <type_traits>
-#include <wherry/soa/detail/list.hpp>
+#include <wherry/launch/detail/list.hpp>
 
 namespace wherry::detail {
 

@@ -23,4 +23,9 @@ struct Gather<std::tuple<Ts...>> {
   }
 };
 
+template <class F>
+inline constexpr bool only_moves_values = std::is_same_v<F, Unchanged>;
+template <class Values>
+inline constexpr bool only_moves_values<Gather<Values>> = true;
+
 }  // namespace wherry::detail

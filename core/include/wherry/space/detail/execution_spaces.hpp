@@ -31,7 +31,8 @@ decltype(auto) on_space([[maybe_unused]] Space space, const Fn& fn) {
   if (space == Space::cuda) return fn(Kokkos::Cuda{});
 #endif
 #if defined(KOKKOS_ENABLE_OPENMP) && defined(KOKKOS_ENABLE_SERIAL)
-  if (space == Space::openmp && !compat::openmp_is_out_of_reach<Kokkos::OpenMP>()) {
+  if (space == Space::openmp && !compat::openmp_is_out_of_reach<Kokkos::OpenMP>() &&
+      !is_forked_child()) {
     return fn(Kokkos::OpenMP{});
   }
 #endif

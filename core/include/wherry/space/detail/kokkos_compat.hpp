@@ -29,16 +29,30 @@
 #define WHERRY_AS_CALLED
 #endif
 
+/// For a function that only one pass of a CUDA compiler instantiates: see `is_device_pass`. A call
+/// from it to a function for the other side is then an error, and not just a warning.
+#ifdef __CUDA_ARCH__
+#define WHERRY_THIS_PASS_FUNCTION __device__ __forceinline__
+#else
+#define WHERRY_THIS_PASS_FUNCTION [[gnu::always_inline]] inline
+#endif
+
 namespace wherry::detail::compat {
+
+#ifdef __CUDA_ARCH__
+constexpr bool is_device_pass = true;
+#else
+constexpr bool is_device_pass = false;
+#endif
 
 /// Old Kokkos sees only a `join` that takes volatile references, and silently adds without one.
 inline constexpr bool needs_volatile_join = KOKKOS_VERSION < 30700;
 
-/// Kokkos 5.2 silently ignores an `init` that takes a tag, unless the functor is a reducer.
-inline constexpr bool ignores_tagged_init = KOKKOS_VERSION >= 50000;
+/// Kokkos, unless edited, needs a whole warp in each block of a reduction.
+inline constexpr int least_reducing_threads = config::kokkos_is_embedded ? 1 : 32;
 
-/// Old Kokkos starts no kernel for an empty reduction, and may then miss its `init` and `final`.
-inline constexpr bool skips_empty_device_reductions = KOKKOS_VERSION < 40000;
+/// Whether Kokkos throws for more team scratch than its `scratch_size_max`.
+inline constexpr bool limits_team_scratch = KOKKOS_VERSION >= 50100;
 
 /// Old Kokkos, unless edited, counts the iterations of a device scan in an `int`.
 inline constexpr bool device_scan_counts_in_int =

@@ -48,4 +48,7 @@ Memory locate(const void* pointer);
 /// Waits for the device's default instance, if there is a device.
 void wait_for_device();
 
+/// Whether this process was forked while Kokkos ran, and so lacks the threads of its OpenMP pool.
+bool is_forked_child();
+
 }  // namespace wherry::detail

@@ -1,0 +1,130 @@
+#pragma once
+
+// A reduction to one result, or to none.
+
+#include <wherry/launch/detail/combining_pattern.hpp>
+
+namespace wherry::detail {
+
+/// `Result` is void for none. `MakeRule` takes whether there are terms.
+template <class Result, class MakeRule>
+struct ReducePattern : CombiningPattern<std::is_void_v<Result> ? 0 : 1> {
+  using Rule = std::invoke_result_t<const MakeRule&, bool>;
+  using Value = typename Rule::value_type;
+  using Hook = typename Rule::hooks;
+  static constexpr const char* function = "parallel_reduce";
+
+  template <class Functor, class Tag, class Member>
+  static constexpr bool takes = is_callable<Functor, Tag, Member, Accumulator<Value>>;
+
+  template <class Functor>
+  using Owner = std::decay_t<decltype(std::declval<Rule>().owner(std::declval<const Functor&>()))>;
+  template <class Functor>
+  static constexpr bool has_init_or_final =
+      Hook::template has_init_or_final<Owner<Functor>> && !is_built_in_reducer<Owner<Functor>>;
+
+  template <class Functor, class Tag>
+  static constexpr Work work_when_empty =
+      has_init_or_final<Functor>&& std::is_same_v<Owner<Functor>, Functor> ? Work::hooks_only
+                                                                           : Work::nothing;
+
+  /// Whether Kokkos can write the result itself, so that nothing waits for the kernel.
+  template <class Exec>
+  static constexpr bool stays_on_device() {
+    if constexpr (std::is_void_v<Result> || !ExecutionTraits<Exec>::is_device) {
+      return false;
+    } else {
+      using T = std::remove_extent_t<Value>;
+      return ResultTraits<std::remove_const_t<Result>>::in_device_view &&
+             std::is_same_v<ResultElement<Result>, T> && sizeof(T) % 4 == 0;
+    }
+  }
+
+  MakeRule make_rule;
+
+  template <class Policy, class Functor>
+  [[gnu::noinline]] void operator()(Launch& launch, bool has_work, const Policy& policy,
+                                    const Functor& functor) const {
+    using Exec = typename Policy::execution_space;
+    const Rule rule = make_rule(has_work);
+    if (has_work) return run(launch, policy, kernel_for<Combining::reduce>(policy, functor, rule));
+
+    // Kokkos's own empty reductions skip hooks, and write to device memory from the host.
+    if constexpr (ExecutionTraits<Exec>::is_device && has_init_or_final<Functor>) {
+      const KokkosRange<void, Exec> once(policy.space(), 0, 1);
+      run(launch, once, kernel_for<Combining::hooks_only>(once, functor, rule));
+    } else {
+      const auto& owner = rule.owner(functor);
+      HostTotal<Value> total(Hook::count(owner));
+      auto opened = total.open();
+      Hook::init(owner, opened.value);
+      Hook::final(owner, opened.value);
+      store(launch, policy.space(), opened.value);
+    }
+  }
+
+ private:
+  template <class Policy, class Kernel>
+  void run(Launch& launch, const Policy& policy, const Kernel& kernel) const {
+    using Exec = typename Policy::execution_space;
+    if constexpr (std::is_void_v<Result>) {
+      Kokkos::parallel_reduce(launch.label().text(), policy, kernel);
+    } else if constexpr (stays_on_device<Exec>()) {
+      using Unit = std::remove_extent_t<Carried<Value>>;
+      using Memory = typename Exec::memory_space;
+      const Region& result = this->results[0];
+      auto* const data = reinterpret_cast<Unit*>(result.data);
+      if constexpr (std::is_array_v<Value>) {
+        if (result.size() == 0)
+          return Kokkos::parallel_reduce(launch.label().text(), policy, kernel);
+        Kokkos::parallel_reduce(launch.label().text(), policy, kernel,
+                                Kokkos::View<Unit*, Memory>(data, result.size()));
+      } else {
+        Kokkos::parallel_reduce(launch.label().text(), policy, kernel,
+                                Kokkos::View<Unit, Memory>(data));
+      }
+      launch.binding().keep_result(result);
+    } else {
+      reduce_to_host<Value>(launch.label(), policy, kernel, [&](Accumulator<Value> value) {
+        store(launch, policy.space(), value);
+      });
+    }
+  }
+
+  template <class Exec>
+  void store([[maybe_unused]] Launch& launch, [[maybe_unused]] const Exec& exec,
+             [[maybe_unused]] Accumulator<Value> value) const {
+    if constexpr (!std::is_void_v<Result>) {
+      store_result<ResultElement<Result>>(Hook::first(value), this->results[0], launch.binding(),
+                                          queue_of(ExecutionTraits<Exec>::space, exec));
+    }
+  }
+};
+
+template <class Functor, class Policy, class... Result>
+auto rule_for([[maybe_unused]] bool has_terms, [[maybe_unused]] const Result&... result) {
+  if constexpr ((is_reducer<Result> || ...)) {
+    return ByReducer<decltype(order_free(result, true))...>{order_free(result, has_terms)...};
+  } else {
+    return typename FunctorRule<Functor, Policy, OnlyOrVoid<Result...>>::type{};
+  }
+}
+
+template <class Where, class Policy, class Functor, class... Result>
+void reduce_to_one(const Where& where, const Label& label, const Policy& policy,
+                   const Functor& functor, Result&... result) {
+  const auto make_rule = [&](bool has_terms) {
+    return rule_for<Functor, Policy, std::remove_const_t<Result>...>(has_terms, result...);
+  };
+  using Pattern = ReducePattern<OnlyOrVoid<Result...>, decltype(make_rule)>;
+  std::int64_t count = 1;
+  if constexpr (std::is_array_v<typename Pattern::Value>)
+    count = Pattern::Hook::count(make_rule(true).owner(functor));
+  dispatch(where, label, policy, functor,
+           Pattern{{{},
+                    {result_region(label, result, count)...},
+                    bytes_of_value<typename Pattern::Value>(count)},
+                   make_rule});
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+// A reduction to several results.
+
+#include <wherry/launch/detail/combining_pattern.hpp>
+
+namespace wherry::detail {
+
+/// `MakeReducer` takes whether there are terms, and combines one reducer for each result.
+template <class MakeReducer, class... Results>
+struct SeveralPattern : CombiningPattern<sizeof...(Results)> {
+  using Reducer = std::invoke_result_t<const MakeReducer&, bool>;
+  using Values = typename Reducer::value_type;
+  static constexpr const char* function = "parallel_reduce";
+
+  template <class Functor, class Tag, class Member, std::size_t... I, class... Ts>
+  static constexpr bool takes_items(const Items<std::index_sequence<I...>, Ts...>* /*values*/) {
+    return is_callable<Functor, Tag, Member, Ts&...>;
+  }
+  template <class Functor, class Tag, class Member>
+  static constexpr bool takes = takes_items<Functor, Tag, Member>(static_cast<Values*>(nullptr));
+
+  MakeReducer make_reducer;
+
+  template <class Policy, class Functor>
+  [[gnu::noinline]] void operator()(Launch& launch, bool has_work, const Policy& policy,
+                                    const Functor& functor) const {
+    const ByReducer<Reducer, true> rule{make_reducer(has_work)};
+    const auto store = [&](Values& values) {
+      rule.reducer.finish(values);
+      store_results<Results...>(
+          values, this->results.data(), launch.binding(),
+          queue_of(ExecutionTraits<typename Policy::execution_space>::space, policy.space()));
+    };
+    if (has_work) {
+      return reduce_to_host<Values>(launch.label(), policy,
+                                    kernel_for<Combining::reduce>(policy, functor, rule), store);
+    }
+    Values identities{};
+    rule.reducer.init(identities);
+    store(identities);
+  }
+};
+
+/// The reducer for a result that has `after` others behind it.
+template <class Functor, std::size_t after, class Result>
+auto reducer_among_several([[maybe_unused]] const Result& result, [[maybe_unused]] bool has_terms) {
+  if constexpr (is_reducer<Result>) {
+    return order_free(result, has_terms);
+  } else {
+    using Value =
+        OrElse<typename ParameterValue<Functor, after>::type, Element<ResultElement<Result>>>;
+    static_assert(!std::is_array_v<Value>,
+                  "wherry::parallel_reduce: an array must be the only result");
+    return Adding<Value>{};
+  }
+}
+
+template <class Where, class Policy, class Functor, std::size_t... I, class... Results>
+void reduce_to_several(const Where& where, const Label& label, const Policy& policy,
+                       const Functor& functor, std::index_sequence<I...> /*numbers*/,
+                       Results&... results) {
+  const auto make_reducer = [&](bool has_terms) {
+    return combine(reducer_among_several<Functor, sizeof...(I) - 1 - I>(results, has_terms)...);
+  };
+  using Pattern = SeveralPattern<decltype(make_reducer), Results...>;
+  dispatch(where, label, policy, functor,
+           Pattern{{{}, {result_region(label, results)...}, sizeof(typename Pattern::Values)},
+                   make_reducer});
+}
+
+}  // namespace wherry::detail
