@@ -28,16 +28,18 @@ function(wherry_add_test_program name)
   target_link_libraries(${name} PRIVATE test_support)
   wherry_enable_warnings(${name})
   if(WHERRY_UNITY_TESTS AND ARGC GREATER 2)
-    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
   endif()
 endfunction()
 
 wherry_add_test_program(wherry_tests
   diagnostics/mismatch_test.cpp
+  launch/extremes_test.cpp
   launch/flat_box_test.cpp
   launch/placement_test.cpp
   launch/policies_test.cpp
   launch/reduce_test.cpp
+  launch/result_types_test.cpp
   launch/scan_test.cpp
   launch/with_views_test.cpp
   memory/accessor_test.cpp
@@ -56,29 +58,37 @@ wherry_add_test_program(tracking_tests
   memory/eviction_test.cpp
   memory/guard_test.cpp
   memory/model_test.cpp
+  memory/pool_test.cpp
+  memory/region_index_test.cpp
   memory/resident_test.cpp
   memory/resize_test.cpp
   memory/subview_test.cpp)
 wherry_add_test_program(tuple_tests
+  memory/reversed_test.cpp
   soa/broadcast_test.cpp
   soa/deep_copy_test.cpp
   soa/map_reduce_test.cpp
   soa/map_test.cpp
   soa/packets_test.cpp
-  soa/soa_test.cpp)
+  soa/soa_test.cpp
+  soa/viewed_test.cpp)
 wherry_add_test_program(placement_tests
   placement/automatic_test.cpp
   placement/decision_test.cpp)
 wherry_add_test_program(thread_tests
   launch/threads_test.cpp
+  memory/borrowed_threads_test.cpp
   memory/tracked_threads_test.cpp
   placement/threads_test.cpp
   soa/stream_test.cpp)
 
 if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_tests PRIVATE cuda/limits_test.cpp cuda/ordering_test.cpp)
-  target_sources(tracking_tests PRIVATE cuda/streams_test.cpp)
+  target_sources(tracking_tests PRIVATE cuda/application_state_test.cpp cuda/streams_test.cpp)
   target_sources(placement_tests PRIVATE cuda/automatic_test.cpp)
+  wherry_add_test_program(per_thread_tests cuda/per_thread_test.cpp)
+  target_compile_options(per_thread_tests PRIVATE "SHELL:--default-stream per-thread")
+  add_test(NAME per_thread_stream COMMAND per_thread_tests)
 endif()
 
 # Few processes, not one for each test: starting a CUDA context for each would take minutes.

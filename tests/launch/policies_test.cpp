@@ -96,6 +96,24 @@ struct ReverseRows {
   }
 };
 
+// Kokkos from 5.1 gives a host team 32 KiB, and earlier ones as much as it asks for.
+TEST_P(Policies, TeamsGetMuchScratchOrAreRefusedBeforeDataMoves) {
+  const auto rows = counted(HostView<int**>("rows", 2, 4));
+  const auto reverse = [&](Space where) {
+    wherry::parallel_for(where, "reverse", Teams{2}.scratch(0, 40 << 10, 16).scratch(1, 64),
+                         ReverseRows{rows});
+  };
+  if (KOKKOS_VERSION >= 50100 && space() != Space::cuda) {
+    EXPECT_TRUE(throws<wherry::SpaceError>([&] { reverse(space()); }, {"level 0 scratch"}));
+    EXPECT_EQ(moved(), Moved(0, 0));
+    if (!has_device) return;
+    reverse(Space::automatic);
+  } else {
+    reverse(space());
+  }
+  EXPECT_EQ(rows(1, 3), 4);
+}
+
 TEST_P(Policies, TeamsGetTheirScratchSizeAndTag) {
   std::vector<int> v = counting(8);
   const ReverseRows reverse{wherry::inout(v.data(), 2, 4)};

@@ -86,3 +86,22 @@ TEST_P(Arrays, BadSizesAreErrors) {
   wherry::parallel_for(space(), "twice", 1, Double<>{small});
   EXPECT_EQ(small.get()(0), 2);
 }
+
+TEST(ArrayStrides, MustBeAddressable) {
+  for (const std::size_t stride :
+       {std::size_t{1} << 60, std::size_t{1} << 61, std::size_t{1} << 63, ~std::size_t{0}}) {
+    const Kokkos::LayoutStride layout(3, stride, 4, 1);
+    EXPECT_TRUE(throws<wherry::ShapeError>(
+        [&] { return wherry::Array<double**, Kokkos::LayoutStride>("a", layout); }, {"strides"}));
+  }
+}
+
+struct Meters {
+  explicit Meters(double given) : value(given) {}
+  double value;
+};
+
+TEST(Snapshots, NeedNoDefaultConstructor) {
+  const std::vector<Meters> lengths{Meters(2), Meters(5)};
+  EXPECT_EQ(wherry::Array<Meters*>("lengths", lengths).get()(1).value, 5);
+}

@@ -1,12 +1,16 @@
-// Random calls on tracked data, each mirrored on a plain vector.
+// Random calls on tracked and borrowed data, each mirrored on a plain vector.
 // MODEL_STEPS and MODEL_SEED in the environment make a longer run, or another one.
 
 #include <array>
 #include <cstdlib>
+#include <deque>
 #include <optional>
 #include <random>
 
 #include "support/grids.hpp"
+#include "support/instances.hpp"
+#include "support/reversed.hpp"
+#include "support/threads.hpp"
 
 TEST_ON_EACH_DEVICE(Model);
 
@@ -42,7 +46,7 @@ Index from_environment(const char* variable, Index fallback) {
   return value != nullptr ? std::stoll(value) : fallback;
 }
 
-/// An Array or a View under a Resident, and what it should hold.
+/// An Array, a View under a Resident or a borrowed one, and what it should hold.
 struct Subject {
   static constexpr Index most = 8;
 
@@ -59,16 +63,21 @@ struct Piece {
   Subject& of;
   Triple first;
   Triple extents;
+  unsigned reversed_dimensions = 0;  // only of a View
 
   InOut<Word***> accessor() const {
     const auto span = [&](int d) { return Span{first[d], first[d] + extents[d]}; };
-    if (of.view.data() != nullptr) return Kokkos::subview(of.view, span(0), span(1), span(2));
+    if (of.view.data() != nullptr)
+      return reversed(Kokkos::subview(of.view, span(0), span(1), span(2)), reversed_dimensions);
     if (extents == of.extents) return of.array;
     return wherry::subview(of.array, span(0), span(1), span(2));
   }
 
   Word& expected(Index i, Index j, Index k) const {
-    return of.at(first[0] + i, first[1] + j, first[2] + k);
+    const auto place = [&](int d, Index index) {
+      return first[d] + ((reversed_dimensions >> d & 1) != 0 ? extents[d] - 1 - index : index);
+    };
+    return of.at(place(0, i), place(1, j), place(2, k));
   }
 
   template <class Visit>
@@ -88,9 +97,10 @@ class Walk {
       Subject& subject = subjects_[n];
       subject.extents = {6, 7, 8};
       const std::string label = "a" + std::to_string(n);
-      if (n < 2) {
-        subject.view =
-            decltype(subject.view)(n == 0 ? on_host_.data() : on_device_.data(), 6, 7, 8);
+      if (n < view_count) {
+        Word* const data[] = {on_host_.data(), on_device_.data(), borrowed_on_host_.data(),
+                              borrowed_on_device_.data()};
+        subject.view = decltype(subject.view)(data[n], 6, 7, 8);
       } else if (n % 2 == 0) {
         subject.array = wherry::Array<Word***>(label, 6, 7, 8);
       } else {
@@ -98,11 +108,13 @@ class Walk {
       }
     }
     keep_.emplace(on_host_, on_device_);
+    for (int thread = 0; thread < thread_count; ++thread) streams_.emplace_back(device);
   }
 
   void step() {
     const Index choice = below(100);
     try {
+      if (choice < 3) return update_on_threads(any_piece());
       if (choice < 25) return update<>(any_piece());
       if (choice < 30) return update<Kokkos::LayoutLeft>(any_piece());
       if (choice < 45) return derive();
@@ -111,8 +123,7 @@ class Walk {
       if (choice < 90) return any_array().array.prefetch(any_space());
       if (choice < 93) return resize(any_array());
       if (choice < 94) return renew_the_resident();
-      if (choice < 95)
-        return wherry::set_device_memory_limit(below(3) == 0 ? 1000 + below(6000) : 0);
+      if (choice < 95) return change_the_limit();
       const Piece piece = any_piece();
       expect_holds(piece, wherry::get(piece.accessor()));
     } catch (const wherry::OutOfMemory&) {
@@ -127,13 +138,17 @@ class Walk {
   Index refusals = 0;
 
  private:
+  static constexpr std::size_t view_count = 4;
+  static constexpr int thread_count = 3;
+
   Index below(std::uint64_t limit) { return static_cast<Index>(random_() % limit); }
-  Subject& any_array() { return subjects_[2 + below(subjects_.size() - 2)]; }
+  Subject& any_array() { return subjects_[view_count + below(subjects_.size() - view_count)]; }
   Space any_space() { return below(2) == 0 ? device_ : spaces_[below(spaces_.size())]; }
 
   Piece any_piece() {
     Subject& subject = subjects_[below(subjects_.size())];
     Piece piece{subject, {}, subject.extents};
+    if (subject.view.data() != nullptr && below(2) == 0) piece.reversed_dimensions = below(8);
     const bool is_small = below(2) == 0;
     for (int d = 0; d < 3; ++d) {
       if (subject.extents[d] == 0 || (!is_small && below(2) == 0)) continue;
@@ -150,6 +165,36 @@ class Walk {
     piece.for_each([&](auto... at) {
       piece.expected(at...) = mix(piece.expected(at...), kernel.salt, at...);
     });
+  }
+
+  /// Each thread names the whole piece, and writes its own layers, on a stream or a space of its
+  /// own.
+  void update_on_threads(const Piece& piece) {
+    if (is_limited_) return;  // a refusal would leave some layers done
+    const Update<> kernel{piece.accessor(), static_cast<Word>(random_())};
+    const Space spaces[thread_count] = {any_space(), any_space(), any_space()};
+    constexpr int rounds = 5;
+    wherry::fence();  // in-place uses of borrowed data on two streams are the caller's to order
+    on_threads(thread_count, [&](int id) {
+      const auto layer = [&](int thread) { return piece.extents[0] * thread / thread_count; };
+      const wherry::MDRange<3> own{{layer(id), 0, 0},
+                                   {layer(id + 1), piece.extents[1], piece.extents[2]}};
+      const auto launch = [&](const auto& where) {
+        wherry::parallel_for(where, "layers", own, kernel);
+      };
+      for (int round = 0; round < rounds; ++round)
+        spaces[id] == device_ ? streams_[id](launch) : launch(spaces[id]);
+    });
+    wherry::fence();
+    piece.for_each([&](auto... at) {
+      for (int round = 0; round < rounds; ++round)
+        piece.expected(at...) = mix(piece.expected(at...), kernel.salt, at...);
+    });
+  }
+
+  void change_the_limit() {
+    is_limited_ = below(3) == 0;
+    wherry::set_device_memory_limit(is_limited_ ? 1000 + below(6000) : 0);
   }
 
   void derive() {
@@ -208,7 +253,11 @@ class Walk {
   std::mt19937_64 random_;
   std::vector<Word> on_host_ = std::vector<Word>(std::size_t{6} * 7 * 8);
   DeviceView<Word***> on_device_{"on_device", 6, 7, 8};
-  std::array<Subject, 6> subjects_;
+  std::vector<Word> borrowed_on_host_ = on_host_;
+  DeviceView<Word***> borrowed_on_device_{"borrowed_on_device", 6, 7, 8};
+  std::array<Subject, 8> subjects_;
+  std::deque<OwnInstance> streams_;
+  bool is_limited_ = false;
   std::optional<wherry::Resident> keep_;
 };
 

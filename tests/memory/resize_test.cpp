@@ -69,3 +69,30 @@ TEST_P(Resize, AllocatesAnEmptyArray) {
   a.host_write()(1) = 3;
   EXPECT_EQ(sum_of(space(), a), 3);
 }
+
+TEST(DefaultArrays, AreFollowedByTheirCopiesAndAccessors) {
+  Array<int*> a;
+  const Array<int*> copy = a;
+  const Array<const int*> converted = a;
+  const Double<> kernel{a};
+  a.resize(10);
+  a.host_write()(9) = 4;
+  wherry::parallel_for(Space::emulated, "twice", 10, kernel);
+  ASSERT_EQ(copy.size(), 10);
+  EXPECT_EQ(converted.get()(9), 8);
+  EXPECT_EQ(Array<int*>().size(), 0);
+
+  const Array<int* [3]> stated;
+  const In<int* [3]> rows = stated;
+  stated.resize(2);
+  EXPECT_EQ(wherry::get(rows).size(), 6);
+  const Array<int> one;
+  EXPECT_EQ(one.size(), 0);
+  one.resize();
+  EXPECT_EQ(one.get()(), 0);
+
+  wherry::SoA<int*, float*> table;
+  const auto column = table.column<1>();
+  table.resize(5);
+  EXPECT_EQ(column.size(), 5);
+}

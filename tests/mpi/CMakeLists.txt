@@ -20,3 +20,13 @@ foreach(ranks 1 2)
   set_tests_properties(mpi.too_long.${ranks} PROPERTIES
     PASS_REGULAR_EXPRESSION "needs 20 bytes for a std::vector of the shape \\(5\\), but rank . sent more")
 endforeach()
+
+foreach(program ending cuda_support)
+  add_executable(mpi_${program} ${program}.cpp)
+  target_link_libraries(mpi_${program} PRIVATE wherry::mpi)
+  wherry_enable_warnings(mpi_${program})
+endforeach()
+wherry_add_mpi_test(mpi.send_outlives_main 2 $<TARGET_FILE:mpi_ending>)
+foreach(setting on off)
+  wherry_add_mpi_test(mpi.cuda_support.${setting} 1 $<TARGET_FILE:mpi_cuda_support> ${setting})
+endforeach()

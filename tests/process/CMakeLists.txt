@@ -51,3 +51,18 @@ add_test(NAME process.json_report COMMAND "${CMAKE_COMMAND}"
   "-DPROGRAM=$<TARGET_FILE:scenarios>" -P "${CMAKE_CURRENT_SOURCE_DIR}/json_report.cmake")
 
 add_test(NAME process.arrays_outlive_kokkos COMMAND scenarios outlive)
+
+add_executable(lifetimes lifetimes.cpp)
+target_link_libraries(lifetimes PRIVATE wherry::wherry)
+wherry_enable_warnings(lifetimes)
+add_test(NAME process.fork COMMAND lifetimes fork)
+# Later versions refuse a second run themselves, and so does the Cuda space.
+if(Kokkos_VERSION VERSION_LESS 3.7 AND NOT wherry_kokkos_has_cuda)
+  add_test(NAME process.second_run COMMAND lifetimes second_run)
+endif()
+# A sanitizer keeps freed memory, and ends the process when it finds no more.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  foreach(name growth idle_buffers checks)
+    add_test(NAME process.memory.${name} COMMAND lifetimes ${name})
+  endforeach()
+endif()
