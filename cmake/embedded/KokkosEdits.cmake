@@ -101,6 +101,11 @@ function(wherry_edit_kokkos_for_cuda source architecture)
   wherry_edit("${cuda}/Kokkos_Cuda_Parallel.hpp"
     "= m_league_size * m_team_size;" "= int64_t(m_league_size) * m_team_size;")
 
+  # It picks a team size without counting its own scratch, and then refuses that size.
+  wherry_edit("${cuda}/Kokkos_Cuda_Parallel.hpp"
+    "m_policy.team_scratch_size(0),\n                  m_policy.thread_scratch_size(0))"
+    "m_policy.team_scratch_size(0) + 2 * sizeof(double), m_policy.thread_scratch_size(0) + sizeof(double))")
+
   # It fetches a scan's total on the null stream, which need not wait for the scan's own.
   wherry_edit("${cuda}/Kokkos_Cuda_Parallel.hpp" "DeepCopy<HostSpace, CudaSpace>(\n            &m_returnvalue,"
     "m_policy.space().fence(), DeepCopy<HostSpace, CudaSpace>(\n            &m_returnvalue,")
