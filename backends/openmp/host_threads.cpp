@@ -26,6 +26,8 @@ void run_on_host_threads(int workers, const std::function<void(int)>& work) {
   if (omp_get_thread_num() < workers) work(omp_get_thread_num());
 }
 
+void give_up_host_threads() { omp_set_max_active_levels(0); }
+
 bool in_thread_team() { return omp_get_level() > 0; }
 
 }  // namespace wherry::detail

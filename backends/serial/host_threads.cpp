@@ -31,6 +31,8 @@ void run_on_host_threads(int workers, const std::function<void(int)>& work) {
   for (std::thread& helper : helpers) helper.join();
 }
 
+void give_up_host_threads() {}
+
 bool in_thread_team() { return false; }
 
 }  // namespace wherry::detail

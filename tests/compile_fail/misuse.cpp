@@ -12,6 +12,13 @@ struct Nothing {
   KOKKOS_FUNCTION void operator()(int /*i*/) const {}
   KOKKOS_FUNCTION void operator()(int /*i*/, int& /*sum*/) const {}
 };
+struct ByValue {
+  KOKKOS_FUNCTION void operator()(int /*i*/, int /*sum*/) const {}
+};
+struct NarrowJoin {
+  KOKKOS_FUNCTION void operator()(int /*i*/, long& /*sum*/) const {}
+  KOKKOS_FUNCTION void join(int& /*to*/, const int& /*from*/) const {}
+};
 struct Pair {
   KOKKOS_FUNCTION std::tuple<int, int> operator()(int x) const { return {x, x}; }
 };
@@ -44,6 +51,10 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   wherry::in(v.data());
 #elif defined(TEMPORARY_RESULT)
   wherry::parallel_reduce("sum", 1, Nothing{}, 0);
+#elif defined(ACCUMULATOR_BY_VALUE)
+  wherry::parallel_reduce("sum", 1, ByValue{}, Kokkos::Sum<int>(v[0]));
+#elif defined(HOOKS_OF_ANOTHER_TYPE)
+  wherry::parallel_reduce("sum", 1, NarrowJoin{}, v[0]);
 #elif defined(NOT_A_POLICY)
   wherry::parallel_for("for", 1.5, Nothing{});
 #elif defined(BARE_SOURCE)

@@ -185,9 +185,38 @@ TEST_P(ResultTypes, AreRightForTeamsOfAnySize) {
   for (const int size : {1, 2, 3, 5, 24, 33, 48}) {
     if (size > 1 && space() != Space::cuda) break;
     for (const int league : {1, 7, 1000}) {
-      Index count = 0;
+      double count = 0;
       wherry::parallel_reduce(space(), "count", wherry::Teams{league, size}, CountMembers{}, count);
       EXPECT_EQ(count, league * size) << league << " teams of " << size;
     }
   }
+}
+
+struct LargestOfAnyType {
+  KOKKOS_FUNCTION void init(long long& largest) const { largest = -500; }
+  KOKKOS_FUNCTION void join(long long& to, const long long& from) const {
+    if (from > to) to = from;
+  }
+  template <class T>
+  KOKKOS_FUNCTION void operator()(Index i, T& largest, bool /*is_final*/ = false) const {
+    if (i - 105 > largest) largest = static_cast<T>(i - 105);
+  }
+};
+
+struct LargestWithoutConst {
+  KOKKOS_FUNCTION void init(int& largest) { largest = -500; }
+  KOKKOS_FUNCTION void join(int& to, int& from) {
+    if (from > to) to = from;
+  }
+  KOKKOS_FUNCTION void operator()(int i, int& largest, bool /*is_final*/) const {
+    if (i - 105 > largest) largest = i - 105;
+  }
+};
+
+TEST_P(ResultTypes, KeepHooksThatKokkosWouldOverlook) {
+  int found[3] = {};
+  wherry::parallel_reduce(space(), "largest", 100, LargestOfAnyType{}, found[0]);
+  wherry::parallel_scan(space(), "largest", 100, LargestOfAnyType{}, found[1]);
+  wherry::parallel_scan(space(), "largest", 100, LargestWithoutConst{}, found[2]);
+  EXPECT_EQ(std::vector<int>(found, found + 3), std::vector<int>(3, -6));
 }

@@ -48,6 +48,18 @@ TEST_P(AtTheLimit, AFillStreamsAfterTheLimitIsLowered) {
   EXPECT_TRUE(memory_of(array.get()) == std::vector<int>(count, 7));
 }
 
+TEST_P(AtTheLimit, AStreamThatWouldCrawlIsRefused) {
+  constexpr Index count = 1 << 20;
+  const wherry::Array<int*> array("array", counting(count));
+  wherry::set_device_memory_limit(4 * count + 16);
+  const auto shift = [&] {
+    wherry::deep_copy(space(), wherry::subview(array, std::pair<Index, Index>{1, count}),
+                      wherry::subview(array, std::pair<Index, Index>{0, count - 1}));
+  };
+  EXPECT_TRUE(throws<wherry::OutOfMemory>(shift, {"pieces of a stream"}));
+  EXPECT_TRUE(memory_of(array.get()) == counting(count));
+}
+
 TEST(ControlGroups, LimitTheHostsMemory) {
   namespace fs = std::filesystem;
   const fs::path root = fs::path(testing::TempDir()) / ("groups" + std::to_string(getpid()));

@@ -41,11 +41,11 @@ TEST(RegionIndex, FindsWhatAScanFinds) {
 }
 
 TEST(RegionIndex, LooksAtFewOfAMatrixsColumns) {
-  constexpr int columns = 2000;
+  constexpr std::int64_t columns = 2000;
   RegionIndex index;
   int looks = 0;
   for (int column = 0; column < columns; ++column) {
-    const Region region = doubles_at(column, 100, columns, 1);
+    const Region region = doubles_at(column, 100, (1 + column % 3) * columns, 1);
     EXPECT_EQ(index.find(region, [&](void* /*item*/) { return ++looks < 0; }), nullptr);
     index.add(region, &looks);
   }

@@ -96,3 +96,10 @@ TEST(DefaultArrays, AreFollowedByTheirCopiesAndAccessors) {
   table.resize(5);
   EXPECT_EQ(column.size(), 5);
 }
+
+TEST(ResizedArrays, MustStillHaveTheExtentsThatASnapshotsTypeStates) {
+  const Array<int**> a("a", 2, 3);
+  const Array<int* [3]> stated = a;
+  a.resize(2, 2);
+  EXPECT_TRUE(throws<wherry::ShapeError>([&] { return stated.get(); }, {"(2, 2)", "(*, 3)"}));
+}

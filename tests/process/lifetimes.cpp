@@ -98,6 +98,7 @@ bool use_data_in_a_child() {
         is_right = is_right && a.get()(megabyte) == before + 1;
       }
     }
+    if (!wherry::detail::is_built_in(Space::cuda)) Kokkos::finalize();  // a child has no GPU
     _exit(is_right ? 0 : 1);
   }
   int status = -1;
@@ -116,8 +117,14 @@ bool grow_an_array() {
     a.host_write()(0) += 1;
     most = std::max(most, address_space_in_use() - before);
   }
-  std::printf("took %ld MiB for an Array of 100\n", static_cast<long>(most / megabyte));
-  return most < 320 * megabyte;
+  while (a.size() > megabyte) {
+    a.resize(a.size() - a.size() / 4);
+    a.host_write()(0) += 1;
+  }
+  const std::int64_t left = address_space_in_use() - before;
+  std::printf("took %ld MiB for an Array of 100, and kept %ld\n",
+              static_cast<long>(most / megabyte), static_cast<long>(left / megabyte));
+  return most < 320 * megabyte && left < 120 * megabyte;
 }
 
 bool free_idle_buffers_for_others() {

@@ -19,7 +19,16 @@ struct TableSettings {
   const int* table;
 };
 
+struct OddSettings {
+  const int* unused;
+  union {
+    int offset;
+    float scale;
+  };
+};
+
 struct LookUp {
+  KOKKOS_FUNCTION int operator()(int /*i*/, OddSettings settings) const { return settings.offset; }
   KOKKOS_FUNCTION int operator()(int i, TableSpan table) const { return table.data()[i]; }
   KOKKOS_FUNCTION int operator()(int i, TableSettings settings) const {
     return settings.table != nullptr ? settings.table[i] : settings.offset;
@@ -47,6 +56,7 @@ TEST_P(PointingValues, AreRefusedWhereTheirMemoryIsOutOfReach) {
   check(TableSettings{"settings", 0, table.data()});
   const TableSettings no_table{"settings", 9, nullptr};
   EXPECT_EQ(wherry::map(space(), "look", LookUp{}, places, no_table).get()(0), 9);
+  EXPECT_EQ(wherry::map(space(), "look", LookUp{}, places, OddSettings{nullptr, {4}}).get()(0), 4);
 }
 
 TEST(PointingValuesPlaced, GoWhereTheirMemoryIs) {

@@ -1,7 +1,7 @@
 #include <array>
 #include <wherry/config.hpp>
 #include <wherry/diagnostics/error.hpp>
-#include <wherry/launch/detail/launch.hpp>
+#include <wherry/launch/detail/policy_checks.hpp>
 
 #include "memory/tracking/claims.hpp"
 #include "placement/placement.hpp"
@@ -38,6 +38,7 @@ Launch::Launch(const Label& label, const char* function) : workunit_{label, func
 Launch::~Launch() = default;
 
 void Launch::start(const Queue& queue, Work work) {
+  if (real_space_of(queue) == Space::openmp && is_forked_child()) refuse_openmp_here(*this);
   backend(side_of(queue.space)).enter(queue);
   try {
     for (int tries = 1; !try_to_start(queue, work); ++tries) {

@@ -34,6 +34,9 @@ class Buffer {
   void wait_for_writes() { block_->last_use.wait_for_writes(backend(block_->side)); }
   void wait_before(Touch touch) { block_->last_use.wait_before(backend(block_->side), touch); }
 
+  /// Says that its size is unlikely to be asked for again.
+  void note_outgrown() { block_->is_outgrown = true; }
+
   /// For memory that another library may still use after `Kokkos::finalize`.
   void keep_past_kokkos() { block_->outlives_kokkos = true; }
 

@@ -64,7 +64,7 @@ Block* Pool::take(std::string owner, std::int64_t bytes, const Queue& queue) {
   }
   if (block == nullptr) return nullptr;
   block->owner = std::move(owner);
-  block->outlives_kokkos = false;
+  block->is_outgrown = block->outlives_kokkos = false;
   used_bytes_ += block->bytes;
   most_used_bytes_ = std::max(most_used_bytes_, used_bytes_);
   return block;
@@ -123,7 +123,8 @@ void Pool::give_back(Block* block) noexcept {
     return;
   }
   used_bytes_ -= block->bytes;
-  if (block->bytes > idle_limit_) {
+  if (block->bytes > idle_limit_ ||
+      (block->is_outgrown && idle_bytes_ + block->bytes > always_kept_bytes)) {
     free_memory(*block);
     in_use_.erase(block->place);
     return;

@@ -19,6 +19,7 @@ struct Block {
   std::int64_t bytes;  // 0 for the user's memory
   LastUse last_use{};
   std::string owner{};
+  bool is_outgrown = false;
   bool outlives_kokkos = false;
   bool is_orphan = false;  // it was in use when the pool closed
   std::list<Block>::iterator place{};

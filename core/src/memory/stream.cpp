@@ -46,7 +46,8 @@ Stream::Stream(const Label& user, const Queue& queue, std::vector<Channel> chann
       throw;
     } catch (const OutOfMemory&) {
       const bool is_least = most_slots * wanted <= least_room(side_of(queue.space));
-      if (slot_count_ == 1 || (is_least && !is_last_resort)) throw;
+      const bool would_crawl = slot_bytes_ < 64 << 10 && piece_count() > 4096;
+      if (slot_count_ == 1 || (is_least && !is_last_resort) || would_crawl) throw;
     }
   }
   const auto address = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(buffer_->data()));

@@ -20,6 +20,9 @@ Pinning pinning_of_host_threads();
 /// the caller. It must not throw.
 void run_on_host_threads(int workers, const std::function<void(int)>& work);
 
+/// From here on, every OpenMP region of the process has one thread.
+void give_up_host_threads();
+
 /// Whether the calling thread is one of an OpenMP team.
 bool in_thread_team();
 

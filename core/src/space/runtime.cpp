@@ -34,7 +34,9 @@ namespace {
 bool has_forked = false;
 
 [[gnu::constructor]] void watch_for_forks() {
-  pthread_atfork(nullptr, nullptr, [] { has_forked = has_forked || kokkos_is_running(); });
+  pthread_atfork(nullptr, nullptr, [] {
+    has_forked = has_forked || (kokkos_is_running() && host_thread_count() > 1);
+  });
 }
 
 }  // namespace
@@ -65,6 +67,7 @@ void at_kokkos_finalize(Ending step, void (*hook)()) {
       if (const auto call = each.load()) call();
     }
     ++kokkos_run_count;
+    if (has_forked) give_up_host_threads();  // Kokkos's own ending would wait for them
   });
 }
 

@@ -16,6 +16,8 @@ auto get(const From& from, detail::Site site = detail::Site::here()) {
   const auto user = detail::Label::of_call("get", site);
   detail::require_host_code(user);
   const detail::SourceRef source = Traits::open(from);
+  // An Array may have been resized through a handle of another type.
+  detail::require_extents(*source, detail::Shape<typename Traits::data_type, Layout>::stated);
   if (source->shape().size() == 0 &&
       detail::DataTraits<typename Traits::data_type>::dynamic_rank == 0)
     return Snapshot();

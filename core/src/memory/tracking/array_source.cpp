@@ -38,7 +38,8 @@ class WholeArray final : public ArraySource {
   void locate(Claim& claim) const override {
     if (storage_ != nullptr && storage_->is_lost()) {
       throw Error("the values of " + name() +
-                  " ended with an earlier Kokkos::finalize. Make the Array anew.");
+                  " ended with an earlier Kokkos::finalize. Make the Array, or the solver that "
+                  "holds it, anew.");
     }
     claim.storage = storage_;
     claim.part.offset = 0;
@@ -67,6 +68,7 @@ class WholeArray final : public ArraySource {
   }
 
   void take(Contents&& contents) noexcept {
+    if (storage_ != nullptr) storage_->note_outgrown();
     storage_ = std::move(contents.storage);
     reshape(contents.shape);
     is_allocated_ = true;
@@ -224,7 +226,8 @@ SourceRef make_subview(const SourceRef& array, const Cut* given) {
 void resize_arrays(const SourceRef* arrays, int count, const std::int64_t* extents) {
   const Label user = Label::of_call("resize");
   // The first resize does what a constructor does, and so needs no Kokkos.
-  const bool has_values = arrays[0]->is_allocated();
+  const bool has_values = std::any_of(arrays, arrays + count,
+                                      [](const SourceRef& each) { return each->is_allocated(); });
   if (has_values) require_host_code(user);
   std::vector<WholeArray*> changing;
   for (const SourceRef* array = arrays; array != arrays + count; ++array) {

@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::int64_t beyond_all = std::numeric_limits<std::int64_t>::max();
 
+constexpr std::int64_t most_phases = 64;
+
 struct Runs {
   std::int64_t begin;
   std::int64_t period = 0;
@@ -69,16 +71,19 @@ void* RegionIndex::find(const Region& region, const std::function<bool(void*)>& 
                                                         : Key{group.level + 1, 0, 0, 0, 0});
       continue;
     }
-    // If the region's runs have one phase in the group's period, only near phases can meet them.
+    // Where the region's runs have few phases in the group's period, only near ones can meet them.
     const std::int64_t period = group.period;
-    std::int64_t first = 0;
-    std::int64_t last = beyond_all;
-    if (period > 0 && runs.period % period == 0 && runs.width + group.width <= period) {
-      first = (runs.begin % period + period - group.width + 1) % period;
-      last = (runs.begin + runs.width - 1) % period;
+    const std::int64_t step = std::gcd(period, runs.period);
+    const bool has_few_phases =
+        period > 0 && period / step <= most_phases && runs.width + group.width <= step;
+    void* found = has_few_phases ? nullptr : among_phases(group, 0, beyond_all);
+    for (std::int64_t shift = 0; has_few_phases && found == nullptr && shift < period;
+         shift += step) {
+      const std::int64_t first = (runs.begin + shift + period - group.width + 1) % period;
+      const std::int64_t last = (runs.begin + shift + runs.width - 1) % period;
+      found = among_phases(group, first, first <= last ? last : beyond_all);
+      if (found == nullptr && first > last) found = among_phases(group, 0, last);
     }
-    void* found = among_phases(group, first, first <= last ? last : beyond_all);
-    if (found == nullptr && first > last) found = among_phases(group, 0, last);
     if (found != nullptr) return found;
     group.phase = beyond_all;
     next = items_.upper_bound(group);

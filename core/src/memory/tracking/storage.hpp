@@ -91,6 +91,13 @@ class Storage : public std::enable_shared_from_this<Storage> {
   /// New storage in which each index that both shapes have keeps its value and its sides.
   std::shared_ptr<Storage> resized(const Source& like, const Region& shape, const Label& user);
 
+  /// Says that a resize has replaced it.
+  void note_outgrown() noexcept {
+    for (Buffer& each : replicas_) {
+      if (each) each.note_outgrown();
+    }
+  }
+
   std::size_t patch_count();
 
   Leaning leaning;

@@ -2,6 +2,7 @@
 
 // Finds the type that a functor accumulates, which need not be that of its result.
 
+#include <complex>
 #include <tuple>
 #include <wherry/launch/detail/functor_hooks.hpp>
 
@@ -83,6 +84,8 @@ struct Overload<void> {
 template <class F, class Tag>
 using JoinValue = std::remove_cv_t<decltype(Overload<Tag>::hook(&F::join))>;
 template <class F, class Tag>
+using InitValue = std::remove_cv_t<decltype(Overload<Tag>::hook(&F::init))>;
+template <class F, class Tag>
 using FinalValue = std::remove_cv_t<decltype(Overload<Tag>::hook(&F::final))>;
 template <class F, class Tag>
 using ScanValue = decltype(Overload<Tag>::scan(&F::operator()));
@@ -95,6 +98,14 @@ template <class F, class Tag, class... Before, class Value, class... After>
 struct Takes<F, Tag, Types<Before...>, Value, After...>
     : std::bool_constant<is_callable<F, Tag, Before..., Accumulator<Value>, After...>> {};
 
+template <class T, class Fallback>
+using OrElse = std::conditional_t<std::is_void_v<T>, Fallback, T>;
+
+/// The type that a functor's hooks take, or void.
+template <class F, class Tag>
+using HookValue = OrElse<OrVoid<JoinValue, F, Tag>,
+                         OrElse<OrVoid<InitValue, F, Tag>, OrVoid<FinalValue, F, Tag>>>;
+
 template <class T>
 struct Found {
   using type = T;
@@ -103,9 +114,10 @@ struct Found {
 template <class F, class Tag, class Indices, class... After>
 struct ValueSearch {
   struct Unrelated {};
-  using Numbers =
-      Types<bool, char, signed char, unsigned char, short, unsigned short, int, unsigned, long,
-            unsigned long, long long, unsigned long long, float, double>;
+  using Numbers = Types<bool, char, signed char, unsigned char, short, unsigned short, int,
+                        unsigned, long, unsigned long, long long, unsigned long long, float, double,
+                        long double, std::complex<float>, std::complex<double>,
+                        Kokkos::complex<float>, Kokkos::complex<double>>;
 
   template <class Next, class... Rest>
   static auto first_taken(Types<Next, Rest...> /*candidates*/) {
@@ -119,14 +131,20 @@ struct ValueSearch {
     }
   }
 
+  struct IsTemplate : Takes<F, Tag, Indices, Unrelated, After...> {};
+
   template <class Result>
   static auto among_overloads() {
-    using Named =
-        decltype(first_taken(Types<Result, OrVoid<JoinValue, F, Tag>, OrVoid<FinalValue, F, Tag>,
-                                   OrVoid<ScanValue, F, Tag>>{}));
+    // A template would take the result's type too, and then miss its own hooks.
+    using Hooked = HookValue<F, Tag>;
+    constexpr bool goes_by_hooks =
+        std::conjunction_v<std::negation<std::is_same<Hooked, Result>>,
+                           std::is_constructible<Result, Hooked>, IsTemplate>;
+    using Named = decltype(first_taken(Types<std::conditional_t<goes_by_hooks, void, Result>,
+                                             Hooked, OrVoid<ScanValue, F, Tag>>{}));
     if constexpr (!std::is_void_v<typename Named::type>) {
       return Named{};
-    } else if constexpr (Takes<F, Tag, Indices, Unrelated, After...>::value) {
+    } else if constexpr (IsTemplate::value) {
       return Found<void>{};  // a template takes any number too
     } else {
       return first_taken(Numbers{});
@@ -135,18 +153,21 @@ struct ValueSearch {
 
   template <class Result>
   static auto find() {
+    using Taken = typename ParameterValue<F, sizeof...(After)>::type;
+    using Hooked = HookValue<F, Tag>;
+    static_assert(
+        !std::is_arithmetic_v<Taken> || !std::is_arithmetic_v<Hooked> ||
+            std::is_same_v<Taken, Hooked>,
+        "wherry: a functor's join, init and final must take the type that it accumulates");
     if constexpr (is_valid<DeclaredValue, F>) {
       return Found<DeclaredValue<F>>{};
     } else if constexpr (is_valid<CallParameters, F>) {
-      return Found<typename ParameterValue<F, sizeof...(After)>::type>{};
+      return Found<Taken>{};
     } else {
       return among_overloads<Result>();
     }
   }
 };
-
-template <class T, class Fallback>
-using OrElse = std::conditional_t<std::is_void_v<T>, Fallback, T>;
 
 /// What a functor accumulates, as `T` or `T[]`, when it is called with `Indices` and then `After`.
 /// Where it does not tell, that is `Result`, which is void for a launch without one.

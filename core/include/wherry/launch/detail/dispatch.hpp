@@ -102,8 +102,7 @@ void dispatch_on(Launch& launch, Space space, const Exec& exec, const Policy& po
       !Pattern::combines_values && !Traits::is_teams && !has_league<Policy>;
   if constexpr (ExecutionTraits<Exec>::space == Space::openmp) {
     constexpr bool falls_back_by_itself = compat::openmp_is_tied_to_one_thread && is_plain_loop;
-    if (is_forked_child() || (!falls_back_by_itself && compat::openmp_is_out_of_reach<Exec>()))
-      refuse_openmp_here(launch);
+    if (!falls_back_by_itself && compat::openmp_is_out_of_reach<Exec>()) refuse_openmp_here(launch);
   }
   const bool has_work = Traits::has_work(launch.label(), policy);
   Traits::check_fit(launch, space, exec, policy, bound);

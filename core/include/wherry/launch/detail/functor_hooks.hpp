@@ -27,11 +27,11 @@ template <class F, class... Args>
 inline constexpr bool is_callable<F, void, Args...> = std::is_invocable_v<const F&, Args...>;
 
 template <class F, class... Args>
-using InitCall = decltype(std::declval<const F&>().init(std::declval<Args>()...));
+using InitCall = decltype(std::declval<F&>().init(std::declval<Args>()...));
 template <class F, class... Args>
-using JoinCall = decltype(std::declval<const F&>().join(std::declval<Args>()...));
+using JoinCall = decltype(std::declval<F&>().join(std::declval<Args>()...));
 template <class F, class... Args>
-using FinalCall = decltype(std::declval<const F&>().final(std::declval<Args>()...));
+using FinalCall = decltype(std::declval<F&>().final(std::declval<Args>()...));
 
 /// As in Kokkos, a tagged launch sees only the hooks that take its tag.
 template <template <class...> class Hook, class F, class Tag, class... Args>
@@ -50,9 +50,21 @@ struct Hooks {
   using From = Accumulator<const Value>;
   using Element = std::remove_extent_t<Value>;
 
+  /// Where `join` lacks its `const`, the hooks are called all the same, since adding would be
+  /// wrong.
   template <class Owner>
-  static constexpr bool has_init_or_final =
-      has_hook<InitCall, Owner, Tag, To> || has_hook<FinalCall, Owner, Tag, To>;
+  using Callee = std::conditional_t<has_hook<JoinCall, Owner, Tag, To, To> &&
+                                        !has_hook<JoinCall, const Owner, Tag, To, To>,
+                                    Owner, const Owner>;
+
+  template <class Owner>
+  static constexpr bool has_init = has_hook<InitCall, Callee<Owner>, Tag, To>;
+  template <class Owner>
+  static constexpr bool has_join = has_hook<JoinCall, Callee<Owner>, Tag, To, To>;
+  template <class Owner>
+  static constexpr bool has_final = has_hook<FinalCall, Callee<Owner>, Tag, To>;
+  template <class Owner>
+  static constexpr bool has_init_or_final = has_init<Owner> || has_final<Owner>;
 
   template <class Owner>
   KOKKOS_FORCEINLINE_FUNCTION static int count([[maybe_unused]] const Owner& owner) {
@@ -65,37 +77,40 @@ struct Hooks {
 
   template <class Owner>
   KOKKOS_FORCEINLINE_FUNCTION static void init(const Owner& owner, To value) {
-    constexpr bool has_init = has_hook<InitCall, Owner, Tag, To>;
-    if constexpr (!has_init || !std::is_trivially_default_constructible_v<Element>) {
+    if constexpr (!has_init<Owner> || !std::is_trivially_default_constructible_v<Element>) {
       for (int i = 0; i < count(owner); ++i) ::new (static_cast<void*>(first(value) + i)) Element();
     }
-    if constexpr (has_init && std::is_void_v<Tag>) {
-      owner.init(value);
-    } else if constexpr (has_init) {
-      owner.init(Tag{}, value);
+    if constexpr (has_init<Owner> && std::is_void_v<Tag>) {
+      callee(owner).init(value);
+    } else if constexpr (has_init<Owner>) {
+      callee(owner).init(Tag{}, value);
     }
   }
 
   template <class Owner>
   KOKKOS_FORCEINLINE_FUNCTION static void join(const Owner& owner, To to, From from) {
-    if constexpr (!has_hook<JoinCall, Owner, Tag, To, To>) {
+    if constexpr (!has_join<Owner>) {
       for (int i = 0; i < count(owner); ++i) first(to)[i] += first(from)[i];
     } else if constexpr (std::is_void_v<Tag>) {
-      owner.join(to, from);
+      callee(owner).join(to, const_cast<To>(from));
     } else {
-      owner.join(Tag{}, to, from);
+      callee(owner).join(Tag{}, to, const_cast<To>(from));
     }
   }
 
   template <class Owner>
   KOKKOS_FORCEINLINE_FUNCTION static void final([[maybe_unused]] const Owner& owner,
                                                 [[maybe_unused]] To value) {
-    constexpr bool has_final = has_hook<FinalCall, Owner, Tag, To>;
-    if constexpr (has_final && std::is_void_v<Tag>) {
-      owner.final(value);
-    } else if constexpr (has_final) {
-      owner.final(Tag{}, value);
+    if constexpr (has_final<Owner> && std::is_void_v<Tag>) {
+      callee(owner).final(value);
+    } else if constexpr (has_final<Owner>) {
+      callee(owner).final(Tag{}, value);
     }
+  }
+
+  template <class Owner>
+  KOKKOS_FORCEINLINE_FUNCTION static Callee<Owner>& callee(const Owner& owner) {
+    return const_cast<Callee<Owner>&>(owner);
   }
 
   template <class Given>

@@ -65,7 +65,6 @@ void require_scratch(const Launch& launch, Space space, const Exec& exec, const 
 
 struct OwnPolicy {
   using fixed_exec = void;
-  using indices = void;  // unknown, as for a team's member
   static constexpr bool is_teams = false;
   static constexpr bool is_box = false;
 
@@ -143,6 +142,7 @@ struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
 template <class Tag>
 struct PolicyTraits<TaggedTeams<Tag>> : OwnPolicy {
   using tag = Tag;
+  using indices = Types<const typename Kokkos::TeamPolicy<PlainHostExec>::member_type&>;
   static constexpr bool is_teams = true;
   template <class Exec>
   using Policy = typename WithProperties<Kokkos::TeamPolicy, Tag, Exec>::type;
@@ -255,6 +255,8 @@ template <class Policy>
 auto indices_of(const Policy& policy, int /*preferred*/) -> Types<decltype(policy.begin())>;
 template <class Policy, class = decltype(std::declval<Policy>().m_lower)>
 IndexTypes<Policy::rank> indices_of(const Policy& /*policy*/, int /*preferred*/);
+template <class Policy, std::enable_if_t<has_league<Policy>, int> = 0>
+Types<const typename Policy::member_type&> indices_of(const Policy& /*policy*/, int /*preferred*/);
 template <class Policy>
 void indices_of(const Policy& /*policy*/, long /*fallback*/);
 

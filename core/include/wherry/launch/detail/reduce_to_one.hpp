@@ -104,6 +104,7 @@ struct ReducePattern : CombiningPattern<std::is_void_v<Result> ? 0 : 1> {
 template <class Functor, class Policy, class... Result>
 auto rule_for([[maybe_unused]] bool has_terms, [[maybe_unused]] const Result&... result) {
   if constexpr ((is_reducer<Result> || ...)) {
+    static_cast<void>(ParameterValue<Functor, 0>{});  // which refuses one that is taken by value
     return ByReducer<decltype(order_free(result, true))...>{order_free(result, has_terms)...};
   } else {
     return typename FunctorRule<Functor, Policy, OnlyOrVoid<Result...>>::type{};

@@ -45,11 +45,11 @@ struct SeveralPattern : CombiningPattern<sizeof...(Results)> {
 /// The reducer for a result that has `after` others behind it.
 template <class Functor, std::size_t after, class Result>
 auto reducer_among_several([[maybe_unused]] const Result& result, [[maybe_unused]] bool has_terms) {
+  using Taken [[maybe_unused]] = typename ParameterValue<Functor, after>::type;
   if constexpr (is_reducer<Result>) {
     return order_free(result, has_terms);
   } else {
-    using Value =
-        OrElse<typename ParameterValue<Functor, after>::type, Element<ResultElement<Result>>>;
+    using Value = OrElse<Taken, Element<ResultElement<Result>>>;
     static_assert(!std::is_array_v<Value>,
                   "wherry::parallel_reduce: an array must be the only result");
     return Adding<Value>{};

@@ -17,37 +17,48 @@ using DataHandle = decltype(static_cast<const void*>(std::declval<const T&>().da
 template <class T>
 using BeginPointer = decltype(static_cast<const void*>(std::declval<const T&>().begin()));
 template <class T>
+using PointerLike = decltype(static_cast<const void*>(std::declval<const T&>().operator->()),
+                             std::declval<typename T::iterator_category>());
+template <class T>
 using ReferredTo = decltype(static_cast<const void*>(&std::declval<const T&>().get()),
                             std::declval<typename T::type*>());
 
-/// The address that a pointer or a view holds. A pointer to `char` or `void` is mostly a name or a
-/// handle, which no kernel follows.
+/// The address that a pointer or a view holds.
 template <class T>
 auto address_in([[maybe_unused]] const T& value) {
   if constexpr (std::is_pointer_v<T>) {
-    using Target = std::remove_const_t<std::remove_pointer_t<T>>;
-    if constexpr (std::is_object_v<Target> && !std::is_same_v<Target, char>) return value;
+    return value;
   } else if constexpr (is_valid<DataPointer, T>) {
     return value.data();
   } else if constexpr (is_valid<DataHandle, T>) {
     return value.data_handle();
   } else if constexpr (is_valid<BeginPointer, T>) {
     return value.begin();
+  } else if constexpr (is_valid<PointerLike, T>) {
+    return value.operator->();
   } else if constexpr (is_valid<ReferredTo, T>) {
     return &value.get();
   }
 }
 
+/// An address of `char` or `void` is mostly a name or a handle, which no kernel follows.
 struct Pointing {
-  template <class T>
+  template <class T, class Address = decltype(address_in(std::declval<const T&>()))>
   static constexpr bool includes =
-      std::is_convertible_v<decltype(address_in(std::declval<const T&>())), const void*>;
+      std::is_convertible_v<Address, const void*> && !std::is_convertible_v<Address, const char*> &&
+      !std::is_void_v<std::remove_pointer_t<Address>>;
 };
 
-/// Asked first, since not every struct can be taken apart.
+struct Unions {
+  template <class T>
+  static constexpr bool includes = std::is_union_v<T>;
+};
+
+/// Asked first, since not every struct can be taken apart: one with an unnamed union cannot.
 template <class T>
 constexpr bool may_have_pointing_fields() {
-  if constexpr (std::is_aggregate_v<T> && !Holds<T, Pointing>::from()) {
+  if constexpr (std::is_aggregate_v<T> &&
+                (!Holds<T, Pointing>::from() || Holds<T, Unions>::from())) {
     return false;
   } else {
     return Fields<T>::is_record;
