@@ -108,7 +108,6 @@ struct BuiltIn<Kind<T, Place, Space>,
   using Value = typename Reducer::value_type;
   static constexpr bool is_known = true;
   static constexpr bool has_both_ends = std::is_same_v<Reducer, Kokkos::MinMaxLoc<T, Place, Space>>;
-  static constexpr bool is_extreme = true;
 
   static Value start(bool has_terms) {
     Value value{};
@@ -151,13 +150,6 @@ inline constexpr bool is_built_in_reducer = false;
 template <class Reducer>
 inline constexpr bool is_built_in_reducer<OrderFree<Reducer>> = true;
 
-/// Whether a term may stand for a partial result. An extreme passes over a NaN that is joined to
-/// it, but would keep one that it began with.
-template <class Reducer>
-inline constexpr bool starts_from_any_term = true;
-template <class Reducer>
-inline constexpr bool starts_from_any_term<OrderFree<Reducer>> = !BuiltIn<Reducer>::is_extreme;
-
 /// With no terms, the result is the reducer's own identity.
 template <class Reducer>
 auto order_free(const Reducer& reducer, [[maybe_unused]] bool has_terms) {
@@ -189,23 +181,6 @@ struct Combined<Items<std::index_sequence<I...>, Reducers...>> {
   }
   void finish(value_type& value) const {
     (HooksOf<Reducers>::final(item<I>(reducers), item<I>(value)), ...);
-  }
-
-  /// The partial result that has just these terms.
-  KOKKOS_FORCEINLINE_FUNCTION value_type of_terms(value_type terms) const {
-    (begin_with(item<I>(reducers), item<I>(terms)), ...);
-    return terms;
-  }
-
- private:
-  template <class Reducer, class Value>
-  KOKKOS_FORCEINLINE_FUNCTION static void begin_with([[maybe_unused]] const Reducer& reducer,
-                                                     [[maybe_unused]] Value& term) {
-    if constexpr (!starts_from_any_term<Reducer>) {
-      Value partial = reducer.start;
-      reducer.join(partial, term);
-      term = partial;
-    }
   }
 };
 

@@ -87,20 +87,15 @@ struct ReduceKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>, R
       template <int width, class... Packets>
       KOKKOS_FORCEINLINE_FUNCTION void packets(const Place<rank>& /*place*/, int /*lane*/,
                                                const Packets&... inputs) {
-        kernel.reducer.join(value, joined<0, width>(inputs...));
+        join_from<0, width>(inputs...);
       }
 
-      /// As a tree, so that the joins need not wait for each other.
-      template <int first, int count, class... Packets>
-      KOKKOS_FORCEINLINE_FUNCTION Value joined(const Packets&... inputs) const {
-        if constexpr (count == 1) {
-          return terms_like<Call>(value, kernel.f, inputs.template get<first>()...);
-        } else {
-          Value low = joined<first, count / 2>(inputs...);
-          if constexpr (count == 2) low = kernel.reducer.of_terms(low);
-          kernel.reducer.join(low, joined<first + count / 2, count / 2>(inputs...));
-          return low;
-        }
+      /// One by one: an extreme passes over a NaN that is joined to it, but a tree would keep one.
+      template <int next, int width, class... Packets>
+      KOKKOS_FORCEINLINE_FUNCTION void join_from(const Packets&... inputs) {
+        kernel.reducer.join(value,
+                            terms_like<Call>(value, kernel.f, inputs.template get<next>()...));
+        if constexpr (next + 1 < width) join_from<next + 1, width>(inputs...);
       }
     };
 
