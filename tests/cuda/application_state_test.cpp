@@ -26,13 +26,7 @@ TEST_F(ApplicationState, APendingErrorStays) {
 }
 
 TEST_F(ApplicationState, ThePerThreadStreamCarriesLargeData) {
-  const Kokkos::Cuda exec(cudaStreamPerThread);
-  std::vector<int> v = counting(16 << 20);
-  std::vector<int> expected = v;
-  for (int& each : expected) each *= 8;
-  for (int round = 0; round < 3; ++round)
-    wherry::parallel_for(exec, "twice", v.size(), Double<>{v});
-  EXPECT_TRUE(v == expected);
+  expect_large_data_to_arrive(Kokkos::Cuda(cudaStreamPerThread));
 }
 
 struct SlowScan {

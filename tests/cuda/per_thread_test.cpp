@@ -4,13 +4,7 @@
 #include "cuda/slow.hpp"
 #include "support/threads.hpp"
 
-TEST(PerThreadDefaultStream, CarriesLargeData) {
-  std::vector<int> v = counting(16 << 20);
-  std::vector<int> expected = v;
-  for (int& each : expected) each *= 8;
-  for (int round = 0; round < 3; ++round) twice(Space::cuda, v);
-  EXPECT_TRUE(v == expected);
-}
+TEST(PerThreadDefaultStream, CarriesLargeData) { expect_large_data_to_arrive(Space::cuda); }
 
 TEST(PerThreadDefaultStream, IsOrderedWithThatOfOtherThreads) {
   const wherry::Array<int*> a("a", 1);
