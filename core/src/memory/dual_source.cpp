@@ -1,3 +1,4 @@
+#include <mutex>
 #include <wherry/memory/detail/dual_source.hpp>
 
 #include "memory/recorded_copy.hpp"
@@ -5,6 +6,12 @@
 #include "space/backend.hpp"
 
 namespace wherry::detail {
+namespace {
+
+/// Placement reads the flags without a claim, and all parts of a DualView share them.
+std::mutex flags_mutex;
+
+}  // namespace
 
 DualSource::DualSource(const Region& host, std::size_t host_allocation, const Region& device,
                        std::size_t device_allocation)
@@ -32,13 +39,16 @@ void DualSource::sync_tail(bool device, const Queue& queue) const {
 }
 
 bool DualSource::is_current_on(Side side) const {
+  const std::lock_guard lock(flags_mutex);
   const bool device = uses_device_half(side);
   return reaches(side, half(device).memory) && !needs_sync(device);
 }
 
 const Region& DualSource::acquire(const Queue& queue, const Label& user, bool needs_values) {
+  std::unique_lock lock(flags_mutex);
   const bool device = uses_device_half(side_of(queue.space));
   if (needs_sync(device) && device_.size() > 0) {
+    lock.unlock();
     const Refreshing refreshing;
     backend(Side::device).wait_for_other_queues();  // its flags do not say which one wrote it
     sync_tail(device, queue);
@@ -49,6 +59,7 @@ const Region& DualSource::acquire(const Queue& queue, const Label& user, bool ne
                      "the DualView was marked as modified on " + place});
       // Its flags cannot say that a copy is still under way, and other streams go by them.
       backend(side_of(queue.space)).wait(queue);
+      lock.lock();
       mark_synced();
     }
   }
@@ -57,6 +68,7 @@ const Region& DualSource::acquire(const Queue& queue, const Label& user, bool ne
 
 /// Marking before the write keeps other parts of the DualView on the same half meanwhile.
 void DualSource::record(const Queue& queue, Written written) {
+  const std::lock_guard lock(flags_mutex);
   const bool device = uses_device_half(side_of(queue.space));
   if (written == Written::nothing || device_.size() == 0) return;
   if (written != Written::all && needs_sync(device)) return;
