@@ -81,8 +81,8 @@ bool Binding::bind(const Queue& queue, Work work) {
   publishes_slots_ = uses_slots && is_in_place;
   const bool has_borrowed_data = publishes_slots_ || result_count_ > 0;
   is_published_ = has_borrowed_data && !any_is_lending() && try_to_publish(*this);
-  needs_lease_ = !is_in_place || !is_published_;
-  is_plain_ = !uses_slots || (is_plain && !needs_lease_);
+  needs_lease_ = uses_slots && !(is_in_place && is_published_);
+  is_plain_ = work == Work::nothing || (is_plain && !needs_lease_);
 
   const bool claims_results = result_count_ > 0 && !is_published_;
   bool is_ready = !claims_results || try_to_claim_results();

@@ -57,6 +57,8 @@ class ReductionKernel {
 
  public:
   using value_type = Carried<Value>;
+  using reducer = std::conditional_t<compat::ignores_tagged_init && !std::is_same_v<Tag, NoTag>,
+                                     ReductionKernel, void>;
 
  private:
   using To = Accumulator<value_type>;

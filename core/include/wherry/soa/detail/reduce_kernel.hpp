@@ -44,7 +44,7 @@ struct ByLane<Call, F, Reducer, Items<std::index_sequence<I...>, Ts...>> {
 };
 
 template <class Call, class F, std::size_t... I, class... Ts, class... Inputs>
-KOKKOS_FORCEINLINE_FUNCTION List<Ts...> terms_like(
+KOKKOS_FORCEINLINE_FUNCTION auto terms_like(
     const Items<std::index_sequence<I...>, Ts...>& /*values*/, const F& f,
     const Inputs&... inputs) {
   return Call::template results<Ts...>(f, inputs...);

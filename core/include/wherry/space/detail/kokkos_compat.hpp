@@ -48,6 +48,9 @@ constexpr bool is_device_pass = false;
 /// Old Kokkos sees only a `join` that takes volatile references, and silently adds without one.
 inline constexpr bool needs_volatile_join = KOKKOS_VERSION < 30700;
 
+/// Kokkos 5.2 silently ignores `init` under a tag, unless the functor calls itself a reducer.
+inline constexpr bool ignores_tagged_init = KOKKOS_VERSION >= 50000;
+
 /// Kokkos, unless edited, needs a whole warp in each block of a reduction.
 inline constexpr int least_reducing_threads = config::kokkos_is_embedded ? 1 : 32;
 
