@@ -20,6 +20,7 @@ EXTRA_FLAGS = ("-idirafter", GCC_HEADERS, "-Wno-deprecated-declarations")
 NOT_FOR_CLANG = (
     *("-arch=", "-expt-", "--expt-", "-Wext-lambda", "-Xc", "--diag_suppress", "-ftls-"),
     *("-Ofc=", "-fno-unswitch-loops", "-fno-split-loops", "-fno-tree-loop-vectorize"),
+    *("--default-stream", "per-thread"),
 )
 AS_CUDA = [
     *("-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib", "-Wno-unknown-cuda-version"),

@@ -2,6 +2,8 @@
 
 #include "support/kernels.hpp"
 
+// NOLINTBEGIN(readability-convert-member-functions-to-static): hooks as users write them
+
 TEST_ON_EACH_SPACE(ResultTypes);
 
 struct ScanThrees {
@@ -220,3 +222,5 @@ TEST_P(ResultTypes, KeepHooksThatKokkosWouldOverlook) {
   wherry::parallel_scan(space(), "largest", 100, LargestWithoutConst{}, found[2]);
   EXPECT_EQ(std::vector<int>(found, found + 3), std::vector<int>(3, -6));
 }
+
+// NOLINTEND(readability-convert-member-functions-to-static)

@@ -132,13 +132,14 @@ bool free_idle_buffers_for_others() {
   warm_up();
   const Array<int*> a("a", 15 * megabyte);
   a.host_write()(0) = 7;
-  for (const Space space : {wherry::available_spaces().front(), Space::emulated}) {
+  const auto gets_past_an_idle_buffer_on = [&](Space space) {
+    allow_only(1000 * megabyte);
     Array<int*>("idle", 25 * megabyte).prefetch(space);
     allow_only(20 * megabyte);
-    if (a.get()(0) != 7) return false;
-    allow_only(1000 * megabyte);
-  }
-  return true;
+    return a.get()(0) == 7;
+  };
+  return gets_past_an_idle_buffer_on(wherry::available_spaces().front()) &&
+         gets_past_an_idle_buffer_on(Space::emulated);
 }
 
 bool run_out_in_the_checks() {
