@@ -103,8 +103,16 @@ TEST_P(ResultTypes, LeaveTheTailOfALongerOne) {
   EXPECT_EQ(memory_of(packed), (std::vector{0, 0, 0, 3, 4}));
 }
 
+namespace {
+/// Only the embedded Kokkos reduces rightly in blocks of less than a warp.
+bool takes_large_values(Space space) {
+  return space != Space::cuda || wherry::detail::config::kokkos_is_embedded;
+}
+}  // namespace
+
 TEST_P(ResultTypes, MayBeLongArrays) {
-  for (const int length : {100, 256, 1000, 2000}) {
+  for (const int length : {100, 180, 256, 1000, 2000}) {
+    if (length > 180 && !takes_large_values(space())) break;
     std::vector<double> counts(length);
     wherry::parallel_reduce(space(), "count", 50 * length, CountRemainders<double>{length},
                             counts.data());
@@ -145,7 +153,7 @@ TEST_P(ResultTypes, MayBeLargeStructs) {
     EXPECT_EQ(std::count(bins.counts, bins.counts + length, 300), length);
   };
   check(FillBins<20>{}, Bins<20>{}, 20);
-  check(FillBins<300>{}, Bins<300>{}, 300);
+  if (takes_large_values(space())) check(FillBins<300>{}, Bins<300>{}, 300);
 }
 
 struct SmallTypes {
