@@ -57,12 +57,15 @@ class Chunks {
 /// One worker's two slots.
 struct Lane {
   std::byte* memory = nullptr;
-  std::array<Event, 2> crossed{};  // passes when the slot's last chunk has crossed the link
-  int turn = 0;
+  std::array<Event, 2> crossed{};     // passes when the slot's last chunk has crossed the link
+  std::array<bool, 2> is_crossing{};  // as far as is known, which spares asking the driver
+  int last_turn = 0;
 
   std::byte* slot(int which) const { return memory + which * slot_bytes; }
-  void wait_for(int which, Backend& device) const {
-    if (crossed[which] != nullptr) device.wait_for(crossed[which]);
+  int next_turn() const { return is_crossing[0] && (!is_crossing[1] || last_turn == 0) ? 1 : 0; }
+  void wait_for(int which, Backend& device) {
+    if (is_crossing[which]) device.wait_for(crossed[which]);
+    is_crossing[which] = false;
   }
 };
 
@@ -164,13 +167,15 @@ void cross(Lane& lane, int turn, StridedCopy copy, const Chunk& chunk, PackedEnd
   const DriverTurn in_driver(queue);
   device.transfer(copy, chunk.begin, chunk.end, slot_is, queue);
   device.record(lane.crossed[turn], queue);
+  lane.is_crossing[turn] = true;
+  lane.last_turn = turn;
 }
 
 void upload_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend& device,
                  const Queue& queue) {
   StridedCopy pack = crossing.on_host;
   while (const auto chunk = chunks.next()) {
-    const int turn = lane.turn ^= 1;
+    const int turn = lane.next_turn();
     lane.wait_for(turn, device);
     pack.to = lane.slot(turn);
     copy_part_on_host(pack, chunk->begin, chunk->end, PackedEnd::to);
@@ -190,8 +195,8 @@ void download_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend
   };
 
   StridedCopy unpack = crossing.on_host;
-  auto arriving = request(0);
-  for (int turn = 0; arriving; turn ^= 1) {
+  int turn = lane.next_turn();
+  for (auto arriving = request(turn); arriving; turn ^= 1) {
     const auto following = request(turn ^ 1);
     lane.wait_for(turn, device);
     unpack.from = lane.slot(turn);
