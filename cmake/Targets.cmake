@@ -7,6 +7,18 @@ function(wherry_enable_warnings target)
   endif()
 endfunction()
 
+# wherry_add_sources(target folder files...)
+function(wherry_add_sources target folder)
+  list(TRANSFORM ARGN PREPEND "${folder}/")
+  target_sources(${target} PRIVATE ${ARGN})
+endfunction()
+
+# Gives a target the core's headers, the private ones too, without the flags that Kokkos brings.
+function(wherry_use_core_headers target)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/core/src" "${PROJECT_SOURCE_DIR}/core/include"
+    "${PROJECT_BINARY_DIR}/core/include")
+endfunction()
+
 # For each target that is installed: Kokkos's messages and Wherry's hold the paths of their sources.
 function(wherry_shorten_paths target)
   target_compile_options(${target} PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=wherry/")

@@ -33,7 +33,7 @@ def broken_links(page: Path) -> Iterator[str]:
 
 
 def unlisted_settings() -> Iterator[str]:
-    patterns = ["CMakeLists.txt", "cmake/**/*.cmake", "core/src/**/*.cpp", "perf/**/*"]
+    patterns = ["CMakeLists.txt", "cmake/**/*.cmake", "co*/**/*.cpp", "perf/**/*"]
     files = [file for pattern in patterns for file in ROOT.glob(pattern) if file.is_file()]
     texts = [file.read_text(errors="replace") for file in [*files, ROOT / "tests/CMakeLists.txt"]]
     api = (ROOT / "docs/api.md").read_text()

@@ -4,8 +4,8 @@
 
 #include "cuda/streams.hpp"
 #include "cuda/strided_kernel.hpp"
-#include "space/backend.hpp"
-#include "space/runtime.hpp"
+#include "device/backend.hpp"
+#include "device/runtime.hpp"
 
 namespace wherry::detail {
 namespace {

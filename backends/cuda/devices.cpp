@@ -1,4 +1,4 @@
-#include "space/devices.hpp"
+#include "device/devices.hpp"
 
 #include <cuda_runtime_api.h>
 

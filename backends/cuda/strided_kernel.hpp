@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "space/strided_copy.hpp"
+#include "device/strided_copy.hpp"
 
 namespace wherry::detail {
 

@@ -3,8 +3,8 @@
 #include <Kokkos_Core.hpp>
 #include <atomic>
 
-#include "space/host_memory.hpp"
-#include "space/host_threads.hpp"
+#include "device/host_memory.hpp"
+#include "device/host_threads.hpp"
 
 namespace wherry::detail {
 namespace {

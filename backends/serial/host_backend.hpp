@@ -1,6 +1,6 @@
 #pragma once
 
-#include "space/backend.hpp"
+#include "device/backend.hpp"
 
 namespace wherry::detail {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "space/strided_copy.hpp"
+#include "device/strided_copy.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "space/host_threads.hpp"
+#include "device/host_threads.hpp"
 
 #include <sched.h>
 

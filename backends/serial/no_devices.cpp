@@ -1,4 +1,4 @@
-#include "space/devices.hpp"
+#include "device/devices.hpp"
 
 namespace wherry::detail {
 

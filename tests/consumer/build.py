@@ -15,7 +15,7 @@ from leaks import (
 )
 
 ROOT = Path(__file__).resolve().parents[2]
-CORE_SOURCES = ["CMakeLists.txt", "LICENSE", "backends", "cmake", "core"]
+CORE_SOURCES = ["CMakeLists.txt", "LICENSE", "backends", "cmake", "components", "core"]
 MADE_ON_THE_WAY = ["installed", "packed", "source", "library"]
 # To CMake, these are then as good as absent.
 WITHOUT_OPTIONAL_PARTS = [

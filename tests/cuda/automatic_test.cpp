@@ -1,5 +1,5 @@
 #include "cuda/slow.hpp"
-#include "space/backend.hpp"
+#include "device/backend.hpp"
 #include "support/pretend.hpp"
 
 using AutomaticOnCuda = Clean;

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <thread>
 
-#include "space/host_threads.hpp"
+#include "device/host_threads.hpp"
 #include "support/kernels.hpp"
 
 /// Keeps a device thread busy for about 50 ms.

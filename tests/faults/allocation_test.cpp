@@ -7,7 +7,7 @@
 #include <cstring>
 #include <new>
 
-#include "space/backend.hpp"
+#include "device/backend.hpp"
 #include "support/functions.hpp"
 #include "support/grids.hpp"
 

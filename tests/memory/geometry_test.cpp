@@ -1,6 +1,6 @@
 // The byte-level algorithms, against brute force.
 
-#include "memory/geometry.hpp"
+#include "transfer/geometry.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@
 #include <set>
 #include <vector>
 
-#include "memory/overlap.hpp"
+#include "transfer/overlap.hpp"
 
 namespace wherry::detail {
 namespace {

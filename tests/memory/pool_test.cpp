@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "space/host_memory.hpp"
+#include "device/host_memory.hpp"
 #include "support/kernels.hpp"
 
 TEST_ON_EACH_DEVICE(AtTheLimit);

@@ -1,11 +1,11 @@
-#include "memory/tracking/region_index.hpp"
+#include "tracking/sources/region_index.hpp"
 
 #include <gtest/gtest.h>
 
 #include <list>
 #include <random>
 
-#include "memory/overlap.hpp"
+#include "transfer/overlap.hpp"
 
 namespace {
 using wherry::detail::Region;

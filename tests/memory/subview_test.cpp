@@ -1,6 +1,6 @@
-#include "memory/tracking/array_source.hpp"
-#include "memory/tracking/storage.hpp"
 #include "support/grids.hpp"
+#include "tracking/sources/array_source.hpp"
+#include "tracking/storage.hpp"
 
 TEST_ON_EACH_SPACE(Subviews);
 

@@ -1,5 +1,5 @@
 add_executable(mpi_tests collectives_test.cpp handed.cpp main.cpp messages_test.cpp)
-target_include_directories(mpi_tests PRIVATE .. "${PROJECT_SOURCE_DIR}/core/src")
+target_include_directories(mpi_tests PRIVATE .. ../../components/mpi/src ../../core/src)
 target_link_libraries(mpi_tests PRIVATE wherry::mpi GTest::gtest)
 set_target_properties(mpi_tests PROPERTIES UNITY_BUILD ${WHERRY_UNITY_TESTS})
 wherry_enable_warnings(mpi_tests)

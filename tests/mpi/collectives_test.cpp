@@ -1,7 +1,7 @@
 #include <complex>
 
+#include "device/devices.hpp"
 #include "mpi/ranks.hpp"
-#include "space/devices.hpp"
 
 TEST_ON_EACH_SPACE(Collectives);
 using Collective = Clean;

@@ -2,7 +2,7 @@
 
 #include <wherry/mpi.hpp>
 
-#include "mpi/datatype.hpp"
+#include "datatype.hpp"
 #include "support/kernels.hpp"
 
 namespace mpi = wherry::mpi;

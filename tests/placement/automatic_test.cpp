@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "space/clock.hpp"
-#include "space/host_threads.hpp"
+#include "base/clock.hpp"
+#include "device/host_threads.hpp"
 #include "support/kernels.hpp"
 #include "support/pretend.hpp"
 

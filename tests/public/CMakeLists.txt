@@ -1,7 +1,11 @@
 # What users include and link.
 
-set(include "${PROJECT_SOURCE_DIR}/core/include")
-file(GLOB_RECURSE headers RELATIVE "${include}" CONFIGURE_DEPENDS "${include}/*.hpp")
+set(headers "")
+foreach(part core components/sparse components/mpi)
+  set(include "${PROJECT_SOURCE_DIR}/${part}/include")
+  file(GLOB_RECURSE found RELATIVE "${include}" CONFIGURE_DEPENDS "${include}/*.hpp")
+  list(APPEND headers ${found})
+endforeach()
 list(FILTER headers EXCLUDE REGEX "/detail/")
 set(libraries "")
 foreach(part wherry wherry_sparse wherry_mpi)

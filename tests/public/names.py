@@ -35,7 +35,7 @@ def strays_of(nm: str, library: str) -> Iterator[str]:
 
 def main() -> int:
     nm, *libraries = sys.argv[1:]
-    headers = [*ROOT.glob("core/include/**/*.hpp*"), *ROOT.glob("backends/*/include/**/*.hpp")]
+    headers = [*ROOT.glob("core/include/**/*.hpp*"), *ROOT.glob("[bc]*/*/include/**/*.hpp")]
     strays = [f"{header}: {stray}" for header in headers for stray in strays_in(header)]
     strays += [f"{library}: {stray}" for library in libraries for stray in strays_of(nm, library)]
     print(*strays, f"{len(strays)} strays in {len(headers)} headers and the libraries", sep="\n")

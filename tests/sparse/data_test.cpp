@@ -1,6 +1,6 @@
 // Where the solver's arrays may lie, and what it refuses.
 
-#include "space/backend.hpp"
+#include "device/backend.hpp"
 #include "sparse/meshes.hpp"
 
 namespace {

@@ -3,12 +3,12 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/launch/detail/policy_checks.hpp>
 
-#include "memory/tracking/claims.hpp"
+#include "device/backend.hpp"
+#include "device/host_threads.hpp"
+#include "device/kernel_scope.hpp"
+#include "device/profiler.hpp"
 #include "placement/placement.hpp"
-#include "space/backend.hpp"
-#include "space/host_threads.hpp"
-#include "space/kernel_scope.hpp"
-#include "space/profiler.hpp"
+#include "tracking/claims.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <wherry/launch/detail/launch.hpp>
 
-#include "diagnostics/text.hpp"
-#include "space/backend.hpp"
-#include "space/runtime.hpp"
+#include "base/text.hpp"
+#include "device/backend.hpp"
+#include "device/runtime.hpp"
 
 namespace wherry::detail {
 namespace {

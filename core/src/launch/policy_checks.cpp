@@ -2,9 +2,9 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/launch/detail/policy_checks.hpp>
 
-#include "diagnostics/text.hpp"
-#include "memory/overlap.hpp"
-#include "space/host_threads.hpp"
+#include "base/text.hpp"
+#include "device/host_threads.hpp"
+#include "transfer/overlap.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "diagnostics/text.hpp"
+#include "base/text.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "diagnostics/text.hpp"
+#include "base/text.hpp"
 
 namespace wherry::detail {
 namespace {

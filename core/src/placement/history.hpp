@@ -5,9 +5,9 @@
 #include <mutex>
 #include <wherry/diagnostics/mismatch.hpp>
 
-#include "diagnostics/ledger.hpp"
 #include "placement/decision.hpp"
 #include "placement/stopwatch.hpp"
+#include "transfer/ledger.hpp"
 
 namespace wherry::detail {
 

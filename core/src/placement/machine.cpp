@@ -6,8 +6,8 @@
 #include <mutex>
 #include <wherry/diagnostics/error.hpp>
 
-#include "space/clock.hpp"
-#include "space/runtime.hpp"
+#include "base/clock.hpp"
+#include "device/runtime.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "memory/tracking/storage.hpp"
-#include "memory/whereabouts.hpp"
+#include "tracking/storage.hpp"
+#include "tracking/whereabouts.hpp"
 
 namespace wherry::detail {
 namespace {

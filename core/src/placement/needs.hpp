@@ -6,7 +6,7 @@
 #include <vector>
 #include <wherry/memory/detail/binding.hpp>
 
-#include "memory/tracking/usage.hpp"
+#include "tracking/usage.hpp"
 
 namespace wherry::detail {
 

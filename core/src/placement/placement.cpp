@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <wherry/diagnostics/mismatch.hpp>
 
-#include "memory/pool.hpp"
 #include "placement/explanation.hpp"
+#include "transfer/pool.hpp"
 
 namespace wherry::detail {
 namespace {

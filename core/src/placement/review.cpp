@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "diagnostics/placements.hpp"
-#include "diagnostics/text.hpp"
+#include "base/text.hpp"
+#include "device/kernel_scope.hpp"
+#include "device/runtime.hpp"
 #include "placement/explanation.hpp"
 #include "placement/history.hpp"
-#include "space/kernel_scope.hpp"
-#include "space/runtime.hpp"
+#include "placement/placements.hpp"
 
 namespace wherry::detail {
 namespace {

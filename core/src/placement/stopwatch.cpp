@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "memory/tracking/usage.hpp"
-#include "space/clock.hpp"
-#include "space/runtime.hpp"
+#include "base/clock.hpp"
+#include "device/runtime.hpp"
+#include "tracking/usage.hpp"
 
 namespace wherry::detail {
 

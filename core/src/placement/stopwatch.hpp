@@ -5,8 +5,8 @@
 #include <memory>
 #include <wherry/launch/detail/kernel_facts.hpp>
 
+#include "device/backend.hpp"
 #include "placement/timings.hpp"
-#include "space/backend.hpp"
 
 namespace wherry::detail {
 

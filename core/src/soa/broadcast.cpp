@@ -5,8 +5,8 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/soa/detail/columns.hpp>
 
-#include "diagnostics/text.hpp"
-#include "memory/geometry.hpp"
+#include "base/text.hpp"
+#include "transfer/geometry.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -1,8 +1,8 @@
 #include <wherry/soa/deep_copy.hpp>
 
-#include "memory/geometry.hpp"
-#include "memory/tracking/residents.hpp"
-#include "space/backend.hpp"
+#include "device/backend.hpp"
+#include "tracking/sources/residents.hpp"
+#include "transfer/geometry.hpp"
 
 namespace wherry::detail {
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <wherry/soa/detail/map_call.hpp>
 
-#include "memory/geometry.hpp"
-#include "memory/stream.hpp"
-#include "memory/use.hpp"
+#include "binding/use.hpp"
 #include "soa/broadcast.hpp"
+#include "transfer/geometry.hpp"
+#include "transfer/stream.hpp"
 
 namespace wherry::detail {
 namespace {

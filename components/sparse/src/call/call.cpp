@@ -1,0 +1,94 @@
+#include "call/call.hpp"
+
+#include <wherry/launch/detail/launch.hpp>
+
+#include "call/launches.hpp"
+#include "device/host_threads.hpp"
+#include "tracking/eviction.hpp"
+#include "transfer/recorded_copy.hpp"
+
+namespace wherry::detail::sparse {
+namespace {
+
+Region bytes_at(const void* data, std::int64_t bytes, Memory memory) {
+  Region region = make_region(1, 1, &bytes, Order::right);
+  region.data = static_cast<std::byte*>(const_cast<void*>(data));
+  region.memory = memory;
+  return region;
+}
+
+void copy_list(const Call& call, const char* name, const Region& to, const Region& from) {
+  const Subject list{name, true, to.bytes(), 0};
+  recorded_copy(to, from, call.queue,
+                {list, call.label(), Cause::other,
+                 "the solver decides on the host which systems need a rescue"});
+}
+
+Space choose_space(Launch& launch, const Workunit& workunit, std::optional<Space> where,
+                   std::initializer_list<const Argument*> arguments, const KernelFacts& facts) {
+  struct Unused {
+    Handle handle;
+    Length lengths[2 * max_rank];
+  } unused{};
+  // For the solver's own Arrays, which a solve reads.
+  static constexpr Demand own{Access::in, Order::any, 2,       1,       1,
+                              false,      false,      nullptr, nullptr, nullptr};
+  Launch survey(workunit.label, workunit.function);
+  for (const Argument* argument : arguments) {
+    if (!*argument) continue;
+    survey.binding().add_operand(*argument->source,
+                                 argument->demand != nullptr ? *argument->demand : own,
+                                 unused.handle, unused.lengths, 0);
+  }
+  const Space space = survey.choose_space(where, {}, facts);
+  launch.follow(survey);
+  return space;
+}
+
+}  // namespace
+
+int host_threads_for(Space space) {
+  const bool is_threaded = space == Space::openmp || space == Space::cuda;
+  return is_threaded && is_built_in(Space::openmp) ? host_thread_count() : 1;
+}
+
+ScopedBuffer Call::buffer(const char* name, std::int64_t bytes) const {
+  return scoped_buffer_for(name, bytes, queue, label());
+}
+
+void Call::upload(const char* name, std::byte* to, const void* from, std::int64_t bytes) const {
+  copy_list(*this, name, bytes_at(to, bytes, own_memory(side())),
+            bytes_at(from, bytes, Memory::host));
+}
+
+void Call::download(const char* name, void* to, const std::byte* from, std::int64_t bytes) const {
+  copy_list(*this, name, bytes_at(to, bytes, Memory::host),
+            bytes_at(from, bytes, own_memory(side())));
+}
+
+bool is_automatic(const Place& place) {
+  return !place.instance && (place.space ? *place.space : default_space()) == Space::automatic;
+}
+
+void run_call(const Workunit& workunit, const Place& place,
+              std::initializer_list<const Argument*> arguments, const KernelFacts& facts,
+              const std::function<Method(Space)>& choose,
+              const std::function<void(const Call&)>& body) {
+  Launch launch(workunit.label, workunit.function);
+  Queue queue =
+      place.instance.has_value()
+          ? *place.instance
+          : default_queue_of(choose_space(launch, workunit, place.space, arguments, facts));
+  if (is_capturing(queue)) throw_captured(workunit.label, "wait for each system's status");
+  const Method method = choose(queue.space);
+  if (method == Method::klu && side_of(queue.space) != Side::host) {
+    backend(side_of(queue.space)).wait(queue);
+    queue = default_queue_of(is_built_in(Space::openmp) ? Space::openmp : Space::serial);
+  } else if (method == Method::iterative && place.instance.has_value()) {
+    backend(side_of(queue.space)).wait(queue);
+    queue = default_queue_of(queue.space);
+  }
+  launch.run(queue, Work::user_code, [&] { body({workunit, queue}); });
+}
+
+}  // namespace wherry::detail::sparse

@@ -1,0 +1,92 @@
+#include "choice.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "call/call.hpp"
+
+// Costs are counted in KLU's flops. They need only be right to a small factor: where they are
+// close, either method will do.
+
+namespace wherry::detail::sparse {
+namespace {
+
+constexpr double trivial_flops = 2e8;
+constexpr double flops_of_a_cheap_plan = 4e6;
+
+bool fits(const Problem& problem, double fill) {
+  // A value and an index for each element, and KLU's own margin.
+  const double bytes = fill * (is_complex(problem.scalar) ? 24 : 16) * 1.2;
+  return bytes <=
+         static_cast<double>(problem.options.factor_memory.value_or(pool(Side::host).room() / 2));
+}
+
+double direct_cost(const Estimate& estimate, const Workload& work) {
+  const auto at_once =
+      static_cast<double>(std::clamp<std::int64_t>(work.matrices, 1, host_threads_for(work.space)));
+  return (estimate.flops * static_cast<double>(work.matrices) +
+          8 * estimate.fill * static_cast<double>(work.solves)) /
+         at_once;
+}
+
+double iterative_cost(const Problem& problem, const Workload& work) {
+  const double on_one_core = 16 * static_cast<double>(problem.structure->entries());
+  const double each = work.space == Space::cuda
+                          ? on_one_core / 200 + 4e5
+                          : on_one_core / std::max(1, host_threads_for(work.space) / 2);
+  return each * likely_iterations(problem) * static_cast<double>(work.solves);
+}
+
+/// A direct solve is the surer one, so iteration has to promise twice the speed.
+bool prefers_iteration(const Problem& problem, const Workload& work) {
+  if (!fits(problem, problem.estimate().fill)) return true;
+  const Estimate& estimate = problem.estimate();
+  const bool fills_in = estimate.fill > 4 * static_cast<double>(problem.structure->entries());
+  return estimate.flops > trivial_flops && fills_in &&
+         direct_cost(estimate, work) > 2 * iterative_cost(problem, work);
+}
+
+/// A plan takes as long to make as dozens of factorisations, and speeds a lone system up little.
+bool plan_pays(const Problem& problem, const Workload& work) {
+  if (work.has_plan || problem.estimate().flops <= flops_of_a_cheap_plan) return true;
+  return work.matrices > 1 &&
+         work.earlier_matrices + work.matrices >= std::int64_t{32} * host_threads_for(work.space);
+}
+
+}  // namespace
+
+double likely_iterations(const Problem& problem) {
+  // On a mesh, the work is that of a dense separator, and the iterations go with the distance
+  // across, which is the unknowns over the separator's. With no estimate, the mesh is a square.
+  const auto n = static_cast<double>(problem.structure->n);
+  const double flops = problem.estimate().flops;
+  const double separator = flops > 0 ? std::cbrt(flops / 20) : std::sqrt(n + 1);
+  return std::clamp(2 * n / separator, 50.0, 10000.0);
+}
+
+Method likely_method(const Problem& problem, const Workload& work) {
+  const Method wanted = problem.options.method;
+  if (wanted == Method::batched || wanted == Method::klu) return wanted;
+  if (always_iterates(wanted)) return Method::iterative;
+  if (problem.structure->n == 0) return Method::batched;
+  if (wanted == Method::automatic && problem.can_iterate() && prefers_iteration(problem, work))
+    return Method::iterative;
+  return problem.can_batch() && plan_pays(problem, work) ? Method::batched : Method::klu;
+}
+
+Method choose_method(Problem& problem, const Workload& work) {
+  Method method = likely_method(problem, work);
+  while (method != Method::iterative && problem.refine_estimate())
+    method = likely_method(problem, work);
+  return method;
+}
+
+bool factors_fit(Problem& problem) {
+  // This is the last resort, so a guess must not rule it out. A part that is too large does.
+  while (fits(problem, problem.fill_seen())) {
+    if (!problem.refine_estimate()) return true;
+  }
+  return false;
+}
+
+}  // namespace wherry::detail::sparse

@@ -1,0 +1,29 @@
+#pragma once
+
+// Which method a call uses.
+
+#include "pattern/problem.hpp"
+
+namespace wherry::detail::sparse {
+
+/// What a call has to do, and where.
+struct Workload {
+  std::int64_t matrices = 0;
+  std::int64_t solves = 0;  // over all matrices
+  std::int64_t earlier_matrices = 0;
+  bool has_plan = false;
+  Space space = Space::serial;
+};
+
+/// `batched`, `klu` or `iterative`.
+Method choose_method(Problem& problem, const Workload& work);
+
+/// The same, from only as much of the pattern as has been ordered.
+Method likely_method(const Problem& problem, const Workload& work);
+
+double likely_iterations(const Problem& problem);
+
+/// Whether KLU's factors of one system would stay within `Options::factor_memory`.
+bool factors_fit(Problem& problem);
+
+}  // namespace wherry::detail::sparse

@@ -1,0 +1,101 @@
+#pragma once
+
+// All that the iterative methods ask of a space. They are compiled once, without Kokkos.
+
+#include <complex>
+#include <memory>
+
+#include "call/call.hpp"
+#include "kernels/job.hpp"
+#include "pattern/structure.hpp"
+
+namespace wherry::detail::sparse {
+
+/// Real algebras ignore the imaginary part.
+using Number = std::complex<double>;
+
+/// n doubles, or complex doubles, in the space's memory.
+using Vector = std::byte*;
+
+/// What a matrix's values allow.
+struct Survey {
+  bool is_finite;
+  bool has_empty_row;
+  bool may_be_definite;  // Hermitian, with a diagonal of one sign
+};
+
+/// The least nonzero and the largest element of a right-hand side, each over its row's norm.
+struct Range {
+  bool is_finite;
+  double least;
+  double most;
+  double most_as_given;  // not over a norm, and to within a factor of 2
+};
+
+/// How good an x is. Everything is Inf where x is not finite.
+struct Verdict {
+  double backward_error;
+  double excess;  // of the worst residual over what its row allows; at most 1 passes
+  double x_size;
+};
+
+/// One matrix of a pattern, in double precision, with its preconditioner. Its rows are scaled by
+/// powers of two, which changes neither x nor the backward error.
+class Algebra {
+ public:
+  virtual ~Algebra() = default;
+
+  virtual Survey load(const Rows& values, bool conjugates) = 0;
+
+  /// All rows alike if it `keeps_symmetry`, and else each to a norm near 1.
+  virtual void scale(bool keeps_symmetry) = 0;
+
+  /// Call after the two above.
+  virtual void prepare(Preconditioner preconditioner) = 0;
+
+  /// Why `Preconditioner::ilu` would cost too much, or nothing.
+  virtual std::string obstacle_to_ilu(std::int64_t room) const = 0;
+
+  // The caller's vectors, of which these take one column.
+  virtual Range survey_b(const Rows& b) = 0;
+  virtual void read_b(const Rows& b, double factor, Vector to) = 0;
+  virtual void read_x(const Rows& x, double factor, Vector to) = 0;
+  virtual void write_x(Vector from, double factor, const Rows& x) = 0;
+  void fill_x(double part, const Rows& x) { write_x(nullptr, part, x); }
+
+  /// Leaves b - Ax in `residual`, with 0 for rows that only have rounding noise left.
+  virtual Verdict check(Vector b, const Range& range, Vector x, double tolerance,
+                        Vector residual) = 0;
+
+  virtual void multiply(Vector x, Vector product) = 0;
+  virtual void precondition(Vector r, Vector z) = 0;
+
+  /// xᴴ y
+  virtual Number dot(Vector x, Vector y) = 0;
+
+  /// y = a x + b y. A vector whose factor is 0 is not read.
+  virtual void axpby(Number a, Vector x, Number b, Vector y) = 0;
+
+  /// h = Vᴴ w and then w -= V h, for `count` vectors that follow each other from `basis`.
+  virtual void orthogonalise(Vector basis, int count, Vector w, Number* h) = 0;
+
+  /// y = V h
+  virtual void combine(Vector basis, int count, const Number* h, Vector y) = 0;
+
+  void copy(Vector from, Vector to) { axpby(1, from, 0, to); }
+  void zero(Vector x) { axpby(0, x, 0, x); }
+  double norm(Vector x) { return std::sqrt(dot(x, x).real()); }
+};
+
+/// A pattern's rows or columns, and the type of the caller's values.
+struct Form {
+  const Structure& structure;
+  const Compressed& lines;
+  Scalar scalar;
+};
+
+// For the call's space. Kokkos Kernels runs them on its default instance.
+std::unique_ptr<Algebra> make_real_algebra(const Call& call, const Form& form);
+std::unique_ptr<Algebra> make_complex_algebra(const Call& call, const Form& form);
+
+}  // namespace wherry::detail::sparse

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+
+#include "iterative/krylov.hpp"
+
+namespace wherry::detail::sparse {
+
+/// One right-hand side of a loaded matrix, on its way to an x that passes the checks.
+class Column {
+ public:
+  static constexpr int vectors = 4;
+
+  enum class End { converged, stalled, out_of_iterations, cancelled };
+
+  /// Told the iterations so far and the backward error. Returns whether to go on.
+  using Listener = std::function<bool(std::int64_t, double)>;
+
+  /// `range` is that of `b`. The algebra must have been scaled.
+  Column(Algebra& algebra, Vectors work, const Rows& b, const Range& range, double tolerance);
+
+  /// Ignores a guess that is not finite, or so far off that b would be lost in its rounding errors.
+  void start_from(const Rows& x);
+
+  /// Goes on from the x that there is. It stalls after at least `patience` iterations without gain.
+  End improve(Krylov& method, std::int64_t most_iterations, std::int64_t patience,
+              const Listener& listener);
+
+  /// Stores x, and judges it as stored.
+  Verdict finish(const Rows& x);
+
+  std::int64_t iterations() const { return iterations_; }
+
+  /// ‖A‖‖x‖ / ‖b‖ with the rows scaled, or 0 if b is.
+  double amplification() const { return range_.most > 0 ? verdict_.x_size / range_.most : 0; }
+
+ private:
+  void read_b();
+  void check();
+
+  Algebra& algebra_;
+  Rows given_b_;
+  double factor_;  // takes b to a size near 1, so that no sum of squares leaves the range
+  Range range_;
+  double tolerance_;
+  Vector b_;
+  Vector x_;
+  Vector best_;
+  Vector residual_;
+  Verdict verdict_{};
+  double residual_norm_ = 0;
+  std::int64_t iterations_ = 0;
+};
+
+}  // namespace wherry::detail::sparse

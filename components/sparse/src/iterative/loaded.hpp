@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "iterative/krylov.hpp"
+#include "pattern/problem.hpp"
+
+namespace wherry::detail::sparse {
+
+struct Attempt {
+  Method method;
+  Preconditioner preconditioner;
+};
+
+/// A pattern on one space, with one matrix's values and the attempts that suit them.
+class Loaded {
+ public:
+  Loaded(const Call& call, const Problem& problem, bool transposed);
+
+  Algebra& algebra() { return *algebra_; }
+
+  void load(const Rows& values, bool conjugates);
+  const Survey& survey() const { return survey_; }
+
+  /// In the order to make them, from the one that last converged.
+  const std::vector<Attempt>& attempts() const { return attempts_; }
+  void drop_attempts(std::size_t count);
+
+  /// Scales the matrix and computes the preconditioner, unless they are as the attempt needs them.
+  void prepare(const Call& call, const Attempt& attempt);
+
+  /// Whether the attempt's preconditioner is worth its cost. Throws if the options insist on it.
+  bool can_afford(const Call& call, const Attempt& attempt) const;
+
+ private:
+  const Options& options_;
+  std::unique_ptr<Algebra> algebra_;
+  Survey survey_{};
+  std::vector<Attempt> attempts_;
+  std::optional<bool> keeps_symmetry_;
+  std::optional<Preconditioner> prepared_;
+};
+
+}  // namespace wherry::detail::sparse

@@ -1,0 +1,54 @@
+// What accessors call from a kernel that is being checked, or from outside any kernel.
+
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/memory/detail/checking.hpp>
+
+#include "binding/complaints.hpp"
+#include "checks/checks.hpp"
+#include "device/host_threads.hpp"
+#include "device/kernel_scope.hpp"
+
+namespace wherry::detail {
+namespace {
+
+// Read through a volatile, so that not even link-time optimisation learns the value.
+volatile int unknown_zero = 0;
+
+std::string complaint_about_unbound(const Source* source, const Demand& demand, bool in_kernel) {
+  if (source == nullptr) return "indexed an accessor that is empty, or was never given a source.";
+  const std::string accessor = describe(*source, demand, source->shape().bytes());
+  return in_kernel
+             ? "indexed " + accessor +
+                   " outside the launch's own copy of the functor, where it has no data. Hold "
+                   "the accessor by value, not through this, [&] or a pointer."
+             : "indexed " + accessor +
+                   " outside a launch, where it has no data. On the host, use "
+                   "wherry::host_read or wherry::host_write.";
+}
+
+}  // namespace
+
+extern const int opaque_zero = unknown_zero;
+
+void* checked_element(Source* source, const std::int64_t* index, const Demand& demand) {
+  Watch* const watch =
+      source != nullptr && source->is_watch() ? static_cast<Watch*>(source) : nullptr;
+  const bool is_live = watch != nullptr && watch->is_live();
+  if (void* const element = is_live ? watch->element(index) : nullptr) return element;
+
+  const Label* const kernel = enclosing_kernel();
+  const std::string complaint = is_live
+                                    ? watch->complaint_about(index)
+                                    : complaint_about_unbound(source, demand, kernel != nullptr);
+  if (kernel == nullptr) throw AccessError("the program " + complaint);
+  // An exception cannot leave an OpenMP region.
+  Checks* const checks = in_thread_team() ? Checks::of(kernel) : nullptr;
+  if (checks == nullptr) throw AccessError(kernel->describe() + ' ' + complaint);
+  return checks->complain_later(complaint, demand.element_size, demand.alignment);
+}
+
+void note_raw_access(Source& source) {
+  if (source.is_watch()) static_cast<Watch&>(source).note_raw_access();
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,52 @@
+// What every entry into the library checks first.
+
+#include <atomic>
+#include <mutex>
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/diagnostics/mismatch.hpp>
+#include <wherry/memory/detail/source.hpp>
+
+#include "device/kernel_scope.hpp"
+#include "device/runtime.hpp"
+#include "report/final_report.hpp"
+#include "transfer/pool.hpp"
+
+namespace wherry::detail {
+namespace {
+
+std::atomic<int> settings_read_in_run{0};
+
+/// Reports a bad variable at the first call, not hours later when it first matters.
+[[gnu::cold, gnu::noinline]] void read_settings() {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  if (settings_read_in_run == kokkos_run()) return;
+  static_cast<void>(default_space());
+  static_cast<void>(current_mismatch());
+  static_cast<void>(device_memory_limit());
+  prepare_final_report();
+  at_kokkos_finalize(Ending::report, write_final_report);
+  settings_read_in_run = kokkos_run();
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] void refuse(const Label& user, const Label* kernel) {
+  const std::string verb = user.is_workunit() ? "launched" : "called";
+  if (kernel == nullptr) {
+    throw Error(user.describe() + " must be " + verb +
+                " between Kokkos::initialize and Kokkos::finalize.");
+  }
+  throw Error(user.describe() + " was " + verb + " inside the kernel of " + kernel->describe() +
+              (user.is_workunit()
+                   ? ". Launch it from host code, or use a team policy for nested parallelism."
+                   : ". Call it from host code, and give the kernel an accessor."));
+}
+
+}  // namespace
+
+void require_host_code(const Label& user) {
+  if (!kokkos_is_running()) refuse(user, nullptr);
+  if (settings_read_in_run.load(std::memory_order_acquire) != kokkos_run()) read_settings();
+  if (const Label* kernel = enclosing_kernel()) refuse(user, kernel);
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,29 @@
+#include "device/profiler.hpp"
+
+#include <Kokkos_Core.hpp>
+#include <array>
+
+namespace wherry::detail {
+namespace {
+
+Kokkos::Tools::SpaceHandle handle_of(Memory memory) {
+  constexpr std::array names{"Host", "CudaHostPinned", "CudaUVM", "Cuda", "Emulated"};
+  return Kokkos::Tools::make_space_handle(names.at(static_cast<int>(memory)));
+}
+
+}  // namespace
+
+ProfiledCopy::ProfiledCopy(const std::string& label, Memory to_memory, const void* to,
+                           Memory from_memory, const void* from, std::int64_t bytes) {
+  if (!Kokkos::Tools::profileLibraryLoaded()) return;
+  Kokkos::Tools::beginDeepCopy(handle_of(to_memory), label, to, handle_of(from_memory), label, from,
+                               bytes);
+}
+
+ProfiledCopy::~ProfiledCopy() { Kokkos::Tools::endDeepCopy(); }
+
+void push_profiled_region(const Label& label) { Kokkos::Tools::pushRegion(label.text()); }
+
+void pop_profiled_region() { Kokkos::Tools::popRegion(); }
+
+}  // namespace wherry::detail

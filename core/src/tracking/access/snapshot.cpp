@@ -1,0 +1,33 @@
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/memory/detail/snapshot.hpp>
+
+#include "base/text.hpp"
+#include "device/backend.hpp"
+#include "tracking/lease.hpp"
+#include "transfer/pool.hpp"
+#include "transfer/recorded_copy.hpp"
+
+namespace wherry::detail {
+
+void make_room_for_snapshot(const Source& source) {
+  if (free_idle_host_memory()) return;
+  throw OutOfMemory("a snapshot of " + source.name() + " needs " +
+                    byte_count(source.shape().bytes()) + " of host memory, which is not free.");
+}
+
+void copy_to_host(const Region& to, Source& source, const Label& user) {
+  const Queue queue = backend(Side::host).default_queue();
+  Lease lease(user, Side::host, Hold::look);
+  lease.add(source, Access::in);
+  lease.open(queue);
+  const Region& from = lease.region(0);
+  if (reaches(Side::host, from.memory)) {
+    copy(to, from, queue);
+  } else {
+    recorded_copy(to, from, queue,
+                  {subject_of(source), user, Cause::other, "it lives in CudaSpace"});
+  }
+  lease.finish(Written::nothing);
+}
+
+}  // namespace wherry::detail

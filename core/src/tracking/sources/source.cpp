@@ -1,0 +1,56 @@
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/memory/detail/source.hpp>
+
+#include "base/text.hpp"
+
+namespace wherry::detail {
+
+std::string Source::name() const {
+  const std::string text = label();
+  return text.empty() ? kind_ : in_quotes(text);
+}
+
+void Source::drop_owner() noexcept {
+  // A sole owner races with nobody, and skips the slow atomic step.
+  if (owners_.load(std::memory_order_acquire) == 1 ||
+      owners_.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+    delete this;
+  }
+}
+
+SourceRef borrow_pointer(const void* data, std::int64_t element_size, int rank,
+                         const std::int64_t* extents, Order order) {
+  Region region = make_region(element_size, rank, extents, order);
+  if (data == nullptr && region.size() > 0) {
+    throw Error("a null pointer was given as data of shape " + region.shape() + ".");
+  }
+  region.data = static_cast<std::byte*>(const_cast<void*>(data));
+  region.memory = locate(data);
+  return SourceRef(new Source(region, "the data behind a pointer"));
+}
+
+SourceRef share_or_empty(Source* source, std::int64_t element_size, int rank) {
+  if (source != nullptr) {
+    source->add_owner();
+    return SourceRef(source);
+  }
+  Region nothing{nullptr, Memory::host, rank, element_size, {}, {}};
+  nothing.make_empty();
+  return SourceRef(new Source(nothing, "an empty array"));
+}
+
+void require_extents(const Source& source, const std::int64_t* stated) {
+  const Region& region = source.shape();
+  bool agree = true;
+  for (int d = 0; d < region.rank; ++d) agree &= stated[d] == 0 || stated[d] == region.extents[d];
+  if (agree || !source.is_allocated()) return;
+
+  std::string wanted;
+  for (int d = 0; d < region.rank; ++d) {
+    wanted += (d > 0 ? ", " : "") + (stated[d] == 0 ? "*" : std::to_string(stated[d]));
+  }
+  throw ShapeError(source.name() + " has the shape " + region.shape() +
+                   ", but the data type that takes it states (" + wanted + ").");
+}
+
+}  // namespace wherry::detail

@@ -1,0 +1,56 @@
+#include "tracking/whereabouts.hpp"
+
+#include "tracking/sources/array_source.hpp"
+#include "tracking/storage.hpp"
+#include "transfer/overlap.hpp"
+
+namespace wherry::detail {
+namespace {
+
+void require_no_resident(DualSource& dual, const Label* user) {
+  for (const bool device : {false, true}) {
+    if (residence_of(dual.half(device), &dual, user).storage == nullptr) continue;
+    throw AccessError("one View of the DualView " + dual.name() +
+                      " is under a Resident, so its flags cannot be right. Track it one way only.");
+  }
+}
+
+}  // namespace
+
+const Part& locate(Source& source, Claim& claim, const Label* user, Residence& home) {
+  claim.source = &source;
+  if (source.is_tracked()) {
+    static_cast<const ArraySource&>(source).locate(claim);
+    return claim.part;
+  }
+  if (source.is_dual()) {
+    require_no_resident(as_dual(source), user);
+  } else if (home = residence_of(source.shape(), &source, user); home.storage != nullptr) {
+    claim.storage = std::move(home.storage);
+    claim.part = home.reach;
+    return home.part;
+  }
+  return claim.part = {reinterpret_cast<std::intptr_t>(source.shape().data), source.shape()};
+}
+
+std::int64_t bytes_to_move(Source& source, Side side) {
+  Claim claim;
+  Residence home;
+  locate(source, claim, nullptr, home);
+  if (claim.storage != nullptr) return claim.storage->stale_bytes(claim.part, side);
+  const bool is_here =
+      source.is_dual() ? as_dual(source).is_current_on(side) : reaches(side, source.shape().memory);
+  return is_here ? 0 : source.shape().bytes();
+}
+
+bool share_elements(const Source& a, const Source& b) {
+  if (a.is_tracked() != b.is_tracked()) return false;
+  if (!a.is_tracked()) return overlap(a.shape(), b.shape());
+  Claim of_a;
+  Claim of_b;
+  static_cast<const ArraySource&>(a).locate(of_a);
+  static_cast<const ArraySource&>(b).locate(of_b);
+  return share_elements(of_a, of_b);
+}
+
+}  // namespace wherry::detail
