@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(wherry_perf main.cpp automatic.cpp copy_at_limit.cpp host_map.cpp kernel_lambdas.cpp
-  kernels.cpp launch_cost.cpp live_arrays.cpp molecular_dynamics.cpp resident_columns.cpp)
+  kernels.cpp launch_cost.cpp live_arrays.cpp molecular_dynamics.cpp resident_columns.cpp tiles.cpp)
 if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_perf PRIVATE map.cpp map_reduce.cpp tracking.cpp transfer.cpp)
 endif()
