@@ -8,13 +8,11 @@ wherry_add_sources(wherry src/soa broadcast.cpp deep_copy.cpp)
 
 # These include no Kokkos. Kept apart from it, they skip nvcc, which takes three times as long.
 add_library(wherry_plain OBJECT)
-wherry_add_sources(wherry_plain src/base environment.cpp label.cpp mismatch.cpp quoting.cpp
-  text.cpp)
+wherry_add_sources(wherry_plain src/base json.cpp label.cpp quoting.cpp settings.cpp text.cpp)
 wherry_add_sources(wherry_plain src/device backend.cpp host_code.cpp host_memory.cpp
   kernel_scope.cpp space.cpp)
 wherry_add_sources(wherry_plain src/transfer buffer.cpp copy.cpp geometry.cpp last_use.cpp
-  ledger.cpp overlap.cpp pipeline.cpp pool.cpp recorded_copy.cpp stream.cpp stream_slots.cpp
-  transfer_ring.cpp)
+  ledger.cpp overlap.cpp pipeline.cpp pool.cpp recorded_copy.cpp stream.cpp transfer_ring.cpp)
 wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp eviction_line.cpp graphs.cpp
   lease.cpp lending.cpp packed_parts.cpp storage.cpp transfers.cpp unclaimed.cpp usage.cpp
   whereabouts.cpp)
@@ -25,8 +23,8 @@ wherry_add_sources(wherry_plain src/tracking/validity box.cpp grid.cpp validity.
 wherry_add_sources(wherry_plain src/checks breaches.cpp)
 wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp complaints.cpp
   direct_results.cpp discovery.cpp operands.cpp results.cpp staging.cpp)
-wherry_add_sources(wherry_plain src/placement decision.cpp explanation.cpp explanation_text.cpp
-  forecast.cpp history.cpp machine.cpp needs.cpp placement.cpp review.cpp stopwatch.cpp tolls.cpp)
+wherry_add_sources(wherry_plain src/placement decision.cpp explanation.cpp forecast.cpp history.cpp
+  machine.cpp needs.cpp placement.cpp review.cpp stopwatch.cpp tolls.cpp)
 wherry_add_sources(wherry_plain src/launch launch.cpp placement.cpp policy_checks.cpp)
 wherry_add_sources(wherry_plain src/soa map_call.cpp packets.cpp tiles.cpp)
 wherry_add_sources(wherry_plain src/report final_report.cpp report_json.cpp report_text.cpp

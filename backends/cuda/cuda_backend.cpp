@@ -49,8 +49,7 @@ cudaStream_t stream_of(const Queue& queue) {
   if (touches_a_capture(stream_named_by(queue))) {
     throw CaptureError(
         "Wherry would have to copy or wait on a stream that is part of a CUDA graph's capture. "
-        "Make "
-        "this call before the capture begins, or after it ends.");
+        "Make this call before the capture begins, or after it ends.");
   }
   return stream_named_by(queue);
 }
@@ -233,7 +232,9 @@ class CudaBackend final : public Backend {
 
 }  // namespace
 
-Backend& cuda_backend() {
+const DeviceNames device_names{"CUDA", "Cuda", "CudaHostPinned", "CudaUVM"};
+
+Backend& device_backend() {
   static auto* const instance = new CudaBackend;  // never destroyed: static Arrays may need it
   return *instance;
 }

@@ -1,7 +1,7 @@
 # As in the core, what includes no Kokkos skips nvcc.
 add_library(wherry_cli_plain OBJECT)
 wherry_add_sources(wherry_cli_plain src
-  arguments.cpp json.cpp main.cpp runtime.cpp
+  arguments.cpp main.cpp runtime.cpp
   info/advice.cpp info/command.cpp info/crossovers.cpp info/facts_json.cpp info/facts_text.cpp)
 target_link_libraries(wherry_cli_plain PRIVATE CLI11::CLI11)
 # The checks rest on NaN and Inf, whatever flags a parent project has.

@@ -10,6 +10,7 @@ TEST_ON_EACH_SPACE(Packets);
 
 /// Threads that run one after another, each seeing what the one before passed on.
 struct WarpInTurn {
+  static constexpr int size = 32;
   static inline std::vector<std::uint32_t> passed;
   static inline std::vector<std::uint32_t> passing;
 
@@ -146,7 +147,7 @@ TEST(DeviceLoops, TakeAllButTheEndsOfAMisalignedSliceInPackets) {
                                   {memory + 3, 1, {1}, true, true}};
   const detail::Walk walk{1, {100'000}, 0, 100'000, tracks, 2};
   ASSERT_TRUE(detail::suits_packets(walk, 16));
-  const detail::Body body = detail::body_of(walk, 16, 1);
+  const detail::Body body = detail::body_of(walk, 16, 1, WarpInTurn::size);
   EXPECT_EQ(body.begin, 509);
   EXPECT_EQ(body.end, 509 + 194 * 512);
 }

@@ -4,9 +4,9 @@
 #include <string_view>
 #include <wherry/diagnostics/error.hpp>
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "command.hpp"
-#include "json.hpp"
 
 namespace wherry::cli {
 namespace {
@@ -14,7 +14,8 @@ namespace {
 Exit report_error(const std::string& message, bool as_json) {
   std::fprintf(stderr, "%s\n", message.c_str());
   if (as_json) {
-    const Json json = Json().flag("ok", false).text("status", "error").text("error", message);
+    const auto json =
+        detail::Json().flag("ok", false).text("status", "error").text("error", message);
     std::printf("%s\n", json.str().c_str());
   }
   return Exit::error;

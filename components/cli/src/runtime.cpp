@@ -3,6 +3,7 @@
 #include <wherry/config.hpp>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/diagnostics/mismatch.hpp>
+#include <wherry/space/detail/space_list.hpp>
 
 #include "device/runtime.hpp"
 #include "info/advice.hpp"
@@ -10,7 +11,7 @@
 namespace wherry::cli {
 
 Runtime::Runtime() {
-  if constexpr (detail::config::kokkos_has_cuda) {
+  if constexpr (detail::has_device) {
     const std::optional<Advice> trouble = advice_on(detail::survey_devices());
     if (trouble && trouble->is_fatal) {
       throw SpaceError("this build needs a GPU, whichever space is asked for, but " +

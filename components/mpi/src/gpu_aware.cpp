@@ -2,7 +2,7 @@
 
 #include <wherry/mpi/gpu_aware.hpp>
 
-#include "base/environment.hpp"
+#include "base/settings.hpp"
 #include "communicator.hpp"
 
 // Open MPI and MPICH 4 have it. Weak, since the MPI at run time need not be that of the build.

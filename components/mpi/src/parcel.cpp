@@ -24,7 +24,7 @@ std::string describe(const Columns& data) {
 }
 
 Side side_for_message(const Columns& data) {
-  if (!wherry::mpi::is_gpu_aware() || !is_built_in(Space::cuda)) return Side::host;
+  if (!wherry::mpi::is_gpu_aware() || !is_built_in(device_space)) return Side::host;
   std::int64_t lead = 0;
   for (const Column& column : data)
     lead += bytes_to_move(*column.source, Side::host) - bytes_to_move(*column.source, Side::device);
@@ -80,8 +80,9 @@ void Held::copy_column(std::size_t column, std::byte* packed_form, Side side, bo
   const Region& to = packs ? wire : own;
   const Region& from = packs ? own : wire;
   if (reaches(side, own.memory)) return copy(to, from, queue_);
-  const char* const reason = side != Side::host ? "the rest of its message is on the device"
-                             : packs ? "it lives in CudaSpace, and MPI takes it from the host"
+  const std::string reason = side != Side::host ? "the rest of its message is on the device"
+                             : packs            ? "it lives in " + memory_space_name(Side::device) +
+                                           ", and MPI takes it from the host"
                                      : "MPI brought its message to the host";
   recorded_copy(to, from, queue_, {subject_of(*data_[column].source), call_, Cause::other, reason});
 }

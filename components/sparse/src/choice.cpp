@@ -31,7 +31,7 @@ double direct_cost(const Estimate& estimate, const Workload& work) {
 
 double iterative_cost(const Problem& problem, const Workload& work) {
   const double on_one_core = 16 * static_cast<double>(problem.structure->entries());
-  const double each = work.space == Space::cuda
+  const double each = work.space == device_space
                           ? on_one_core / 200 + 4e5
                           : on_one_core / std::max(1, host_threads_for(work.space) / 2);
   return each * likely_iterations(problem) * static_cast<double>(work.solves);

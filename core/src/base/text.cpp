@@ -35,13 +35,15 @@ std::string tuple_text(const std::int64_t* values, int count) {
   return text + ")";
 }
 
-std::string listed(const std::vector<std::string>& items, const char* conjunction) {
+std::string joined(const std::vector<std::string>& items, const char* separator) {
   std::string text;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (i > 0) text += i + 1 < items.size() ? ", " : std::string(" ") + conjunction + " ";
-    text += items[i];
-  }
+  for (const std::string& item : items) text += (&item == items.data() ? "" : separator) + item;
   return text;
+}
+
+std::string listed(const std::vector<std::string>& items, const char* conjunction) {
+  if (items.size() < 2) return joined(items, "");
+  return joined({items.begin(), items.end() - 1}, ", ") + ' ' + conjunction + ' ' + items.back();
 }
 
 std::string counted(std::int64_t count, const char* noun) {

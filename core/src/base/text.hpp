@@ -17,6 +17,8 @@ std::string duration_text(double seconds);
 /// As in "(4, 3)".
 std::string tuple_text(const std::int64_t* values, int count);
 
+std::string joined(const std::vector<std::string>& items, const char* separator);
+
 /// As in "a, b and c", given the conjunction "and".
 std::string listed(const std::vector<std::string>& items, const char* conjunction);
 

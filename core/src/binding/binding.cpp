@@ -123,7 +123,7 @@ bool Binding::try_to_arrange(bool keep_values) {
   try {
     if (!open_lease(keep_values)) return false;
     stage(keep_values);
-    if (touches_shared_memory_ && queue_.space != Space::cuda) wait_for_device();
+    if (touches_shared_memory_ && queue_.space != device_space) wait_for_device();
     // Now, so that whatever happens from here on, no other side counts as current.
     if (lease_ != nullptr) lease_->record(Written::about_to);
     if (home_lease_ != nullptr) home_lease_->record(Written::about_to);

@@ -34,9 +34,8 @@ std::string type_arguments(const Demand& demand) {
 
 std::string problem(const Use& use) {
   const Region& region = use.region;
-  if (use.obstacle == Obstacle::location) {
-    return region.memory == Memory::device ? "lives in CudaSpace" : "lives in HostSpace";
-  }
+  if (use.obstacle == Obstacle::location)
+    return "lives in " + memory_space_name(side_holding(region.memory));
   if (use.obstacle == Obstacle::layout) {
     return "has the shape " + region.shape() + " with strides " +
            tuple_text(region.strides, region.rank) + ", which is not " +

@@ -25,7 +25,7 @@ void Binding::deliver_result(const Region& to, const void* packed, const Queue& 
   const Subject result{"a result", false, to.bytes(), 0};
   recorded_copy(to, from, queue,
                 {result, workunit_.label, Cause::other,
-                 "it was made on the host, and its View is in CudaSpace"});
+                 "it was made on the host, and its View is in " + memory_space_name(Side::device)});
 }
 
 void Binding::keep_result(const Region& result) {

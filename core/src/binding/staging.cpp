@@ -4,6 +4,7 @@
 
 #include "binding/complaints.hpp"
 #include "tracking/eviction.hpp"
+#include "tracking/whereabouts.hpp"
 #include "transfer/geometry.hpp"
 #include "transfer/overlap.hpp"
 #include "transfer/recorded_copy.hpp"
@@ -98,8 +99,10 @@ Staging::Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> 
     std::vector<Stream::Channel> channels;
     channels.reserve(streamed.size());
     for (const Group& group : streamed) channels.push_back(channel_for(group));
-    stream_ = std::make_unique<Stream>(workunit.label, queue, std::move(channels),
-                                       streaming.is_last_resort);
+    stream_ = std::make_unique<Stream>(
+        queue, std::move(channels), streaming.is_last_resort, [&](std::int64_t bytes) {
+          return scoped_buffer_for("the pieces of a stream", bytes, queue, workunit.label);
+        });
   }
   for (const Move& move : back_) reserve_for_copy(move.source.memory, move.staged.memory);
   for (const Move& move : inward_) recorded_copy(move.staged, move.source, queue_, *move.purpose);
@@ -156,7 +159,7 @@ Stream::Channel Staging::channel_for(const Group& group) {
   const Purposes& purposes = purposes_of(group);
   Stream::Channel channel{group.front()->region, group.front()->demand().alignment};
   for (const Use* use : group) {
-    channel.handles.push_back(use->slot->handle);
+    channel.operands.push_back(use->slot->handle);
     channel.alignment = std::max(channel.alignment, use->demand().alignment);
     if (use->reads) channel.inward = &purposes.inward;
     if (use->writes) channel.back = &purposes.back;

@@ -1,7 +1,6 @@
 #include "device/backend.hpp"
 
 #include <atomic>
-#include <wherry/config.hpp>
 
 namespace wherry::detail {
 
@@ -17,15 +16,14 @@ std::byte* allocate(Side side, Memory memory, std::int64_t bytes) {
 }
 
 Backend& backend(Side side) {
-  if constexpr (config::kokkos_has_cuda) {
-    if (side == Side::device) return cuda_backend();
-  }
+  if (side == Side::device) return device_backend();
   return side == Side::emulated ? emulated_backend() : host_backend();
 }
 
 void throw_captured(const Label& user, const std::string& step) {
   throw CaptureError(user.describe() + " would have to " + step +
-                     ", but its stream is being captured into a CUDA graph. Only a launch whose "
+                     ", but its stream is being captured into a " + device_names.toolkit +
+                     " graph. Only a launch whose "
                      "data and results are on the device can be captured, so prefetch them first.");
 }
 

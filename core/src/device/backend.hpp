@@ -103,10 +103,24 @@ std::byte* allocate(Side side, Memory memory, std::int64_t bytes);
 /// Lets a test fail chosen allocations.
 void fail_allocations_when(bool (*must_fail)());
 
-// Each is defined in its folder under backends/.
+// Each is defined in its folder under backends/. Without a device, the host stands in for it.
 Backend& host_backend();
-Backend& cuda_backend();
+Backend& device_backend();
 Backend& emulated_backend();
+
+/// What the device calls itself, in messages and to a profiler.
+struct DeviceNames {
+  const char* toolkit;  // as its maker spells it
+  const char* space;    // as Kokkos does, and so for its kinds of memory, without "Space"
+  const char* pinned;
+  const char* managed;
+};
+extern const DeviceNames device_names;
+
+/// As in "HostSpace".
+inline std::string memory_space_name(Side side) {
+  return (side == Side::device ? device_names.space : "Host") + std::string("Space");
+}
 
 /// Of borrowed memory.
 inline Side side_holding(Memory memory) {
@@ -115,7 +129,7 @@ inline Side side_holding(Memory memory) {
 
 /// The fastest that uses such memory in place.
 inline Space space_that_owns(Memory memory) {
-  if (memory == Memory::device) return Space::cuda;
+  if (memory == Memory::device) return device_space;
   return is_built_in(Space::openmp) ? Space::openmp : Space::serial;
 }
 

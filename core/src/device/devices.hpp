@@ -15,7 +15,7 @@ struct Device {
   int multiprocessors;
 };
 
-/// Versions are as CUDA counts them, as in 13000, and 0 for none.
+/// Versions are as in 13000 for 13.0, and 0 for none.
 struct Devices {
   int driver = 0;
   int runtime = 0;
@@ -25,7 +25,7 @@ struct Devices {
   std::string why_none;
 };
 
-// A build without CUDA finds none.
+// A build without a device finds none.
 int device_count();
 Devices survey_devices();
 

@@ -4,12 +4,11 @@
 #include <mutex>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/diagnostics/mismatch.hpp>
-#include <wherry/memory/detail/source.hpp>
+#include <wherry/space/detail/queue.hpp>
 
+#include "base/settings.hpp"
 #include "device/kernel_scope.hpp"
 #include "device/runtime.hpp"
-#include "report/final_report.hpp"
-#include "transfer/pool.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -25,7 +24,6 @@ std::atomic<int> settings_read_in_run{0};
   static_cast<void>(current_mismatch());
   static_cast<void>(device_memory_limit());
   prepare_final_report();
-  at_kokkos_finalize(Ending::report, write_final_report);
   settings_read_in_run = kokkos_run();
 }
 

@@ -3,11 +3,14 @@
 #include <Kokkos_Core.hpp>
 #include <array>
 
+#include "device/backend.hpp"
+
 namespace wherry::detail {
 namespace {
 
 Kokkos::Tools::SpaceHandle handle_of(Memory memory) {
-  constexpr std::array names{"Host", "CudaHostPinned", "CudaUVM", "Cuda", "Emulated"};
+  const std::array names{"Host", device_names.pinned, device_names.managed, device_names.space,
+                         "Emulated"};
   return Kokkos::Tools::make_space_handle(names.at(static_cast<int>(memory)));
 }
 

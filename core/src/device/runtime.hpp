@@ -23,6 +23,10 @@ int kokkos_version();
 enum class Ending { solvers, residents, report, pools, rings, streams, count };
 void at_kokkos_finalize(Ending step, void (*hook)());
 
+/// Reads `WHERRY_REPORT`, throws now if its file could not be written later, and has it written at
+/// the end. report/ defines it.
+void prepare_final_report();
+
 /// The space on which Kokkos runs a functor that names none.
 Space kokkos_default_space();
 

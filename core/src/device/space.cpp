@@ -1,91 +1,78 @@
-#include <array>
-#include <atomic>
 #include <string_view>
-#include <wherry/config.hpp>
 #include <wherry/diagnostics/error.hpp>
-#include <wherry/space/space.hpp>
+#include <wherry/space/detail/space_list.hpp>
 
-#include "base/environment.hpp"
+#include "base/settings.hpp"
 #include "base/text.hpp"
 
 namespace wherry {
 namespace {
 
 namespace config = detail::config;
-
-constexpr std::array names{"serial", "openmp", "cuda", "emulated", "automatic"};
+using detail::number_of;
+using detail::real_spaces;
+using detail::space_names;
 
 constexpr Space backend_space() {
   int index = 0;
-  while (std::string_view(names.at(index)) != config::backend) ++index;
+  while (std::string_view(space_names.at(index)) != config::backend) ++index;
   return static_cast<Space>(index);
 }
 constexpr Space configured = backend_space();
 
-constexpr bool kokkos_has(Space space) {
-  return (space == Space::serial && config::kokkos_has_serial) ||
-         (space == Space::openmp && config::kokkos_has_openmp) ||
-         (space == Space::cuda && config::kokkos_has_cuda);
-}
-
 std::string how_to_add(Space space) {
+  std::string name = space_name(space);
   std::vector<std::string> steps;
-  if (space > configured) {
-    steps.push_back(std::string("configure Wherry with -DWHERRY_BACKEND=") + space_name(space));
-  }
-  if (!kokkos_has(space) && !config::kokkos_is_embedded) {
-    constexpr std::array options{"SERIAL", "OPENMP", "CUDA"};
-    steps.push_back(std::string("supply a Kokkos built with -DKokkos_ENABLE_") +
-                    options.at(static_cast<int>(space)) + "=ON");
+  if (number_of(space) > number_of(configured))
+    steps.push_back("configure Wherry with -DWHERRY_BACKEND=" + name);
+  if (!detail::is_in_kokkos[number_of(space)] && !config::kokkos_is_embedded) {
+    for (char& letter : name) letter = static_cast<char>(letter - 'a' + 'A');
+    steps.push_back("supply a Kokkos built with -DKokkos_ENABLE_" + name + "=ON");
   }
   return detail::listed(steps, "and");
 }
 
-constexpr int not_chosen = -1;
-std::atomic<int> chosen_default{not_chosen};
+detail::Setting space_setting;
 
-Space space_from_environment() {
-  const auto index = detail::choice_from_environment("WHERRY_SPACE", {names.begin(), names.end()});
-  if (!index) return configured;
-  detail::require_built_in(static_cast<Space>(*index), "WHERRY_SPACE");
-  return static_cast<Space>(*index);
+int space_from_environment() {
+  const auto index =
+      detail::choice_from_environment("WHERRY_SPACE", {space_names.begin(), space_names.end()});
+  if (index) detail::require_built_in(static_cast<Space>(*index), "WHERRY_SPACE");
+  return index.value_or(static_cast<int>(configured));
 }
 
 }  // namespace
 
-Space default_space() {
-  if (int unset = not_chosen; chosen_default == unset) {
-    chosen_default.compare_exchange_strong(unset, static_cast<int>(space_from_environment()));
-  }
-  return static_cast<Space>(chosen_default.load());
-}
+Space default_space() { return static_cast<Space>(space_setting.get(space_from_environment)); }
 
 void set_default_space(Space space) {
   detail::require_built_in(space, "set_default_space");
-  chosen_default = static_cast<int>(space);
+  space_setting.set(static_cast<int>(space));
 }
 
 std::vector<Space> available_spaces() {
   std::vector<Space> spaces;
-  for (const Space space : {Space::serial, Space::openmp, Space::cuda, Space::emulated}) {
+  for (const Space space : real_spaces) {
     if (detail::is_built_in(space)) spaces.push_back(space);
   }
+  spaces.push_back(Space::emulated);
   return spaces;
 }
 
 const char* space_name(Space space) {
   const auto index = static_cast<std::size_t>(space);
-  if (index >= names.size()) {
+  if (index >= space_names.size()) {
     throw SpaceError(std::to_string(static_cast<int>(space)) + " is not a wherry::Space.");
   }
-  return names.at(index);
+  return space_names.at(index);
 }
 
 Space detail::configured_space() { return configured; }
 
 bool detail::is_built_in(Space space) {
-  return space == Space::emulated || space == Space::automatic ||
-         (kokkos_has(space) && space <= configured);
+  if (space == Space::emulated || space == Space::automatic) return true;
+  const std::size_t number = number_of(space);
+  return real_spaces[number] == space && is_in_kokkos[number] && number <= number_of(configured);
 }
 
 void detail::require_built_in(Space space, const char* asked_by) {

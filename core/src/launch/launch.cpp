@@ -21,8 +21,8 @@ Space real_space_of(const Queue& queue) {
 /// Instances that land on one mutex only take turns where they need not.
 std::recursive_mutex& mutex_of(const Queue& queue) {
   constexpr std::size_t per_space = 61;
-  static std::array<std::array<std::recursive_mutex, per_space>, 3> mutexes;
-  return mutexes[static_cast<std::size_t>(real_space_of(queue))][queue.id % per_space];
+  static BySpace<std::array<std::recursive_mutex, per_space>> mutexes;
+  return mutexes[real_space_of(queue)][queue.id % per_space];
 }
 
 /// User code may launch on a second instance while it holds the first. Letting one thread at a

@@ -18,8 +18,8 @@ std::string raw_view_cures(const Workunit& workunit, bool on_device) {
          cure_table(
              {{"let Wherry move it", "hold the View as wherry::In, InOut or Overwrite"},
               {"fix the space",
-               "wherry::" + (function == "explain" ? "parallel_for" : function) +
-                   "(Kokkos::" + (on_device ? "Cuda" : "DefaultHostExecutionSpace") + "{}, ...)"}});
+               "wherry::" + (function == "explain" ? "parallel_for" : function) + "(Kokkos::" +
+                   (on_device ? device_names.space : "DefaultHostExecutionSpace") + "{}, ...)"}});
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ Space Launch::choose_space(std::optional<Space> where, RawViews raw_views,
     require_raw_views_fit(space, is_named, raw_views);
   } else if (space == Space::automatic) {
     // On the host it would run at once, and be missing from the graph.
-    if (is_capturing(backend(Side::device).default_queue())) return Space::cuda;
+    if (is_capturing(backend(Side::device).default_queue())) return device_space;
     placement_ = Placement::choose({label(), binding_, facts});
     return placement_->space();
   } else if (space != Space::emulated && binding_.has_accessors()) {
@@ -66,15 +66,15 @@ void Launch::require_raw_views_fit(Space space, bool is_named, RawViews raw_view
       raw_views.on_host && (binding_.has_accessors() ? side != Side::host : side == Side::device);
   if (space != Space::automatic && (device_is_lost || host_is_lost)) {
     refuse(std::string("runs on ") + space_name(space) + ", but its functor holds a raw View in " +
-           (device_is_lost ? "CudaSpace" : "HostSpace") + ",\nand only accessors can be mirrored." +
-           raw_view_cures(workunit_, device_is_lost));
+           memory_space_name(device_is_lost ? Side::device : Side::host) +
+           ",\nand only accessors can be mirrored." + raw_view_cures(workunit_, device_is_lost));
   }
   if (!is_named) {
     refuse(std::string("would run on ") + space_name(space) +
            " or wherever the default space points, but its functor mixes accessors with a raw View "
            "in " +
-           (raw_views.on_device ? "CudaSpace" : "HostSpace") + ",\nwhich cannot follow it there." +
-           raw_view_cures(workunit_, raw_views.on_device));
+           memory_space_name(raw_views.on_device ? Side::device : Side::host) +
+           ",\nwhich cannot follow it there." + raw_view_cures(workunit_, raw_views.on_device));
   }
 }
 

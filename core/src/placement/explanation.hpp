@@ -12,4 +12,7 @@ std::vector<Prediction> predictions_of(const Forecast& forecast, const Tolls& to
 
 Explanation explanation_of(std::string workunit, const Decision& decision);
 
+/// One line for each space, after so many blanks.
+std::string prediction_lines(const std::vector<Prediction>& predictions, std::size_t indent);
+
 }  // namespace wherry::detail

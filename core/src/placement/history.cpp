@@ -83,7 +83,7 @@ void Situation::read_stopwatches() {
     while (!on_device.empty()) {
       const std::optional<Sample> sample = on_device.front().read();
       if (!sample) return;
-      experience.timings[Space::cuda].add(*sample);
+      experience.timings[device_space].add(*sample);
       on_device.erase(on_device.begin());
     }
   } catch (const Error&) {

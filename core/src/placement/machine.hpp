@@ -8,17 +8,6 @@
 
 namespace wherry::detail {
 
-inline constexpr std::array real_spaces{Space::serial, Space::openmp, Space::cuda};
-
-/// One value for each real space.
-template <class T>
-struct BySpace {
-  std::array<T, real_spaces.size()> values{};
-
-  T& operator[](Space space) { return values[static_cast<std::size_t>(space)]; }
-  const T& operator[](Space space) const { return values[static_cast<std::size_t>(space)]; }
-};
-
 /// A step is four independent multiply-adds, which is about what ordinary code overlaps.
 inline constexpr double flops_per_step = 8;
 

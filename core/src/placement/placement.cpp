@@ -57,7 +57,7 @@ void describe_loads(const Candidate& given, Case& call) {
 
 void close_unfit_sides(Case& call, bool had_no_room) {
   const bool streams_anyway = call.finish == Finish::on_return;
-  if (call.loads[Space::cuda] && !streams_anyway) {
+  if (call.loads[device_space] && !streams_anyway) {
     had_no_room |= call.needs.device_bytes > static_cast<double>(pool(Side::device).room());
   }
   if (had_no_room) close(call, Side::device);
@@ -89,7 +89,7 @@ bool may_repeat(const Record& record, const Situation& situation, const Case& ca
 bool takes_device_sample(Situation& situation) {
   const Experience& experience = situation.experience;
   const bool is_due =
-      !is_short(experience.timings[Space::cuda]) || experience.calls_in_a_row <= 2 ||
+      !is_short(experience.timings[device_space]) || experience.calls_in_a_row <= 2 ||
       experience.calls >= situation.calls_at_device_sample + device_calls_per_sample;
   if (!is_due || situation.on_device.size() >= most_unread_stopwatches) return false;
   situation.calls_at_device_sample = experience.calls;

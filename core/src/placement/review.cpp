@@ -1,5 +1,7 @@
 // Looks back over the history: for the report, and for `explain` of a label.
 
+#include "placement/review.hpp"
+
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -7,7 +9,6 @@
 #include "device/runtime.hpp"
 #include "placement/explanation.hpp"
 #include "placement/history.hpp"
-#include "placement/placements.hpp"
 
 namespace wherry::detail {
 namespace {

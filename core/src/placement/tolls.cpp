@@ -47,7 +47,7 @@ void count_up(int& calls) { calls += calls < no_tracked_data - 1 ? 1 : 0; }
 
 Tolls tolls_for(const Needs& needs, const Leaning& of_dual_views, const Machine& machine) {
   Tolls tolls;
-  if (!machine.speeds[Space::cuda]) return tolls;
+  if (!machine.speeds[device_space]) return tolls;
   for (const Tracked& data : needs.tracked) {
     Leaning leaning = data.leaning != nullptr ? *data.leaning : of_dual_views;
     catch_up(leaning, data.usage);

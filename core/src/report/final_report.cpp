@@ -1,4 +1,4 @@
-#include "report/final_report.hpp"
+// The report that WHERRY_REPORT asks for.
 
 #include <unistd.h>
 
@@ -11,8 +11,9 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/diagnostics/report.hpp>
 
-#include "base/environment.hpp"
+#include "base/settings.hpp"
 #include "base/text.hpp"
+#include "device/runtime.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -39,6 +40,19 @@ std::string suffix_of_rank() {
   return "";
 }
 
+void write_final_report() {
+  const std::optional<std::string>& path = destination();
+  if (!path) return;
+  if (!path->empty()) {
+    std::ofstream file(*path);
+    report_json(file);
+    file.close();
+    if (file) return;
+    std::cerr << "wherry: warning: " << cannot_write(*path, errno) << " Here is the report.\n";
+  }
+  report(std::cerr);
+}
+
 }  // namespace
 
 void prepare_final_report() {
@@ -56,19 +70,7 @@ void prepare_final_report() {
     path = file.string();
   }
   destination() = path;
-}
-
-void write_final_report() {
-  const std::optional<std::string>& path = destination();
-  if (!path) return;
-  if (!path->empty()) {
-    std::ofstream file(*path);
-    report_json(file);
-    file.close();
-    if (file) return;
-    std::cerr << "wherry: warning: " << cannot_write(*path, errno) << " Here is the report.\n";
-  }
-  report(std::cerr);
+  at_kokkos_finalize(Ending::report, write_final_report);
 }
 
 }  // namespace wherry::detail

@@ -2,87 +2,75 @@
 #include <ostream>
 #include <wherry/diagnostics/report.hpp>
 
+#include "base/json.hpp"
 #include "report/summary.hpp"
 
 namespace wherry::detail {
 namespace {
 
-std::string field(const char* key, const std::string& text) {
-  return json_string(key) + ": " + json_string(text);
+Json with(Json json, const Tally& tally) {
+  return json.count("copies", tally.copies)
+      .count("bytes", tally.bytes)
+      .seconds("seconds", tally.nanoseconds);
 }
 
-std::string fields(const Tally& tally) {
-  return "\"copies\": " + std::to_string(tally.copies) +
-         ", \"bytes\": " + std::to_string(tally.bytes) +
-         ", \"seconds\": " + decimal(tally.nanoseconds, 9);
+Json with(Json json, const Tallies& tallies) {
+  for (int d = 0; d < direction_count; ++d)
+    json.object(name_of(static_cast<Direction>(d)) + std::string("s"), with({}, tallies[d]));
+  return json;
 }
 
-std::string fields(const Tallies& tallies) {
-  std::string text;
-  for (int d = 0; d < direction_count; ++d) {
-    text += std::string(d > 0 ? ", \"" : "\"") + name_of(static_cast<Direction>(d)) + "s\": {" +
-            fields(tallies[d]) + '}';
-  }
-  return text;
+Json json_of_workunit(const Name& name) {
+  return Json().text("label", name.label).text("site", name.site);
 }
 
-template <class Item, class Fields>
-std::string objects(const char* key, const std::vector<Item>& items, const Fields& fields_of) {
-  std::string text = ",\n  " + json_string(key) + ": [";
-  for (const Item& item : items) {
-    text += (&item == items.data() ? "\n    {" : ",\n    {") + fields_of(item) + '}';
-  }
-  return text + (items.empty() ? "]" : "\n  ]");
-}
-
-std::string data_fields(const std::pair<Name, Tallies>& data) {
-  return field("label", data.first.label) + ", " + fields(data.second);
-}
-
-std::string workunit_fields(const std::pair<Name, Tallies>& workunit) {
-  return field("label", workunit.first.label) + ", " + field("site", workunit.first.site) + ", " +
-         fields(workunit.second);
-}
-
-std::string line_fields(const std::pair<Line, Tally>& entry) {
+Json json_of(const std::pair<Line, Tally>& entry) {
   const Line& line = entry.first;
-  return field("data", line.data.label) + ", " + field("workunit", line.workunit.label) + ", " +
-         field("site", line.workunit.site) + ", " + field("direction", name_of(line.direction)) +
-         ", " + fields(entry.second) + ", " + field("reason", line.reason);
+  Json json;
+  json.text("data", line.data.label)
+      .text("workunit", line.workunit.label)
+      .text("site", line.workunit.site)
+      .text("direction", name_of(line.direction));
+  return with(json, entry.second).text("reason", line.reason);
 }
 
-std::string seconds_field(const char* key, double seconds) {
-  return json_string(key) + ": " + decimal(std::llround(seconds * 1e9), 9);
-}
-
-std::string placed_fields(const Placed& placed) {
-  std::string calls;
-  for (const auto& [space, count] : placed.calls)
-    calls +=
-        (calls.empty() ? "" : ", ") + json_string(space_name(space)) + ": " + std::to_string(count);
-  std::string predictions;
+Json json_of(const Placed& placed) {
+  Json calls;
+  for (const auto& [space, count] : placed.calls) calls.count(space_name(space), count);
+  std::vector<Json> predictions;
   for (const Prediction& each : placed.explanation.predictions) {
-    predictions += (predictions.empty() ? "{" : ", {") + field("space", space_name(each.space)) +
-                   ", " + seconds_field("seconds", each.seconds) + ", " +
-                   seconds_field("copy_seconds", each.copy_seconds) + ", " +
-                   seconds_field("move_seconds", each.move_seconds) +
-                   ", \"measured\": " + (each.is_measured ? "true}" : "false}");
+    predictions.emplace_back()
+        .text("space", space_name(each.space))
+        .seconds("seconds", std::llround(each.seconds * 1e9))
+        .seconds("copy_seconds", std::llround(each.copy_seconds * 1e9))
+        .seconds("move_seconds", std::llround(each.move_seconds * 1e9))
+        .flag("measured", each.is_measured);
   }
-  return field("label", placed.workunit.label) + ", " + field("site", placed.workunit.site) +
-         ", \"points\": " + std::to_string(std::llround(placed.points)) + ", \"calls\": {" + calls +
-         "}, " + field("space", space_name(placed.explanation.space)) + ", " +
-         field("reason", placed.explanation.reason) + ", \"predictions\": [" + predictions + ']';
+  return json_of_workunit(placed.workunit)
+      .count("points", std::llround(placed.points))
+      .object("calls", calls)
+      .text("space", space_name(placed.explanation.space))
+      .text("reason", placed.explanation.reason)
+      .list("predictions", predictions);
 }
 
-std::string advice_fields(const Advice& advice) {
-  std::string cures;
-  for (const Cure& cure : advice.cures) {
-    cures += (cures.empty() ? "" : ", ") + json_string(cure.what + ": " + cure.how);
-  }
-  return field("kind", advice.kind) + ", " +
-         field(advice.is_about_workunit ? "workunit" : "data", advice.about.label) + ", " +
-         field("finding", advice.about.shown + ' ' + advice.finding) + ", \"cures\": [" + cures +
-         ']';
+Json json_of(const Advice& advice) {
+  std::vector<std::string> cures;
+  cures.reserve(advice.cures.size());
+  for (const Cure& cure : advice.cures) cures.push_back(cure.what + ": " + cure.how);
+  return Json()
+      .text("kind", advice.kind)
+      .text(advice.is_about_workunit ? "workunit" : "data", advice.about.label)
+      .text("finding", advice.about.shown + ' ' + advice.finding)
+      .texts("cures", cures);
+}
+
+template <class Item>
+std::vector<Json> json_of(const std::vector<Item>& items) {
+  std::vector<Json> all;
+  all.reserve(items.size());
+  for (const Item& item : items) all.push_back(json_of(item));
+  return all;
 }
 
 }  // namespace
@@ -91,11 +79,20 @@ std::string advice_fields(const Advice& advice) {
 void wherry::report_json(std::ostream& stream) {
   using namespace detail;
   const Summary summary = summary_now();
-  const std::string text = "{\n  \"version\": 1,\n  " + fields(summary.totals) +
-                           objects("data", summary.by_data, data_fields) +
-                           objects("workunits", summary.by_workunit, workunit_fields) +
-                           objects("reasons", summary.lines, line_fields) +
-                           objects("placements", summary.placements, placed_fields) +
-                           objects("advice", summary.advice, advice_fields) + "\n}\n";
+  std::vector<Json> data;
+  std::vector<Json> workunits;
+  data.reserve(summary.by_data.size());
+  workunits.reserve(summary.by_workunit.size());
+  for (const auto& [name, tallies] : summary.by_data)
+    data.push_back(with(Json().text("label", name.label), tallies));
+  for (const auto& [name, tallies] : summary.by_workunit)
+    workunits.push_back(with(json_of_workunit(name), tallies));
+  const std::string text = with(Json().count("version", 1), summary.totals)
+                               .list("data", data)
+                               .list("workunits", workunits)
+                               .list("reasons", json_of(summary.lines))
+                               .list("placements", json_of(summary.placements))
+                               .list("advice", json_of(summary.advice))
+                               .lines();
   stream.write(text.data(), static_cast<std::streamsize>(text.size()));
 }

@@ -3,6 +3,7 @@
 #include <ostream>
 #include <wherry/diagnostics/report.hpp>
 
+#include "placement/explanation.hpp"
 #include "report/summary.hpp"
 
 namespace wherry::detail {

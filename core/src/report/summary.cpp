@@ -1,6 +1,7 @@
 #include "report/summary.hpp"
 
 #include <algorithm>
+#include <wherry/diagnostics/transfers.hpp>
 
 namespace wherry::detail {
 namespace {
@@ -124,3 +125,8 @@ Summary summary_now() {
 }
 
 }  // namespace wherry::detail
+
+void wherry::reset_transfers() {
+  detail::reset_placement_counts();
+  detail::clear_ledger();
+}

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "placement/placements.hpp"
+#include "placement/review.hpp"
 #include "transfer/ledger.hpp"
 
 namespace wherry::detail {

@@ -128,7 +128,7 @@ void MapCall::run(Binding& binding, const std::function<void(const Walk&)>& kern
   for (int i = 0; i < count; ++i) {
     const Region own = region_of(i);
     members.push_back({stretched(own, shape_), own.size() == points(), i >= inputs_,
-                       stream != nullptr ? stream->channel_of(bound_[i].handle) : -1});
+                       stream != nullptr ? stream->channel_of(&bound_[i].handle) : -1});
   }
   const Region order = order_for(shape_, members);
 

@@ -41,7 +41,7 @@ bool suits_packets(const Walk& walk, int width) {
   });
 }
 
-Body body_of(const Walk& walk, int width, int turns) {
+Body body_of(const Walk& walk, int width, int turns, int warp_size) {
   const std::int64_t line = std::int64_t{warp_size} * width;  // what a warp moves at once
   Body body{walk.begin, walk.end};
   const Track* lead = lead_of(walk);

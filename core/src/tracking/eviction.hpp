@@ -7,12 +7,6 @@
 
 namespace wherry::detail {
 
-/// The memory is taken by other threads' calls, so a later try may find it.
-class Crowded : public OutOfMemory {
- public:
-  using OutOfMemory::OutOfMemory;
-};
-
 /// Hold this from `buffer_for` on a device until the buffer's owner is on record. Another thread
 /// would otherwise find the memory gone, and nobody to evict or wait for.
 [[nodiscard]] std::unique_lock<std::mutex> turn_to_allocate(Side side);

@@ -1,4 +1,4 @@
-// Data that the user has captured into a CUDA graph. Nothing tells when the graph runs, so any
+// Data that the user has captured into a graph. Nothing tells when the graph runs, so any
 // other side assumes that it just has, and is about to again.
 
 #include "tracking/eviction_line.hpp"
@@ -29,7 +29,8 @@ std::byte* Storage::acquire_for_graph(Claim& claim, const Queue& queue) {
 void Storage::catch_up_with_graphs() {
   if (!is_in_a_graph_) return;
   backend(Side::device).wait_for_all_queues();
-  const auto graph = std::make_shared<const Writer>(Writer{"a CUDA graph may have written it"});
+  const auto graph = std::make_shared<const Writer>(
+      Writer{std::string("a ") + device_names.toolkit + " graph may have written it"});
   mark_written(boxes_of(written_by_graphs_), Side::device, graph, Written::part);
   packed_parts_.clear();
 }

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "tracking/eviction.hpp"
 #include "tracking/eviction_line.hpp"
+#include "tracking/whereabouts.hpp"
 #include "transfer/geometry.hpp"
 #include "transfer/recorded_copy.hpp"
 
@@ -23,10 +24,10 @@ Subject new_subject(const Source& like, const Region& shape) {
 }
 
 State at_home(Side home, const Label& keeper) {
-  const std::string place = home == Side::host ? "on the host" : "on cuda";
+  const std::string place = home == Side::host ? "the host" : space_name(device_space);
   return {State::bit(home),
           std::make_shared<const Writer>(
-              Writer{"current only " + place + " when " + keeper.describe() + " took it"})};
+              Writer{"current only on " + place + " when " + keeper.describe() + " took it"})};
 }
 
 }  // namespace

@@ -43,6 +43,14 @@ std::int64_t bytes_to_move(Source& source, Side side) {
   return is_here ? 0 : source.shape().bytes();
 }
 
+Subject subject_of(const Source& source) {
+  const bool is_labelled = !source.label().empty();
+  const void* address =
+      source.is_tracked() ? static_cast<const void*>(&source) : source.shape().data;
+  return {is_labelled ? source.label() : source.name(), is_labelled, source.shape().bytes(),
+          reinterpret_cast<std::uintptr_t>(address)};
+}
+
 bool share_elements(const Source& a, const Source& b) {
   if (a.is_tracked() != b.is_tracked()) return false;
   if (!a.is_tracked()) return overlap(a.shape(), b.shape());

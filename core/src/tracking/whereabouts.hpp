@@ -5,6 +5,7 @@
 #include <wherry/memory/detail/dual_source.hpp>
 
 #include "tracking/sources/residents.hpp"
+#include "transfer/ledger.hpp"
 
 namespace wherry::detail {
 
@@ -15,6 +16,9 @@ const Part& locate(Source& source, Claim& claim, const Label* user, Residence& h
 
 /// How much of the source a reader on that side would have copied.
 std::int64_t bytes_to_move(Source& source, Side side);
+
+/// What the ledger calls it.
+Subject subject_of(const Source& source);
 
 bool share_elements(const Source& a, const Source& b);
 

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <wherry/diagnostics/error.hpp>
 
+#include "base/invariant.hpp"
+
 namespace wherry::detail {
 namespace {
 
@@ -13,6 +15,7 @@ void count_held(const Queue& queue, int change) {
   const auto side = static_cast<int>(side_of(queue.space));
   held_by_all[side] += change;
   held_here[side] += change;
+  WHERRY_ASSERT(held_here[side] >= 0);  // it ends on the thread that it began on
 }
 
 }  // namespace

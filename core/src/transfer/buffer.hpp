@@ -7,6 +7,12 @@
 
 namespace wherry::detail {
 
+/// The memory is taken by other threads' calls, so a later try may find it.
+class Crowded : public OutOfMemory {
+ public:
+  using OutOfMemory::OutOfMemory;
+};
+
 /// Memory of one side, and the work that uses it. The pool reuses it only after that work.
 class Buffer {
  public:

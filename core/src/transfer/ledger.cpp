@@ -7,7 +7,6 @@
 #include <wherry/diagnostics/transfers.hpp>
 
 #include "base/text.hpp"
-#include "placement/placements.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -109,6 +108,14 @@ void record_copy(const Purpose& purpose, Direction direction, bool lands_on_devi
   }
 }
 
+void clear_ledger() {
+  Books& all = books();
+  const std::lock_guard lock(all.mutex);
+  all.totals = {};
+  all.ledger = {};
+  all.histories.clear();
+}
+
 Ledger ledger_now() {
   const std::lock_guard lock(books().mutex);
   return books().ledger;
@@ -119,13 +126,4 @@ Ledger ledger_now() {
 wherry::Transfers wherry::transfers() {
   const std::lock_guard lock(detail::books().mutex);
   return detail::books().totals;
-}
-
-void wherry::reset_transfers() {
-  detail::reset_placement_counts();
-  detail::Books& all = detail::books();
-  const std::lock_guard lock(all.mutex);
-  all.totals = {};
-  all.ledger = {};
-  all.histories.clear();
 }

@@ -84,5 +84,6 @@ void record_copy(const Purpose& purpose, Direction direction, bool lands_on_devi
                  const Tally& tally) noexcept;
 
 Ledger ledger_now();
+void clear_ledger();
 
 }  // namespace wherry::detail

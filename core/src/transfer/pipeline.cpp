@@ -8,6 +8,7 @@
 
 #include "device/host_threads.hpp"
 #include "device/profiler.hpp"
+#include "device/runtime.hpp"
 #include "transfer/geometry.hpp"
 
 namespace wherry::detail {
@@ -19,7 +20,22 @@ constexpr std::int64_t most_parts = Stream::most_slot_bytes / part_bytes;
 /// With so many threads, a conductor that is always on hand gains more than it would copy.
 constexpr int threads_to_spare_one = 8;
 
+StreamSlots& slots_of(Side side) {
+  static auto* const all = [] {
+    at_kokkos_finalize(Ending::streams, free_stream_slots);
+    return new std::array<StreamSlots, side_count>;
+  }();
+  return (*all)[static_cast<int>(side)];
+}
+
 }  // namespace
+
+void free_stream_slots() {
+  for (const Side side : {Side::device, Side::emulated}) {
+    const std::lock_guard lock(slots_of(side).mutex);
+    slots_of(side).free(side);
+  }
+}
 
 Pipeline::Pipeline(const Stream& stream, const Region& order, const Stream::Kernel& kernel)
     : stream_(stream),
@@ -27,7 +43,11 @@ Pipeline::Pipeline(const Stream& stream, const Region& order, const Stream::Kern
       device_(backend(side_of(stream.queue_.space))),
       pieces_(stream.piece_count()),
       parts_per_piece_(std::clamp<std::int64_t>(stream.slot_bytes_ / part_bytes, 1, most_parts)),
-      slots_(side_of(stream.queue_.space), stream.slot_count_ * stream.slot_bytes_) {
+      slots_(slots_of(side_of(stream.queue_.space))),
+      lock_(slots_.mutex) {
+  slots_.reserve(side_of(stream.queue_.space),
+                 std::max(stream.slot_count_ * stream.slot_bytes_,
+                          Stream::most_slots * Stream::most_slot_bytes));
   for (const Stream::Channel& channel : stream.channels_) {
     const Region host = stretched(channel.on_host, order);
     Region wire = order;
@@ -46,8 +66,8 @@ void Pipeline::run() {
   const auto start = std::chrono::steady_clock::now();
   const Queue& queue = stream_.queue_;
   // The device's slots may still be in use by earlier work.
-  device_.record(slots_->computed, queue);
-  device_.order_after(slots_->computed, device_.copy_queue(CopyQueue::stream_in));
+  device_.record(slots_.computed(), queue);
+  device_.order_after(slots_.computed(), device_.copy_queue(CopyQueue::stream_in));
 
   std::exception_ptr failure;  // only the conductor can fail
   const auto each = [&](int worker) {
@@ -116,7 +136,7 @@ void Pipeline::copy_part(std::int64_t part, bool inward) {
     if ((inward ? channel.inward : channel.back) == nullptr) continue;
     const std::int64_t size = channel.on_host.element_size;
     std::byte* const pinned =
-        slots_->pinned + piece.slot * stream_.slot_bytes_ + channel.offset + begin * size;
+        slots_.data + piece.slot * stream_.slot_bytes_ + channel.offset + begin * size;
     StridedCopy copy = inward ? routes_[number].pack : routes_[number].unpack;
     if (inward) {
       copy.to = pinned;
@@ -135,20 +155,20 @@ void Pipeline::conduct() {
     const Stream::Piece piece = stream_.piece(uploaded_);
     if (progress_[piece.slot].packed < parts_through(uploaded_)) break;
     cross(piece, true);
-    device_.record(slots_->uploaded[piece.slot], device_.copy_queue(CopyQueue::stream_in));
+    device_.record(slots_.uploaded(piece.slot), device_.copy_queue(CopyQueue::stream_in));
   }
   if (launched_ < uploaded_) {
     const Stream::Piece piece = stream_.piece(launched_++);
     const Queue back = device_.copy_queue(CopyQueue::stream_back);
-    device_.order_after(slots_->uploaded[piece.slot], stream_.queue_);
+    device_.order_after(slots_.uploaded(piece.slot), stream_.queue_);
     kernel_(piece);
-    device_.record(slots_->computed, stream_.queue_);
-    device_.order_after(slots_->computed, back);
+    device_.record(slots_.computed(), stream_.queue_);
+    device_.order_after(slots_.computed(), back);
     cross(piece, false);
-    device_.record(slots_->returned[piece.slot], back);
+    device_.record(slots_.returned(piece.slot), back);
   }
   while (returned_ < launched_ &&
-         device_.has_passed(slots_->returned[returned_ % stream_.slot_count_])) {
+         device_.has_passed(slots_.returned(returned_ % stream_.slot_count_))) {
     ++returned_;
   }
 }
@@ -160,7 +180,7 @@ void Pipeline::cross(const Stream::Piece& piece, bool inward) {
     const Stream::Channel& channel = stream_.channels_[number];
     const Purpose* purpose = inward ? channel.inward : channel.back;
     if (purpose == nullptr) continue;
-    std::byte* const pinned = slots_->pinned + piece.slot * stream_.slot_bytes_ + channel.offset;
+    std::byte* const pinned = slots_.data + piece.slot * stream_.slot_bytes_ + channel.offset;
     std::byte* const on_device = stream_.data_in(piece, static_cast<int>(number));
     const StridedCopy copy{inward ? on_device : pinned, inward ? pinned : on_device,
                            (piece.end - piece.begin) * channel.on_host.element_size};

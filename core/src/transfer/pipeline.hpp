@@ -3,10 +3,22 @@
 #include <array>
 #include <atomic>
 
+#include "transfer/pinned_buffer.hpp"
 #include "transfer/stream.hpp"
-#include "transfer/stream_slots.hpp"
 
 namespace wherry::detail {
+
+/// The pinned slots of a side's streams. They are not the transfer ring's, since a stream's kernels
+/// must not hold up other threads' copies.
+struct StreamSlots : PinnedBuffer<2 * Stream::most_slots + 1> {
+  std::mutex mutex;
+
+  Event& uploaded(std::int64_t slot) { return events[slot]; }
+  Event& returned(std::int64_t slot) { return events[Stream::most_slots + slot]; }
+  Event& computed() { return events.back(); }
+};
+
+void free_stream_slots();
 
 /// One run of a stream. Workers pack parts of each piece into a pinned slot. The calling thread
 /// conducts: it queues the piece's upload, kernel and download, each on a queue of its own. Each
@@ -54,7 +66,8 @@ class Pipeline {
   const std::int64_t pieces_;
   const std::int64_t parts_per_piece_;
   std::vector<Route> routes_;
-  HeldSlots slots_;
+  StreamSlots& slots_;
+  std::lock_guard<std::mutex> lock_;
   std::int64_t uploaded_ = 0;
   std::int64_t launched_ = 0;
   int workers_ = 1;

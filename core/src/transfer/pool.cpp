@@ -2,21 +2,18 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/memory/pools.hpp>
 
-#include "base/environment.hpp"
+#include "base/invariant.hpp"
+#include "base/settings.hpp"
 #include "device/host_memory.hpp"
 #include "device/runtime.hpp"
-#include "transfer/stream_slots.hpp"
+#include "transfer/pipeline.hpp"
 #include "transfer/transfer_ring.hpp"
 
 namespace wherry::detail {
 namespace {
-
-constexpr std::int64_t not_chosen = -1;
-std::atomic<std::int64_t> chosen_limit{not_chosen};
 
 /// Sixteen sizes for each power of two: near sizes share blocks, and little is wasted.
 std::int64_t size_class(std::int64_t bytes) {
@@ -67,6 +64,7 @@ Block* Pool::take(std::string owner, std::int64_t bytes, const Queue& queue) {
   block->is_outgrown = block->outlives_kokkos = false;
   used_bytes_ += block->bytes;
   most_used_bytes_ = std::max(most_used_bytes_, used_bytes_);
+  WHERRY_ASSERT(block->bytes >= bytes && (most == 0 || used_bytes_ <= most) && adds_up());
   return block;
 }
 
@@ -86,7 +84,7 @@ void Pool::free_outgrown_blocks(std::int64_t bytes) noexcept {
 }
 
 std::int64_t Pool::most_idle_bytes() const {
-  const std::int64_t limit = side_ == Side::host ? 0 : chosen_limit.load();
+  const std::int64_t limit = this->limit();
   const std::int64_t most = std::min(idle_limit_, 2 * (most_used_bytes_ + always_kept_bytes));
   return limit > 0 ? std::clamp<std::int64_t>(limit - used_bytes_, 0, most) : most;
 }
@@ -102,6 +100,17 @@ Block* Pool::reuse(std::int64_t least, std::int64_t most, const Queue& queue) {
     return block;
   }
   return nullptr;
+}
+
+/// Whether the counts agree with the lists. Long lists are not summed, which would take too long.
+bool Pool::adds_up() const {
+  const auto holds = [](const std::list<Block>& blocks, std::int64_t bytes) {
+    if (blocks.size() > 256) return bytes > 0;
+    for (const Block& block : blocks) bytes -= block.bytes;
+    return bytes == 0;
+  };
+  return idle_.size() == idle_by_size_.size() && holds(idle_, idle_bytes_) &&
+         holds(in_use_, used_bytes_);
 }
 
 Block* Pool::add_block(std::int64_t bytes) {
@@ -122,6 +131,7 @@ void Pool::give_back(Block* block) noexcept {
     orphans_.erase(block->place);
     return;
   }
+  WHERRY_ASSERT(block->side == side_ && !block->spare_entry.empty());  // or it is idle already
   used_bytes_ -= block->bytes;
   if (block->bytes > idle_limit_ ||
       (block->is_outgrown && idle_bytes_ + block->bytes > always_kept_bytes)) {
@@ -133,6 +143,7 @@ void Pool::give_back(Block* block) noexcept {
   block->entry = idle_by_size_.insert(std::move(block->spare_entry));
   idle_bytes_ += block->bytes;
   shrink_to(most_idle_bytes());
+  WHERRY_ASSERT(adds_up());
 }
 
 std::int64_t Pool::limit() const { return side_ == Side::host ? 0 : device_memory_limit(); }
@@ -179,6 +190,7 @@ void Pool::shrink_to(std::int64_t idle_bytes) noexcept {
 }
 
 void Pool::free_idle(Block& block) noexcept {
+  WHERRY_ASSERT(block.spare_entry.empty() && block.entry->second == &block);
   idle_bytes_ -= block.bytes;
   idle_by_size_.erase(block.entry);
   free_memory(block);
@@ -207,19 +219,6 @@ bool free_idle_host_memory() {
   return pool(Side::host).free_idle_blocks() || had_emulated;
 }
 
-std::byte* allocate_pinned(Side side, std::int64_t bytes) {
-  std::byte* const data = allocate(side, Memory::pinned, bytes);
-  return data == nullptr && free_idle_host_memory() ? allocate(side, Memory::pinned, bytes) : data;
-}
-
-std::int64_t device_memory_limit() {
-  if (std::int64_t unset = not_chosen; chosen_limit == unset) {
-    chosen_limit.compare_exchange_strong(unset,
-                                         size_from_environment("WHERRY_DEVICE_MEMORY").value_or(0));
-  }
-  return chosen_limit;
-}
-
 }  // namespace wherry::detail
 
 void wherry::set_device_memory_limit(std::int64_t bytes) {
@@ -227,7 +226,7 @@ void wherry::set_device_memory_limit(std::int64_t bytes) {
     throw Error("the device memory limit is " + std::to_string(bytes) +
                 ", but must be a number of bytes, or 0 for none.");
   }
-  detail::chosen_limit = bytes;
+  detail::device_memory_setting.set(bytes);
   if (bytes == 0 || !detail::kokkos_is_running()) return;
   detail::pool(detail::Side::device).free_idle_blocks();
   detail::pool(detail::Side::emulated).free_idle_blocks();

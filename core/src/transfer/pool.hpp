@@ -58,6 +58,7 @@ class Pool {
 
  private:
   Block* reuse(std::int64_t least, std::int64_t most, const Queue& queue);
+  bool adds_up() const;
   Block* add_block(std::int64_t bytes);
   void free_outgrown_blocks(std::int64_t bytes) noexcept;
   std::int64_t most_idle_bytes() const;
@@ -81,11 +82,5 @@ Pool& pool(Side side);
 
 /// Returns whether there was any. `emulated`'s counts too.
 bool free_idle_host_memory();
-
-/// From the side's back end. Returns null when there is not enough.
-std::byte* allocate_pinned(Side side, std::int64_t bytes);
-
-/// The last one set, else `WHERRY_DEVICE_MEMORY`, else 0.
-std::int64_t device_memory_limit();
 
 }  // namespace wherry::detail

@@ -33,14 +33,6 @@ void recorded_copy(const Region& to, const Region& from, const Queue& queue,
   record_copy(purpose, direction, !reaches(Side::host, to.memory), {1, to.bytes(), time.count()});
 }
 
-Subject subject_of(const Source& source) {
-  const bool is_labelled = !source.label().empty();
-  const void* address =
-      source.is_tracked() ? static_cast<const void*>(&source) : source.shape().data;
-  return {is_labelled ? source.label() : source.name(), is_labelled, source.shape().bytes(),
-          reinterpret_cast<std::uintptr_t>(address)};
-}
-
 std::string shown_name(const Subject& subject) {
   return subject.is_labelled ? in_quotes(subject.name) : subject.name;
 }

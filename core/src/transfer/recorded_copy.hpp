@@ -1,7 +1,5 @@
 #pragma once
 
-#include <wherry/memory/detail/source.hpp>
-
 #include "transfer/copy.hpp"
 #include "transfer/ledger.hpp"
 
@@ -10,8 +8,6 @@ namespace wherry::detail {
 /// A `copy` that the ledger and any profiler hear of.
 void recorded_copy(const Region& to, const Region& from, const Queue& queue,
                    const Purpose& purpose);
-
-Subject subject_of(const Source& source);
 
 /// As messages show it.
 std::string shown_name(const Subject& subject);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "tracking/eviction.hpp"
 #include "transfer/pipeline.hpp"
 
 namespace wherry::detail {
@@ -25,8 +24,8 @@ std::int64_t Stream::least_room(Side side) {
   return most_slots * wanted_slot_bytes(0, pool(side).limit());
 }
 
-Stream::Stream(const Label& user, const Queue& queue, std::vector<Channel> channels,
-               bool is_last_resort)
+Stream::Stream(const Queue& queue, std::vector<Channel> channels, bool is_last_resort,
+               const std::function<ScopedBuffer(std::int64_t)>& allocate)
     : queue_(queue), channels_(std::move(channels)), points_(channels_.front().on_host.size()) {
   std::int64_t point_bytes = 0;
   std::int64_t alignment = 1;
@@ -40,8 +39,7 @@ Stream::Stream(const Label& user, const Queue& queue, std::vector<Channel> chann
   for (; !buffer_; wanted /= 4) {
     lay_out(wanted, point_bytes, alignment);
     try {
-      buffer_.emplace(scoped_buffer_for("the pieces of a stream",
-                                        slot_count_ * slot_bytes_ + padding, queue, user));
+      buffer_.emplace(allocate(slot_count_ * slot_bytes_ + padding));
     } catch (const Crowded&) {
       throw;
     } catch (const OutOfMemory&) {
@@ -67,12 +65,10 @@ void Stream::lay_out(std::int64_t wanted, std::int64_t point_bytes, std::int64_t
       static_cast<int>(std::clamp<std::int64_t>(most_slots * wanted / point_bytes, 1, most_slots));
 }
 
-int Stream::channel_of(const Handle& handle) const {
+int Stream::channel_of(const void* operand) const {
   for (std::size_t number = 0; number < channels_.size(); ++number) {
-    const std::vector<const Handle*>& handles = channels_[number].handles;
-    if (std::find(handles.begin(), handles.end(), &handle) != handles.end()) {
-      return static_cast<int>(number);
-    }
+    const auto& all = channels_[number].operands;
+    if (std::find(all.begin(), all.end(), operand) != all.end()) return static_cast<int>(number);
   }
   return -1;
 }

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 #include <vector>
-#include <wherry/memory/detail/slot.hpp>
+#include <wherry/memory/detail/region.hpp>
 
 #include "transfer/buffer.hpp"
 #include "transfer/ledger.hpp"
@@ -18,7 +18,7 @@ class Stream {
   struct Channel {
     Region on_host;
     std::size_t alignment;
-    std::vector<const Handle*> handles{};
+    std::vector<const void*> operands{};
     const Purpose* inward = nullptr;
     const Purpose* back = nullptr;
     std::int64_t offset = 0;  // in a slot
@@ -39,10 +39,11 @@ class Stream {
 
   /// Takes its device memory, and moves nothing yet. Only as the last resort does it make do with
   /// less than `least_room`.
-  Stream(const Label& user, const Queue& queue, std::vector<Channel> channels, bool is_last_resort);
+  Stream(const Queue& queue, std::vector<Channel> channels, bool is_last_resort,
+         const std::function<ScopedBuffer(std::int64_t)>& allocate);
 
   /// The number of the channel that stands in for an operand, or -1.
-  int channel_of(const Handle& handle) const;
+  int channel_of(const void* operand) const;
 
   /// Where the device has a channel's share of a piece, packed.
   std::byte* data_in(const Piece& piece, int channel) const;

@@ -7,13 +7,10 @@
 #include <mutex>
 #include <optional>
 #include <thread>
-#include <utility>
-#include <wherry/diagnostics/error.hpp>
 
-#include "base/text.hpp"
 #include "device/host_threads.hpp"
 #include "device/runtime.hpp"
-#include "transfer/pool.hpp"
+#include "transfer/pinned_buffer.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -54,17 +51,15 @@ class Chunks {
   std::atomic<std::int64_t> next_{0};
 };
 
-/// One worker's two slots.
-struct Lane {
-  std::byte* memory = nullptr;
-  std::array<Event, 2> crossed{};     // passes when the slot's last chunk has crossed the link
+/// One worker's two slots. A slot's event passes when its last chunk has crossed the link.
+struct Lane : PinnedBuffer<3> {
   std::array<bool, 2> is_crossing{};  // as far as is known, which spares asking the driver
   int last_turn = 0;
 
-  std::byte* slot(int which) const { return memory + which * slot_bytes; }
+  std::byte* slot(int which) const { return data + which * slot_bytes; }
   int next_turn() const { return is_crossing[0] && (!is_crossing[1] || last_turn == 0) ? 1 : 0; }
   void wait_for(int which, Backend& device) {
-    if (is_crossing[which]) device.wait_for(crossed[which]);
+    if (is_crossing[which]) device.wait_for(events[which]);
     is_crossing[which] = false;
   }
 };
@@ -72,7 +67,6 @@ struct Lane {
 struct Ring {
   std::mutex mutex;
   std::array<Lane, max_lanes> lanes;
-  Event handed_over = nullptr;
 };
 
 Ring& ring(Side side) {
@@ -85,16 +79,10 @@ Ring& ring(Side side) {
 
 /// Returns how many of the wanted lanes have their memory.
 int open_lanes(Side side, int wanted) {
-  int open = 0;
-  for (; open < wanted; ++open) {
-    Lane& lane = ring(side).lanes[open];
-    if (lane.memory == nullptr) lane.memory = allocate_pinned(side, 2 * slot_bytes);
-    if (lane.memory == nullptr) break;
-  }
-  if (open == 0) {
-    throw OutOfMemory("a transfer needs " + byte_count(2 * slot_bytes) +
-                      " of pinned host memory, which is not free.");
-  }
+  auto& lanes = ring(side).lanes;
+  lanes[0].reserve(side, 2 * slot_bytes);
+  int open = 1;
+  while (open < wanted && lanes[open].try_to_reserve(side, 2 * slot_bytes)) ++open;
   return open;
 }
 
@@ -113,8 +101,9 @@ void run_lanes(const Crossing& crossing, const Queue& queue, LaneWork work) {
   const bool relays = workers > 1 && device.is_bound_to_thread(queue);
   const Queue carrier = relays ? device.copy_queue(CopyQueue::relay) : queue;
   const auto hand_over = [&](const Queue& from, const Queue& to) {
-    device.record(shared.handed_over, from);
-    device.order_after(shared.handed_over, to);
+    Event& handed_over = shared.lanes[0].events[2];
+    device.record(handed_over, from);
+    device.order_after(handed_over, to);
   };
   if (relays) hand_over(queue, carrier);
   std::array<std::exception_ptr, max_lanes> failures;
@@ -166,7 +155,7 @@ void cross(Lane& lane, int turn, StridedCopy copy, const Chunk& chunk, PackedEnd
   }
   const DriverTurn in_driver(queue);
   device.transfer(copy, chunk.begin, chunk.end, slot_is, queue);
-  device.record(lane.crossed[turn], queue);
+  device.record(lane.events[turn], queue);
   lane.is_crossing[turn] = true;
   lane.last_turn = turn;
 }
@@ -224,14 +213,9 @@ void free_transfer_rings() {
   for (const Side side : {Side::device, Side::emulated}) {
     const std::lock_guard lock(ring(side).mutex);
     for (Lane& lane : ring(side).lanes) {
-      if (lane.memory != nullptr)
-        backend(side).deallocate(Memory::pinned, lane.memory, 2 * slot_bytes);
-      for (Event event : lane.crossed) {
-        if (event != nullptr) backend(side).destroy(event);
-      }
+      lane.free(side);
       lane = {};
     }
-    if (Event event = std::exchange(ring(side).handed_over, nullptr)) backend(side).destroy(event);
   }
 }
 

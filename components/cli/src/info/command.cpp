@@ -46,7 +46,7 @@ void measure(Facts& facts) {
 
 Exit run_info(bool as_json) {
   Facts facts = facts_of_the_build();
-  if (config::kokkos_has_cuda) {
+  if (detail::has_device) {
     facts.devices = detail::survey_devices();
     if (const auto trouble = advice_on(*facts.devices)) facts.advice.push_back(*trouble);
   }

@@ -28,7 +28,7 @@ std::vector<Crossover> crossovers_on(const Machine& measured, int threads) {
   Machine machine = measured;
   if (threads == 1 && machine.speeds[Space::serial]) machine.speeds[Space::openmp].reset();
   std::vector<std::pair<const char*, std::optional<Side>>> places{{"in place", std::nullopt}};
-  if (machine.speeds[Space::cuda])
+  if (machine.speeds[detail::device_space])
     places.insert(places.end(), {{"borrowed host", Side::device}, {"borrowed device", Side::host}});
   std::vector<Crossover> crossovers;
   for (const auto& [kernel, steps] : {std::pair{"light", 0.0}, std::pair{"heavy", 100.0}}) {

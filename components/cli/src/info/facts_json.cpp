@@ -1,10 +1,12 @@
 #include <wherry/config.hpp>
 
+#include "base/json.hpp"
 #include "info/facts.hpp"
-#include "json.hpp"
 
 namespace wherry::cli {
 namespace {
+
+using detail::Json;
 
 Json json_for(const detail::Devices& devices) {
   std::vector<Json> found;
@@ -38,7 +40,7 @@ Json json_for(const detail::Machine& machine) {
                                        .number("bandwidth", speeds->bandwidth)
                                        .number("flops", speeds->flops_per_second()));
   }
-  if (machine.speeds[Space::cuda])
+  if (machine.speeds[detail::device_space])
     json.object("upload", json_for(machine.upload)).object("download", json_for(machine.download));
   return json;
 }

@@ -45,7 +45,7 @@ std::string machine_lines(const Machine& machine) {
                      rate(speeds->bandwidth) + ", " +
                      decimal(std::llround(speeds->flops_per_second() / 1e8), 1) + " Gflop/s");
   }
-  if (!machine.speeds[Space::cuda]) return text;
+  if (!machine.speeds[detail::device_space]) return text;
   for (const auto& [name, link] :
        {std::pair{"  upload", machine.upload}, {"  download", machine.download}}) {
     text += line(name, "a copy in " + duration_text(link.seconds.front()) +

@@ -1,8 +1,10 @@
-#include "json.hpp"
+#include "base/json.hpp"
 #include "solve/summary.hpp"
 
 namespace wherry::cli {
 namespace {
+
+using detail::Json;
 
 Json json_of(const Result& result) {
   Json json;

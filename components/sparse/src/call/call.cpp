@@ -48,7 +48,7 @@ Space choose_space(Launch& launch, const Workunit& workunit, std::optional<Space
 }  // namespace
 
 int host_threads_for(Space space) {
-  const bool is_threaded = space == Space::openmp || space == Space::cuda;
+  const bool is_threaded = space == Space::openmp || space == device_space;
   return is_threaded && is_built_in(Space::openmp) ? host_thread_count() : 1;
 }
 

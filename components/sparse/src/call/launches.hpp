@@ -46,8 +46,8 @@ struct OuterProducts {
 };
 void take_outer_products(const Call& call, const OuterProducts& products);
 
-// Each queues a job, and is defined in its folder under backends/.
+// Each queues a job, and is defined in its folder under kernels/.
 void run_in_lanes(const Call& call, const Job& job);
-void run_in_cuda_teams(const Call& call, const Job& job);
+void run_in_device_teams(const Call& call, const Job& job);
 
 }  // namespace wherry::detail::sparse

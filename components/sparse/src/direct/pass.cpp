@@ -1,7 +1,5 @@
 #include "direct/pass.hpp"
 
-#include <wherry/config.hpp>
-
 #include "call/launches.hpp"
 #include "tracking/lease.hpp"
 
@@ -31,8 +29,8 @@ Pass::Pass(const Call& call, const Plan& plan, Job job, Op op, const Members& me
   job.find_tables_in(tables.region(0).data);
   far_verdicts_.emplace(call.buffer(verdicts_name, job.count * std::int64_t{sizeof(float)}));
   job.verdicts = reinterpret_cast<float*>(far_verdicts_->data());
-  if constexpr (config::kokkos_has_cuda) {
-    if (call.side() == Side::device) run_in_cuda_teams(call, job);
+  if constexpr (has_device) {
+    if (call.side() == Side::device) run_in_device_teams(call, job);
   }
   if (call.side() == Side::emulated) run_in_lanes(call, job);
   tables.finish(Written::nothing);

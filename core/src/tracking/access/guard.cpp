@@ -6,6 +6,7 @@
 #include "device/runtime.hpp"
 #include "tracking/eviction.hpp"
 #include "tracking/lease.hpp"
+#include "tracking/whereabouts.hpp"
 #include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail {
@@ -44,7 +45,8 @@ void Guard::State::stage(std::size_t alignment) {
   recorded_copy(
       region, original, queue,
       {subject_of(*source), user, is_away ? Cause::borrowed_input : Cause::converted_input,
-       is_away ? "it is borrowed and lives in CudaSpace" : "it is not aligned as its type needs"});
+       is_away ? "it is borrowed and lives in " + memory_space_name(Side::device)
+               : "it is not aligned as its type needs"});
   if (writes)
     copy_back.emplace(
         Purpose{subject_of(*source), user, Cause::other, "the guard's copy of it was written"});

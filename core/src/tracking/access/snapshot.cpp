@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "device/backend.hpp"
 #include "tracking/lease.hpp"
+#include "tracking/whereabouts.hpp"
 #include "transfer/pool.hpp"
 #include "transfer/recorded_copy.hpp"
 
@@ -24,8 +25,9 @@ void copy_to_host(const Region& to, Source& source, const Label& user) {
   if (reaches(Side::host, from.memory)) {
     copy(to, from, queue);
   } else {
-    recorded_copy(to, from, queue,
-                  {subject_of(source), user, Cause::other, "it lives in CudaSpace"});
+    recorded_copy(
+        to, from, queue,
+        {subject_of(source), user, Cause::other, "it lives in " + memory_space_name(Side::device)});
   }
   lease.finish(Written::nothing);
 }

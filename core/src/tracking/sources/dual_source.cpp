@@ -3,6 +3,7 @@
 
 #include "device/backend.hpp"
 #include "tracking/usage.hpp"
+#include "tracking/whereabouts.hpp"
 #include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail {

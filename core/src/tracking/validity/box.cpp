@@ -73,7 +73,7 @@ Boxes without(Boxes boxes, const Boxes& holes) {
   return boxes;
 }
 
-std::optional<Box> joined(const Box& a, const Box& b) {
+std::optional<Box> united(const Box& a, const Box& b) {
   bool has_seam = false;
   for (int d = 0; d < max_rank; ++d) {
     if (a.lower[d] == b.lower[d] && a.upper[d] == b.upper[d]) continue;
@@ -94,7 +94,7 @@ Boxes coalesced(const Boxes& boxes) {
   if (volume == all.volume()) return {all};
 
   Boxes result;
-  for (const Box& box : boxes) add_joining(result, box, joined);
+  for (const Box& box : boxes) add_joining(result, box, united);
   return result;
 }
 

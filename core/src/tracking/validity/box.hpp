@@ -32,7 +32,7 @@ Boxes without(const Box& box, const Box& hole);
 Boxes without(Boxes boxes, const Boxes& holes);
 
 /// The union of two disjoint boxes, if that is a box.
-std::optional<Box> joined(const Box& a, const Box& b);
+std::optional<Box> united(const Box& a, const Box& b);
 
 /// Adds an item to a list, as one with all those for which `join(a, b)` has a result.
 template <class Item, class Join>

@@ -6,7 +6,7 @@ namespace {
 void add_joining(Patches& patches, Patch patch) {
   detail::add_joining(patches, std::move(patch),
                       [](const Patch& a, const Patch& b) -> std::optional<Patch> {
-                        const auto both = a.state == b.state ? joined(a.box, b.box) : std::nullopt;
+                        const auto both = a.state == b.state ? united(a.box, b.box) : std::nullopt;
                         if (!both) return std::nullopt;
                         return Patch{*both, a.state};
                       });

@@ -38,12 +38,14 @@ struct ExecutionTraits<Kokkos::Cuda> {
   static constexpr bool is_device = true;
   static constexpr std::int64_t max_team_threads = 1024;
 
-  /// The 32 threads that take neighbouring indices of a `RangePolicy`. All must call together.
+  /// The threads that take neighbouring indices of a `RangePolicy`. All must call together.
   struct Warp {
+    static constexpr int size = 32;
+
     /// Orders their earlier reads before their later writes.
     KOKKOS_FORCEINLINE_FUNCTION static void meet([[maybe_unused]] int lane) {
 #ifdef __CUDA_ARCH__
-      if (blockDim.x != 1 || static_cast<int>(threadIdx.y % 32) != lane) {
+      if (blockDim.x != 1 || static_cast<int>(threadIdx.y % size) != lane) {
         Kokkos::abort("wherry: this Kokkos does not give neighbouring indices to one warp");
       }
       __syncwarp();

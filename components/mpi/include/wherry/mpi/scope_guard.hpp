@@ -5,7 +5,7 @@
 namespace wherry::mpi {
 
 /// The GPU for this rank, so that the ranks of a node spread over those that they see. All ranks
-/// call it, before `Kokkos::initialize`. It is 0 in a build without CUDA.
+/// call it, before `Kokkos::initialize`. It is 0 in a build without a device.
 int device_for_rank(MPI_Comm comm = MPI_COMM_WORLD);
 
 /// Starts MPI unless it is running, and then Kokkos on `device_for_rank()`, unless an argument or

@@ -130,7 +130,7 @@ Choice choose(const Job& job, const Chip& chip, std::int64_t off_chip_room) {
 
 }  // namespace
 
-void run_in_cuda_teams(const Call& call, const Job& job) {
+void run_in_device_teams(const Call& call, const Job& job) {
   backend(Side::device).enter(call.queue);
   const Chip& chip = chip_of(call);
   const std::int64_t room = call.room() / 16;

@@ -30,8 +30,9 @@ struct CombiningPattern : LoopPattern {
   template <class Exec>
   std::string objection([[maybe_unused]] Space space, [[maybe_unused]] const Exec& exec) const {
     if constexpr (ExecutionTraits<Exec>::is_device) {
-      const std::int64_t most =
-          ExecutionTraits<Exec>::max_block_scratch(exec) / (compat::least_reducing_threads + 2);
+      constexpr int threads =
+          compat::reduces_in_whole_warps ? ExecutionTraits<Exec>::Warp::size : 1;
+      const std::int64_t most = ExecutionTraits<Exec>::max_block_scratch(exec) / (threads + 2);
       if (value_bytes > most) return too_much_to_accumulate(space, value_bytes, most);
     }
     return {};

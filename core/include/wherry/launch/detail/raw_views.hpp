@@ -74,7 +74,7 @@ struct Holds<Wrapper<a, b, c, Tag, Result(Parameters...), Captures...>, Kind> {
 
 template <class Functor>
 constexpr RawViews raw_views_in() {
-  if constexpr (config::kokkos_has_cuda) {
+  if constexpr (has_device) {
     return {Holds<Functor, ViewIn<Memory::host>>::from(),
             Holds<Functor, ViewIn<Memory::device>>::from()};
   } else {

@@ -91,9 +91,6 @@ class SourceRef {
   Source* source_ = nullptr;
 };
 
-/// Throws unless Kokkos is running, the settings are good, and the caller is outside every kernel.
-void require_host_code(const Label& user);
-
 /// Borrows packed memory of any kind.
 SourceRef borrow_pointer(const void* data, std::int64_t element_size, int rank,
                          const std::int64_t* extents, Order order);

@@ -123,7 +123,7 @@ struct DeviceCursor<Column<T>, rank> : Strides<rank> {
         before.words[w] = static_cast<typename Wide::Word>(Warp::from_lane_before(packet.words[w]));
       }
       moved = before.shifted(packet, Wide::bytes - phase);
-      if (lane == 0 || lane == warp_size - 1) {
+      if (lane == 0 || lane == Warp::size - 1) {
         scatter(first, packet, std::make_integer_sequence<int, width>{});
       }
     }

@@ -37,17 +37,17 @@ constexpr int turns_for(int width, int wanted) {
 
 /// Deals the points of a walk out to threads. A warp takes neighbouring packets, `turns` times
 /// over, and loads them all before it uses any. Each point outside the body has its own thread.
-template <int rank, int width, int turns, class Inputs>
+template <int warp_size, int rank, int width, int turns, class Inputs>
 class DeviceLoop;
 
-template <int rank, int width, int turns, std::size_t... I, class... Kinds>
-class DeviceLoop<rank, width, turns, Items<std::index_sequence<I...>, Kinds...>> {
+template <int warp_size, int rank, int width, int turns, std::size_t... I, class... Kinds>
+class DeviceLoop<warp_size, rank, width, turns, Items<std::index_sequence<I...>, Kinds...>> {
  public:
   DeviceLoop(const Walk& walk, const List<Kinds...>& kinds)
       : radix_(walk.extents),
         is_one_row_(walk.rank == 1),
         begin_(walk.begin),
-        body_(body_of(walk, width, turns)),
+        body_(body_of(walk, width, turns, warp_size)),
         body_threads_((body_.end - body_.begin) / (std::int64_t{width} * turns)),
         threads_(body_threads_ + (walk.end - walk.begin) - (body_.end - body_.begin)),
         inputs_{{DeviceCursor<Kinds, rank>(item<I>(kinds), walk.tracks[I])}...} {}
@@ -109,19 +109,20 @@ class DeviceLoop<rank, width, turns, Items<std::index_sequence<I...>, Kinds...>>
 /// Calls `start(loop)` with the widest loop that suits the walk. `Kinds` are all its operands.
 /// A function `F` that gathers gets a thread for each point, as in a `parallel_for`: its own reads
 /// are most of the traffic, and neighbouring threads must make them side by side.
-template <class F, int rank, int bytes_per_thread, class... Kinds, class Inputs, class Start>
+template <class Warp, class F, int rank, int bytes_per_thread, class... Kinds, class Inputs,
+          class Start>
 void with_device_loop(const Walk& walk, const Inputs& inputs, const Start& start) {
   constexpr int width = packet_width<rank, Kinds...>();
   if constexpr (width > 1) {
     if (!walk.gathers && suits_packets(walk, width)) {
       constexpr int turns = turns_for<Kinds...>(width, bytes_per_thread);
-      return start(DeviceLoop<rank, width, turns, Inputs>(walk, inputs));
+      return start(DeviceLoop<Warp::size, rank, width, turns, Inputs>(walk, inputs));
     }
   }
   constexpr bool may_gather =
       (std::is_same_v<Kinds, Counter> || ...) && !std::is_trivially_copy_constructible_v<F>;
   constexpr int turns = may_gather ? 1 : turns_for<Kinds...>(1, bytes_per_thread);
-  start(DeviceLoop<rank, 1, turns, Inputs>(walk, inputs));
+  start(DeviceLoop<Warp::size, rank, 1, turns, Inputs>(walk, inputs));
 }
 
 }  // namespace wherry::detail

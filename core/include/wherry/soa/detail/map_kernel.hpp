@@ -89,7 +89,7 @@ struct MapKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>,
     constexpr int bytes_per_thread = 40;
     const List<DeviceCursor<Outputs, rank>...> outputs{
         {DeviceCursor<Outputs, rank>(Outputs{}, walk.tracks[sizeof...(in) + out])}...};
-    with_device_loop<F, rank, bytes_per_thread, Inputs..., Outputs...>(
+    with_device_loop<Warp, F, rank, bytes_per_thread, Inputs..., Outputs...>(
         walk, inputs, [&](const auto& loop) {
           start(loop.threads(), OnDevice<Warp, F, std::decay_t<decltype(loop)>>{f, loop, outputs});
         });

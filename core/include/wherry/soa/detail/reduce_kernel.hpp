@@ -119,9 +119,10 @@ struct ReduceKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>, R
     };
     if constexpr (ExecutionTraits<Exec>::is_device) {
       constexpr int bytes_per_thread = 256;  // Kokkos starts few threads for a reduction
-      with_device_loop<F, rank, bytes_per_thread, Inputs...>(walk, inputs, [&](const auto& loop) {
-        start(loop.threads(), OnDevice<F, std::decay_t<decltype(loop)>>{f, reducer, loop});
-      });
+      with_device_loop<typename ExecutionTraits<Exec>::Warp, F, rank, bytes_per_thread, Inputs...>(
+          walk, inputs, [&](const auto& loop) {
+            start(loop.threads(), OnDevice<F, std::decay_t<decltype(loop)>>{f, reducer, loop});
+          });
     } else {
       const std::int64_t shares = exec.concurrency();
       start(shares, OnHost<F>{f, reducer, inputs, walk, shares});

@@ -66,8 +66,6 @@ class Tiles {
   bool are_dense_;
 };
 
-inline constexpr int warp_size = 32;
-
 /// The points of a walk that a device takes in whole packets, a warp at a time.
 struct Body {
   std::int64_t begin;
@@ -78,6 +76,6 @@ struct Body {
 bool suits_packets(const Walk& walk, int width);
 
 /// Each thread takes `turns` packets.
-Body body_of(const Walk& walk, int width, int turns);
+Body body_of(const Walk& walk, int width, int turns, int warp_size);
 
 }  // namespace wherry::detail

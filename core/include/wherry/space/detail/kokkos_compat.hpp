@@ -52,7 +52,7 @@ inline constexpr bool needs_volatile_join = KOKKOS_VERSION < 30700;
 inline constexpr bool ignores_tagged_init = KOKKOS_VERSION >= 50000;
 
 /// Kokkos, unless edited, needs a whole warp in each block of a reduction.
-inline constexpr int least_reducing_threads = config::kokkos_is_embedded ? 1 : 32;
+inline constexpr bool reduces_in_whole_warps = !config::kokkos_is_embedded;
 
 /// Whether Kokkos throws for more team scratch than its `scratch_size_max`.
 inline constexpr bool limits_team_scratch = KOKKOS_VERSION >= 50100;

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <wherry/space/space.hpp>
+#include <wherry/diagnostics/label.hpp>
+#include <wherry/space/detail/space_list.hpp>
 
 namespace wherry::detail {
 
@@ -20,7 +21,7 @@ struct Queue {
 };
 
 constexpr Side side_of(Space space) {
-  if (space == Space::cuda) return Side::device;
+  if (space == device_space) return Side::device;
   return space == Space::emulated ? Side::emulated : Side::host;
 }
 
@@ -41,6 +42,9 @@ constexpr bool is_shared(Memory memory) {
 constexpr bool reaches(Side side, Memory memory) {
   return memory == own_memory(side) || is_shared(memory);
 }
+
+/// Throws unless Kokkos is running, the settings are good, and the caller is outside every kernel.
+void require_host_code(const Label& user);
 
 /// Asks the device's runtime what a pointer points to.
 Memory locate(const void* pointer);

@@ -13,7 +13,7 @@ inline constexpr bool never = false;
 
 template <class Exec>
 struct ExecutionTraits {
-  static_assert(never<Exec>, "wherry: the execution space must be Kokkos's Serial, OpenMP or Cuda");
+  static_assert(never<Exec>, "wherry: the execution space must be one that wherry::Space lists");
 };
 
 template <Space host_space>

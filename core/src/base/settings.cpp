@@ -1,9 +1,12 @@
-#include "base/environment.hpp"
+#include "base/settings.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <sstream>
+#include <utility>
 #include <wherry/diagnostics/error.hpp>
+#include <wherry/diagnostics/mismatch.hpp>
 
 #include "base/text.hpp"
 
@@ -27,13 +30,33 @@ std::string value_of(const char* variable) {
 }
 
 /// 0 for anything but a unit.
-long double bytes_in(const std::string& unit) {
+double bytes_in(const std::string& unit) {
   if (unit.empty() || unit == "b") return 1;
   const std::size_t prefix = std::string("kmgt").find(unit[0]);
   const std::string rest = unit.substr(1);
   if (prefix == std::string::npos || !(rest.empty() || rest == "b" || rest == "ib")) return 0;
-  return std::pow(rest == "b" ? 1000.0L : 1024.0L, prefix + 1);
+  return std::pow(rest == "b" ? 1000.0 : 1024.0, prefix + 1);
 }
+
+/// A positive number of bytes, as in "4096", "500MB" or "1.5 GiB", or 0 if it is not set.
+std::int64_t size_from_environment(const char* variable) {
+  const std::string value = lower_case(value_of(variable));
+  if (value.empty()) return 0;
+  const std::string digits = value.substr(0, value.find_first_not_of("0123456789."));
+  std::istringstream text(digits);
+  text.imbue(std::locale::classic());
+  double number = 0;
+  const double unit = (text >> number).eof() ? bytes_in(trimmed(value.substr(digits.size()))) : 0;
+  const double bytes = number * unit;
+  if (bytes >= 1 && bytes < 0x1p62 && (unit > 1 || digits.find('.') == std::string::npos))
+    return std::llround(bytes);
+  refuse(variable,
+         "a positive size, such as 8GiB or 1.5 GB, in bytes or in kB, MB, GB, TB, KiB, MiB, GiB or "
+         "TiB");
+}
+
+Setting mismatch_setting;
+thread_local std::optional<Mismatch> mismatch_in_scope;
 
 }  // namespace
 
@@ -46,32 +69,15 @@ std::optional<int> choice_from_environment(const char* variable,
   return static_cast<int>(found - choices.begin());
 }
 
-std::optional<std::int64_t> size_from_environment(const char* variable) {
-  const std::string value = lower_case(value_of(variable));
-  if (value.empty()) return std::nullopt;
+std::int64_t device_memory_limit() {
+  return device_memory_setting.get([] { return size_from_environment("WHERRY_DEVICE_MEMORY"); });
+}
 
-  // By hand, since strtod follows the locale and takes signs, exponents and hexadecimals.
-  const std::string number = value.substr(0, value.find_first_not_of("0123456789."));
-  long double digits = 0;
-  long double divisor = 1;
-  int points = 0;
-  for (const char digit : number) {
-    if (digit == '.') {
-      ++points;
-    } else {
-      digits = 10 * digits + (digit - '0');
-      if (points > 0) divisor *= 10;
-    }
-  }
-  const long double unit = bytes_in(trimmed(value.substr(number.size())));
-  const long double bytes = digits * unit / divisor;
-  const bool is_size = points <= (unit > 1 ? 1 : 0) && bytes >= 1 && bytes < 0x1p62;
-  if (!is_size) {
-    refuse(variable,
-           "a positive size, such as 8GiB or 1.5 GB, in bytes or in kB, MB, GB, TB, KiB, MiB, GiB "
-           "or TiB");
-  }
-  return static_cast<std::int64_t>(bytes);
+Mismatch current_mismatch() {
+  if (mismatch_in_scope) return *mismatch_in_scope;
+  return static_cast<Mismatch>(mismatch_setting.get([] {
+    return choice_from_environment("WHERRY_MISMATCH", {"copy", "warn", "error"}).value_or(0);
+  }));
 }
 
 std::optional<std::string> report_path_from_environment(const char* variable) {
@@ -86,3 +92,12 @@ std::optional<std::string> report_path_from_environment(const char* variable) {
 }
 
 }  // namespace wherry::detail
+
+void wherry::set_mismatch(Mismatch choice) {
+  detail::mismatch_setting.set(static_cast<int>(choice));
+}
+
+wherry::MismatchScope::MismatchScope(Mismatch choice)
+    : outer_(std::exchange(detail::mismatch_in_scope, choice)) {}
+
+wherry::MismatchScope::~MismatchScope() { detail::mismatch_in_scope = outer_; }

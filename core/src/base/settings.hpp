@@ -3,6 +3,7 @@
 // Each reader ignores letter case and surrounding spaces, is empty for an unset or blank variable,
 // and throws for a bad value, listing the good ones.
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,10 +15,28 @@ namespace wherry::detail {
 std::optional<int> choice_from_environment(const char* variable,
                                            const std::vector<std::string>& choices);
 
-/// A positive number of bytes, as in "4096", "500MB" or "1.5 GiB".
-std::optional<std::int64_t> size_from_environment(const char* variable);
-
 /// The path of a JSON file, as it is spelled. It is "" for the value 1, and there is none for 0.
 std::optional<std::string> report_path_from_environment(const char* variable);
+
+/// A setting of the whole process: the last value that was set, or else the environment's.
+class Setting {
+ public:
+  void set(std::int64_t value) { value_ = value; }
+
+  template <class FromEnvironment>
+  std::int64_t get(const FromEnvironment& from_environment) {
+    if (std::int64_t none = unset; value_ == none)
+      value_.compare_exchange_strong(none, from_environment());
+    return value_;
+  }
+
+ private:
+  static constexpr std::int64_t unset = -1;
+  std::atomic<std::int64_t> value_{unset};
+};
+
+/// In bytes, or 0 for none.
+inline Setting device_memory_setting;
+std::int64_t device_memory_limit();
 
 }  // namespace wherry::detail

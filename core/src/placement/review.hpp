@@ -1,6 +1,6 @@
 #pragma once
 
-// Where workunits ran, as the report shows it. Placement defines the two functions.
+// Where workunits ran, as the report shows it.
 
 #include <optional>
 #include <wherry/diagnostics/explanation.hpp>
@@ -24,8 +24,5 @@ std::vector<Placed> placements_now();
 
 /// What has been learned stays.
 void reset_placement_counts();
-
-/// One line for each space, after so many blanks.
-std::string prediction_lines(const std::vector<Prediction>& predictions, std::size_t indent);
 
 }  // namespace wherry::detail
