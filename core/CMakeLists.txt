@@ -13,14 +13,13 @@ wherry_add_sources(wherry_plain src/device backend.cpp host_code.cpp host_memory
   kernel_scope.cpp space.cpp)
 wherry_add_sources(wherry_plain src/transfer buffer.cpp copy.cpp geometry.cpp last_use.cpp
   ledger.cpp overlap.cpp pipeline.cpp pool.cpp recorded_copy.cpp stream.cpp transfer_ring.cpp)
-wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp eviction_line.cpp graphs.cpp
-  lease.cpp lending.cpp packed_parts.cpp storage.cpp transfers.cpp unclaimed.cpp usage.cpp
-  whereabouts.cpp)
+wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp eviction_line.cpp lease.cpp
+  lending.cpp packed_parts.cpp replicas.cpp storage.cpp unclaimed.cpp usage.cpp whereabouts.cpp)
 wherry_add_sources(wherry_plain src/tracking/access guard.cpp snapshot.cpp)
 wherry_add_sources(wherry_plain src/tracking/sources array_source.cpp dual_source.cpp
-  region_index.cpp residents.cpp source.cpp source_blocks.cpp)
+  region_index.cpp residents.cpp source.cpp)
 wherry_add_sources(wherry_plain src/tracking/validity box.cpp grid.cpp validity.cpp writer.cpp)
-wherry_add_sources(wherry_plain src/checks breaches.cpp)
+wherry_add_sources(wherry_plain src/checks direct_writes.cpp)
 wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp complaints.cpp
   direct_results.cpp discovery.cpp operands.cpp results.cpp staging.cpp)
 wherry_add_sources(wherry_plain src/placement decision.cpp explanation.cpp forecast.cpp history.cpp

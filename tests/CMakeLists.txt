@@ -62,7 +62,8 @@ wherry_add_test_program(tracking_tests
   memory/region_index_test.cpp
   memory/resident_test.cpp
   memory/resize_test.cpp
-  memory/subview_test.cpp)
+  memory/subview_test.cpp
+  memory/validity_test.cpp)
 wherry_add_test_program(tuple_tests
   memory/reversed_test.cpp
   soa/broadcast_test.cpp

@@ -7,6 +7,7 @@
 #include <optional>
 #include <random>
 
+#include "support/few_patches.hpp"
 #include "support/grids.hpp"
 #include "support/instances.hpp"
 #include "support/reversed.hpp"
@@ -267,12 +268,15 @@ TEST_P(Model, RandomCallsAgreeWithAPlainVector) {
   const Index steps = from_environment("MODEL_STEPS", 10'000);
   const Index seed = from_environment("MODEL_SEED", 1);
   Walk walk(space(), seed);
+  std::optional<FewPatches> few;
   for (Index step = 0; step < steps; ++step) {
+    if (step == steps / 2) few.emplace(32);
     walk.step();
     ASSERT_FALSE(HasFailure()) << "at step " << step << " of seed " << seed;
   }
   walk.expect_all_right();
-  EXPECT_TRUE(holds(report_text(), {"evicted from", "written on the host", "conversion"}));
+  EXPECT_TRUE(holds(report_text(),
+                    {"evicted from", "written on the host", "conversion", "brought together"}));
   EXPECT_GT(walk.refusals, 0);
   EXPECT_LT(walk.refusals, steps / 10);
 }

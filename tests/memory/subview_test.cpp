@@ -1,3 +1,4 @@
+#include "support/few_patches.hpp"
 #include "support/grids.hpp"
 #include "tracking/sources/array_source.hpp"
 #include "tracking/storage.hpp"
@@ -125,6 +126,7 @@ TEST_P(Subviews, AnArrayMayHaveStridesOfItsOwn) {
 
 TEST_P(Subviews, BookkeepingStaysBoundedUnderACheckerboard) {
   constexpr int n = 3000;
+  const FewPatches few(256);
   const Array<int*> a("a", counting(n));
   twice(space(), a);
   std::size_t most = 0;

@@ -11,7 +11,7 @@ Claim DirectResults::claim_for(const Region& result) const {
   const Residence home = residence_of(result, nullptr, &user_);
   if (home.storage != nullptr && home.reach.shape.bytes() != result.bytes()) {
     throw AccessError(user_.describe() + " has a result that covers only parts of elements, and " +
-                      home.storage->describe_residence() + ". Use a variable of its own.");
+                      describe_residence(*home.storage) + ". Use a variable of its own.");
   }
   Claim claim = lone_write_claim(user_).front();
   claim.storage = home.storage;
@@ -40,7 +40,10 @@ void DirectResults::drop() noexcept {
 void DirectResults::expect() {
   for (Claim& claim : claims_) {
     claim.is_served_by_host = false;
-    if (claim.storage != nullptr) claim.storage->expect_result(claim, queue_);
+    if (claim.storage == nullptr) continue;
+    const Queue at_home = queue_for(claim.storage->home(), queue_);
+    claim.storage->acquire_for_result(claim, at_home);
+    claim.storage->record(claim, at_home, Written::about_to, false);
   }
 }
 
@@ -52,7 +55,7 @@ void DirectResults::accept() {
   for (std::size_t i = 0; i < claims_.size(); ++i) {
     Claim& claim = claims_[i];
     if (std::exchange(entries_[i].is_written, false) && claim.storage != nullptr) {
-      claim.storage->accept_result(claim, queue_);
+      claim.storage->record(claim, queue_for(claim.storage->home(), queue_), Written::all, false);
     }
   }
 }

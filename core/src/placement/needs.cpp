@@ -40,9 +40,16 @@ std::int64_t add_source(Needs& needs, Source& source, bool reads, bool writes, c
     Storage& storage = *claim.storage;
     const auto is_same = [&](const Tracked& other) { return other.storage == claim.storage; };
     const bool is_counted = std::any_of(needs.tracked.begin(), needs.tracked.end(), is_same);
-    Tracked& tracked = needs.tracked.emplace_back(
-        Tracked{std::move(claim.storage), &storage.leaning, bytes, reads, writes, {}, {}});
-    storage.look_at(claim.part, tracked.stale, tracked.usage);
+    const auto stale_on = [&](Side side) {
+      return static_cast<double>(storage.stale_bytes(claim.part, side));
+    };
+    needs.tracked.push_back({claim.storage,
+                             &storage.leaning,
+                             bytes,
+                             reads,
+                             writes,
+                             {stale_on(Side::host), stale_on(Side::device)},
+                             storage.usage});
     return is_counted || storage.home() == Side::device ? 0 : storage.span();
   }
   if (source.is_dual()) {

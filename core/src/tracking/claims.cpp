@@ -67,7 +67,7 @@ void drop(Claim& claim) noexcept {
 bool try_to_add(Claim& claim) {
   rivals_of(claim).push_back(&claim);
   if (claim.storage != nullptr) {
-    send_to_back_of_line(*claim.storage, claim.side);
+    claim.storage->places[static_cast<int>(claim.side)].note_use();
     return true;
   }
   claim.is_counted = claim.hold == Hold::guard || copies_borrowed_data(claim);
@@ -120,6 +120,11 @@ void note_copy(Claim& claim) {
 }
 
 void give_way(int tries) { std::this_thread::sleep_for(std::chrono::microseconds(20) * tries); }
+
+bool is_registered(const Claim& claim) {
+  const std::lock_guard lock(claims_mutex);
+  return std::count(rivals_of(claim).begin(), rivals_of(claim).end(), &claim) == 1;
+}
 
 std::vector<Part> claimed_parts(const Storage& storage) {
   const std::lock_guard lock(claims_mutex);

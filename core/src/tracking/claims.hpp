@@ -50,7 +50,7 @@ struct Claim {
   Boxes boxes;
   int grid_version = -1;
   bool is_writing = false;         // to the home replica
-  bool has_unseen_writes = false;  // which the watch over the home has yet to hear of
+  bool has_unseen_writes = false;  // which the observer of the home has yet to hear of
   bool is_alone = false;           // no other side is current, so a write has nothing to make stale
 };
 
@@ -92,6 +92,8 @@ void give_way(int tries);
 /// The claims on borrowed data that keep others from using it in place: those of guards, of calls
 /// that work on a copy, and on DualViews.
 inline std::atomic<int> exclusive_claim_count{0};
+
+bool is_registered(const Claim& claim);
 
 /// The parts of the storage that are in use.
 std::vector<Part> claimed_parts(const Storage& storage);

@@ -6,35 +6,43 @@ namespace wherry::detail {
 namespace {
 
 // Never destroyed: a static Array goes after other statics.
-std::list<Storage*>& least_recent_first(Side side) {
-  static auto* const lists = new std::array<std::list<Storage*>, side_count>;
-  return (*lists)[static_cast<int>(side)];
+EvictionLine& line_of(Side side) {
+  static auto* const lines = new std::array<EvictionLine, side_count>;
+  return (*lines)[static_cast<int>(side)];
+}
+
+enum class UsedBy { nobody, this_thread, others };
+
+UsedBy user_of(Storage& storage) {
+  UsedBy user = UsedBy::nobody;
+  for (const Claim* claim : storage.claims) {
+    if (claim->hold == Hold::guard) continue;
+    if (claim->thread != std::this_thread::get_id())
+      user = UsedBy::others;
+    else if (!claim->is_served_by_host)
+      return UsedBy::this_thread;
+  }
+  return user;
 }
 
 }  // namespace
 
-void send_to_back_of_line(Storage& storage, Side side) {
-  if (const auto& place = storage.places[static_cast<int>(side)]) {
-    std::list<Storage*>& line = least_recent_first(side);
-    line.splice(line.end(), line, *place);
-  }
-}
-
 bool claim_for_eviction(Side side, Claim& claim) {
   const std::lock_guard lock(claims_mutex);
+  EvictionLine& line = line_of(side);
   bool may_free_up = false;
-  for (Storage* storage : least_recent_first(side)) {
-    bool is_ours = false;
-    bool is_theirs = false;
-    for (const Claim* other : storage->claims) {
-      if (other->hold == Hold::guard) continue;
-      if (other->thread != claim.thread)
-        is_theirs = true;
-      else if (!other->is_served_by_host)
-        is_ours = true;
+  for (auto next = line.begin(); next != line.end();) {
+    const auto [queued_at, storage] = *next++;
+    LinePlace& place = storage->places[static_cast<int>(side)];
+    if (const std::uint64_t last_use = place.last_use; last_use > queued_at) {
+      auto node = line.extract(place.entry.value());
+      node.key() = last_use;
+      place.entry = line.insert(std::move(node));
+      next = line.lower_bound(queued_at);
+      continue;
     }
-    if (is_ours) continue;
-    if (!is_theirs) {
+    const UsedBy user = user_of(*storage);
+    if (user == UsedBy::nobody) {
       storage->claims.reserve(storage->claims.size() + 1);
       claim.storage = storage->weak_from_this().lock();  // null if it is being destroyed
     }
@@ -43,23 +51,23 @@ bool claim_for_eviction(Side side, Claim& claim) {
       storage->claims.push_back(&claim);
       return false;
     }
-    may_free_up = true;
+    may_free_up |= user != UsedBy::this_thread;
   }
   return may_free_up;
 }
 
 void note_replica(Storage& storage, Side side) {
   const std::lock_guard lock(claims_mutex);
-  std::list<Storage*>& line = least_recent_first(side);
-  auto& place = storage.places[static_cast<int>(side)];
-  if (!place) place = line.insert(line.end(), &storage);
+  LinePlace& place = storage.places[static_cast<int>(side)];
+  place.note_use();
+  if (!place.entry) place.entry = line_of(side).emplace(place.last_use, &storage);
 }
 
 void forget_replica(Storage& storage, Side side) noexcept {
   const std::lock_guard lock(claims_mutex);
-  auto& place = storage.places[static_cast<int>(side)];
-  if (place) least_recent_first(side).erase(*place);
-  place.reset();
+  auto& entry = storage.places[static_cast<int>(side)].entry;
+  if (entry) line_of(side).erase(*entry);
+  entry.reset();
 }
 
 }  // namespace wherry::detail

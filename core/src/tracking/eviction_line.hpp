@@ -2,9 +2,23 @@
 
 // The order in which replicas leave a device: the least recently used first.
 
+#include <map>
+
+#include "base/relaxed.hpp"
 #include "tracking/claims.hpp"
 
 namespace wherry::detail {
+
+using EvictionLine = std::multimap<std::uint64_t, Storage*>;
+
+/// A use only leaves a time stamp, which needs no lock. The line catches up when it is asked.
+struct LinePlace {
+  static inline Relaxed<std::uint64_t> clock;
+  void note_use() { last_use = clock += 1; }
+
+  Relaxed<std::uint64_t> last_use;
+  std::optional<EvictionLine::iterator> entry;
+};
 
 /// Claims all of the least recently used storage that has a replica on that side and is in no
 /// call. Without one, `claim.storage` stays null, and the result says whether another thread's call
@@ -14,8 +28,5 @@ bool claim_for_eviction(Side side, Claim& claim);
 /// Keeps the storage in line for eviction from that side, as the most recently used.
 void note_replica(Storage& storage, Side side);
 void forget_replica(Storage& storage, Side side) noexcept;
-
-/// Counts as a use, if it is in that line. The caller holds `claims_mutex`.
-void send_to_back_of_line(Storage& storage, Side side);
 
 }  // namespace wherry::detail

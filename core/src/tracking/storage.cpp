@@ -1,19 +1,12 @@
 #include "tracking/storage.hpp"
 
-#include <atomic>
-
-#include "base/text.hpp"
+#include "base/invariant.hpp"
 #include "tracking/eviction.hpp"
-#include "tracking/eviction_line.hpp"
 #include "tracking/whereabouts.hpp"
-#include "transfer/geometry.hpp"
 #include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail {
 namespace {
-
-/// Enough for a 3-D halo exchange with 26 neighbours, and few enough to scan at each launch.
-constexpr std::size_t most_patches = 256;
 
 Subject new_subject(const Source& like, const Region& shape) {
   static std::atomic<std::uintptr_t> serial{0};
@@ -23,230 +16,238 @@ Subject new_subject(const Source& like, const Region& shape) {
   return subject;
 }
 
-State at_home(Side home, const Label& keeper) {
+Replicas at_home(const Source& source, const std::string& resident) {
+  const Side home = side_holding(source.shape().memory);
   const std::string place = home == Side::host ? "the host" : space_name(device_space);
-  return {State::bit(home),
-          std::make_shared<const Writer>(
-              Writer{"current only on " + place + " when " + keeper.describe() + " took it"})};
+  return {new_subject(source, source.shape()),
+          ascending(source.shape()),
+          home,
+          {State::bit(home),
+           make_writer("current only on " + place + " when " + resident + " took it")}};
 }
 
 }  // namespace
 
 Storage::Storage(const Source& like, const Region& shape)
-    : subject_(new_subject(like, shape)),
-      shape_(shape),
-      grid_(shape),
-      validity_(grid_.whole(), State{}) {}
+    : data_(new_subject(like, shape), shape, Side::host, {}) {}
 
-Storage::Storage(const Source& home, const Label& keeper)
-    : subject_(new_subject(home, home.shape())),
-      shape_(ascending(home.shape())),
-      home_(side_holding(shape_.memory)),
-      keeper_(keeper.describe()),
-      grid_(shape_),
-      validity_(grid_.whole(), at_home(home_, keeper)) {
-  replica(home_) = Buffer::borrowing(shape_.data, home_);
-  replica(home_).mark(backend(home_).default_queue(), Touch::write);  // the application's kernels
-  if (default_space() == Space::emulated) start_watching_home(keeper);
+Storage::Storage(const Source& home, const Label& resident)
+    : resident_(resident.describe()), data_(at_home(home, resident_)) {
+  Buffer& own = data_.on(data_.home) = Buffer::borrowing(data_.shape.data, data_.home);
+  own.mark(backend(data_.home).default_queue(), Touch::write);  // the application's kernels
+  if (default_space() == Space::emulated) start_observing(resident);
 }
 
 Storage::~Storage() {
   try {
-    if (is_in_a_graph_ && !is_lost()) backend(Side::device).wait_for_all_queues();
+    if (graphs_.any() && !is_lost()) backend(Side::device).wait_for_all_queues();
   } catch (const Error&) {
     // The graph is still being captured, or the device has failed, which the next call reports.
   }
   for (const Side side : {Side::device, Side::emulated}) {
-    replica(side) = Buffer();  // first: while it is in line, others wait for its memory
+    data_.on(side) = Buffer();  // first: while it is in line, others wait for its memory
     forget_replica(*this, side);
   }
+  WHERRY_ASSERT(claims.empty());
 }
 
-std::string Storage::describe_residence() const {
-  return "only " + shown_name(subject_) + " of the shape " + shape_.shape() + " is under " +
-         keeper_;
+bool Storage::is_observed() {
+  const std::lock_guard lock(mutex_);
+  return data_.observer != nullptr;
 }
 
-bool Storage::is_whole(const Part& part) const {
-  return part.offset == 0 && same_pattern(part.shape, shape_);
+std::size_t Storage::patch_count() {
+  const std::lock_guard lock(mutex_);
+  return data_.validity().size();
+}
+
+std::int64_t Storage::stale_bytes(const Part& part, Side side) {
+  const std::lock_guard lock(mutex_);
+  return data_.stale_bytes(part, side);
 }
 
 std::optional<Part> Storage::reach_of(const Part& part) {
-  if (is_whole(part)) return part;
+  if (data_.is_whole(part)) return part;
   const std::int64_t end = part.offset + part.shape.span();
-  if (part.offset < 0 || end > shape_.span()) return std::nullopt;
+  if (part.offset < 0 || end > span()) return std::nullopt;
   const std::lock_guard lock(mutex_);
-  if (grid_.boxes_of(part) || refine_for(part)) return part;
-  if (!is_packed(shape_, Order::any)) return std::nullopt;
-  const std::int64_t size = shape_.element_size;
+  if (data_.try_to_describe(part)) return part;
+  if (!is_packed(data_.shape, Order::any)) return std::nullopt;
+  const std::int64_t size = data_.shape.element_size;
   const std::int64_t first = part.offset / size;
   const std::int64_t count = (end + size - 1) / size - first;
   return Part{first * size, {nullptr, Memory::host, 1, size, {count}, {1}}};
 }
 
-bool Storage::refine_for(const Part& part) {
-  const Grid finer = grid_.refined_for(part);
-  if (!finer.boxes_of(part)) return false;
-  Patches patches;
-  for (const Patch& patch : validity_.patches()) {
-    const Boxes boxes = finer.boxes_of(grid_.part_at(patch.box)).value();
-    for (const Box& box : boxes) patches.push_back({box, patch.state});
-  }
-  validity_ = Validity(finer.whole(), std::move(patches));
-  all_of_grid_.front() = finer.whole();
-  grid_ = finer;
-  ++grid_version_;
-  return true;
-}
-
-const Boxes& Storage::boxes_of(Claim& claim) {
-  if (is_whole(claim.part)) return all_of_grid_;
-  if (claim.grid_version != grid_version_) {
-    claim.boxes = grid_.boxes_of(claim.part).value();
-    claim.grid_version = grid_version_;
-  }
-  return claim.boxes;
-}
-
-Boxes Storage::boxes_of(const std::vector<Part>& parts) const {
-  Boxes all;
-  for (const Part& part : parts) {
-    const Boxes boxes = grid_.boxes_of(part).value();
-    all.insert(all.end(), boxes.begin(), boxes.end());
-  }
-  return all;
-}
-
-Region Storage::region_at(const Box& box, Side side) {
-  return grid_.part_at(box).in(replica(side).data(), own_memory(side));
-}
-
-std::int64_t Storage::stale_bytes(const Part& part, Side side) {
-  const std::lock_guard lock(mutex_);
-  return stale_bytes_while_locked(part, side);
-}
-
-std::int64_t Storage::stale_bytes_while_locked(const Part& part, Side side) const {
-  if (const State* state = validity_.uniform())
-    return state->is_zero() || state->is_current_on(side) ? 0 : part.shape.bytes();
-  return elements_to_copy(validity_.stale(grid_.boxes_of(part).value(), side)) *
-         shape_.element_size;
-}
-
-void Storage::look_at(const Part& part, BySide<double>& stale, Usage& usage) {
-  const std::lock_guard lock(mutex_);
-  for (const Side side : {Side::host, Side::device})
-    stale[side] = static_cast<double>(stale_bytes_while_locked(part, side));
-  usage = usage_;
-}
-
-void Storage::count_use(const Claim& claim, Side side, bool reads) {
-  usage_.add(side, static_cast<double>(claim.part.shape.bytes()), reads, claim.writes);
-}
-
-std::size_t Storage::patch_count() {
-  const std::lock_guard lock(mutex_);
-  return validity_.patches().size();
-}
-
 void Storage::make_replica(std::unique_lock<std::mutex>& lock, const Queue& queue,
                            const Label& user) {
   const Side side = side_of(queue.space);
-  if (replica(side)) return;
+  if (data_.on(side)) return;
   kokkos_run_ = kokkos_run();
   const Refreshing refreshing;
-  const auto allocated = [&] {
-    return buffer_for(shown_name(subject_), shape_.span(), queue, user);
-  };
+  const auto allocated = [&] { return buffer_for(shown_name(subject()), span(), queue, user); };
   if (side == Side::host) {
-    replica(side) = allocated();
+    data_.on(side) = allocated();
     return;
   }
   lock.unlock();  // making room locks other arrays
   const auto turn = turn_to_allocate(side);
-  if (!replica(side)) {  // nobody makes one out of turn, or evicts what the caller has claimed
+  if (!data_.on(side)) {  // nobody makes one out of turn, or evicts what the caller has claimed
     Buffer buffer = allocated();
     note_replica(*this, side);
     const std::lock_guard relocked(mutex_);
-    replica(side) = std::move(buffer);
+    data_.on(side) = std::move(buffer);
   }
   lock.lock();
 }
 
-void Storage::make_ready(std::unique_lock<std::mutex>& lock, Claim& claim, const Queue& queue,
-                         bool needs_values) {
-  const Side side = side_of(queue.space);
-  make_replica(lock, queue, *claim.user);
-  if (side == Side::emulated) start_watching_home(*claim.user);
-  check_home(boxes_of(claim), *claim.user);
-  patches_in_use_ = std::min(patches_in_use_, validity_.patches().size());
-  const auto has_too_many = [&] {
-    return validity_.patches().size() > std::max(most_patches, 2 * patches_in_use_);
-  };
-  if (has_too_many()) validity_.forget_writers();
-  if (has_too_many()) simplify(*claim.user);
-  if (needs_values) refresh(validity_.stale(boxes_of(claim), side), queue, *claim.user);
+void Storage::start_observing(const Label& user) {
+  if (!resident_.empty() && home() == Side::host && data_.observer == nullptr)
+    data_.observer = observe_home(*this, data_, user);
+}
+
+void Storage::limit_patches(const Label& user) {
+  patches_in_use_ = std::min(patches_in_use_, data_.validity().size());
+  if (data_.validity().size() <= std::max(Replicas::most_patches, 2 * patches_in_use_)) return;
+  data_.simplify(data_.boxes_of(claimed_parts(*this)),
+                 graphs_.any() ? std::optional(Side::device) : std::nullopt, user);
+  patches_in_use_ = data_.validity().size();
+}
+
+void Storage::catch_up_with_graphs() {
+  if (!graphs_.any()) return;
+  graphs_.catch_up(data_);
+  packed_parts_.clear();
 }
 
 std::byte* Storage::acquire(Claim& claim, const Queue& queue, bool needs_values) {
-  const Side side = side_of(queue.space);
+  WHERRY_ASSERT(is_registered(claim) && claim.side == side_of(queue.space));
   std::unique_lock lock(mutex_);
-  if (side != Side::device) catch_up_with_graphs();
-  const State* state = validity_.uniform();
-  const bool is_ready = keeper_.empty() && state != nullptr && state->is_current_on(side);
-  claim.is_alone = is_ready && state->sides == State::bit(side) && !state->is_zero();
-  if (!is_ready) make_ready(lock, claim, queue, needs_values);
-  count_use(claim, side, needs_values);
-  replica(side).order(queue, claim.writes ? Touch::write : Touch::read);
-  return replica(side).data();
+  if (claim.side != Side::device) catch_up_with_graphs();
+  make_replica(lock, queue, *claim.user);
+  if (claim.side == Side::emulated) start_observing(*claim.user);
+  if (data_.observer != nullptr) data_.observer->check(data_.boxes_of(claim), *claim.user);
+  limit_patches(*claim.user);
+  const Validity& validity = data_.validity();
+  if (needs_values && !validity.is_current_on(claim.side))
+    data_.refresh(data_.boxes_of(claim), queue, *claim.user);
+  claim.is_alone = resident_.empty() && validity.is_only_on(claim.side) &&
+                   validity.uniform() != nullptr && !validity.uniform()->is_zero();
+  usage.add(claim.side, static_cast<double>(claim.part.shape.bytes()), needs_values, claim.writes);
+  data_.on(claim.side).order(queue, claim.writes ? Touch::write : Touch::read);
+  return data_.on(claim.side).data();
 }
 
-void Storage::mark_written(const Boxes& boxes, Side side, const WriterRef& writer,
-                           Written written) {
-  const State* now = validity_.uniform();
-  if (now != nullptr && now->sides == State::bit(side) && now->writer == writer) return;
-  for (const Box& box : boxes) {
-    validity_.update(box, [&](const State& state) {
-      const bool counts = written == Written::all || state.is_current_on(side);
-      return counts ? State{State::bit(side), writer} : state;
-    });
-  }
+std::byte* Storage::acquire_for_graph(Claim& claim, const Queue& queue) {
+  const Side side = side_of(queue.space);
+  const std::lock_guard lock(mutex_);
+  if (!data_.on(side) || !data_.validity().stale(data_.boxes_of(claim), side).empty())
+    throw_captured(*claim.user, "bring " + shown_name(subject()) + " to the device");
+  data_.on(side).wait_before(claim.writes ? Touch::write : Touch::read);
+  graphs_.add(claim);
+  forget_replica(*this, side);
+  usage.add(side, static_cast<double>(claim.part.shape.bytes()), true, claim.writes);
+  return data_.on(side).data();
+}
+
+void Storage::acquire_for_result(Claim& claim, const Queue& queue) {
+  if (is_capturing(queue)) throw_captured(*claim.user, "track its result under a Resident");
+  const std::lock_guard lock(mutex_);
+  catch_up_with_graphs();
+  data_.on(home()).order(queue, Touch::write);
+}
+
+std::shared_ptr<const PackedPart> Storage::packed_for_host(Claim& claim) {
+  if (!PackedParts::suit(claim.part.shape)) return nullptr;
+  const std::lock_guard lock(mutex_);
+  catch_up_with_graphs();
+  auto found = packed_parts_.find_or_fetch(data_, claim);
+  if (found != nullptr)
+    usage.add(Side::host, static_cast<double>(claim.part.shape.bytes()), true, false);
+  return found;
 }
 
 void Storage::record(Claim& claim, const Queue& queue, Written written, bool is_captured) {
+  WHERRY_ASSERT(is_registered(claim) && (claim.writes || written == Written::nothing));
   const Side side = side_of(queue.space);
-  if (written == Written::about_to && claim.is_alone) return;
+  const bool is_over = written != Written::about_to;
+  if (!is_over && claim.is_alone) return;
   if (written == Written::nothing && !queues_work(side)) return;
   const std::lock_guard lock(mutex_);
-  if (written != Written::about_to && !is_captured) {
-    replica(side).mark(queue, written == Written::nothing ? Touch::read : Touch::write);
-  }
+  if (is_over && !is_captured)
+    data_.on(side).mark(queue, written == Written::nothing ? Touch::read : Touch::write);
   if (written == Written::nothing) return;
-  if (!packed_parts_.empty()) drop_packed_parts(claim.part);
-  mark_written(boxes_of(claim), side, writers_.of(*claim.user, queue.space), written);
-  if (!keeper_.empty()) watch_write(claim, side, written);
-  if (is_in_a_graph_ && side != Side::device && written != Written::about_to)
-    pass_on_to_graphs(boxes_of(claim), *claim.user);
+
+  if (!packed_parts_.empty()) packed_parts_.drop(claim.part);
+  const Boxes& boxes = data_.boxes_of(claim);
+  data_.mark_written(boxes, side, writer_for(*claim.user, queue.space), written);
+  claim.has_unseen_writes = claim.is_writing = !resident_.empty() && side == home();
+  if (is_over && data_.observer != nullptr) {
+    data_.observer->note_write(boxes, side);
+    claim.has_unseen_writes = false;
+  }
+  if (is_over && graphs_.any() && side != Side::device)
+    CapturedUse::pass_on(data_, boxes, *claim.user);
 }
 
-void Storage::expect_result(Claim& claim, const Queue& queue) {
+void Storage::release(Claim& claim) noexcept {
+  if (!claim.is_writing) return;
   const std::lock_guard lock(mutex_);
-  const Queue at_home = queue_for(home_, queue);
-  if (is_capturing(at_home)) throw_captured(*claim.user, "track its result under a Resident");
+  claim.is_writing = false;
+  if (!std::exchange(claim.has_unseen_writes, false) || data_.observer == nullptr) return;
+  try {  // the call failed, or the observer came after its last `record`
+    data_.observer->note_write(data_.boxes_of(claim), home());
+  } catch (...) {
+    data_.observer.reset();  // better to start anew than to accuse falsely
+  }
+}
+
+void Storage::evict(Side side, const std::string& newcomer, const Label& user) {
+  WHERRY_ASSERT(side != home() && !(side == Side::device && graphs_.any()));
+  const WriterRef evicted =
+      make_writer("evicted from " + std::string(space_name(backend(side).default_queue().space)) +
+                      " to make room for " + newcomer,
+                  true);
+  std::unique_lock lock(mutex_);
+  if (const Boxes only_here = data_.only_on(side); !only_here.empty() && !is_lost()) {
+    const Queue queue = backend(home()).default_queue();
+    make_replica(lock, queue, user);
+    data_.refresh(only_here, queue, user, evicted.get());
+  }
+  WHERRY_ASSERT(is_lost() || data_.only_on(side).empty());
+  data_.drop(side, evicted);
+  forget_replica(*this, side);
+}
+
+/// Needs no lock on this storage, all of which the caller has claimed for writing.
+std::shared_ptr<Storage> Storage::resized(const Source& like, const Region& shape,
+                                          const Label& user) {
   catch_up_with_graphs();
-  replica(home_).order(at_home, Touch::write);
-  watch_write(claim, home_, Written::about_to);
-  mark_written(boxes_of(claim), home_, writers_.of(*claim.user, at_home.space), Written::about_to);
+  // Old and new lie side by side for a moment. Where a device has no room for that, the host does.
+  for (const Side full : {Side::emulated, Side::device, Side::host}) {
+    try {
+      auto target = std::make_shared<Storage>(like, shape);
+      std::vector<Claim> own = lone_write_claim(user);
+      own[0].storage = target;
+      own[0].part = target->whole();
+      try_to_claim(own);  // nobody else knows it yet
+      const Claimed claimed(own);
+      std::unique_lock lock(target->mutex_);
+      data_.copy_into(target->data_,
+                      [&](const Queue& queue) { target->make_replica(lock, queue, user); });
+      return target;
+    } catch (const OutOfMemory&) {
+      if (full == Side::host) throw;
+      if (data_.on(full) && !graphs_.any()) evict(full, "its own resized copy", user);
+    }
+  }
+  return nullptr;
 }
 
-void Storage::accept_result(Claim& claim, const Queue& queue) {
-  const std::lock_guard lock(mutex_);
-  drop_packed_parts(claim.part);
-  const Queue at_home = queue_for(home_, queue);
-  watch_write(claim, home_, Written::all);
-  replica(home_).mark(at_home, Touch::write);
-  mark_written(boxes_of(claim), home_, writers_.of(*claim.user, at_home.space), Written::all);
-  if (is_in_a_graph_) pass_on_to_graphs(boxes_of(claim), *claim.user);
+void Storage::note_outgrown() noexcept {
+  for (const Side side : all_sides) {
+    if (data_.on(side)) data_.on(side).note_outgrown();
+  }
 }
 
 }  // namespace wherry::detail

@@ -11,9 +11,9 @@ thread_local int own_uses = 0;
 }  // namespace
 
 void Usage::add(Side side, double bytes, bool reads, bool writes) {
-  ++count;
+  count += 1;
   if (own_uses > 0) return;
-  ++visits;
+  visits += 1;
   if (reads) read[side] += bytes;
   if (writes) written[side] += bytes;
 }

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <wherry/space/detail/queue.hpp>
 
+#include "base/relaxed.hpp"
+
 namespace wherry::detail {
 
 /// One value for the host and one for the device.
@@ -19,12 +21,12 @@ struct BySide {
 
 /// Running totals.
 struct Usage {
-  std::int64_t count = 0;
+  Relaxed<std::int64_t> count;
 
   // Of the uses outside automatic calls.
-  std::int64_t visits = 0;
-  BySide<double> read;  // bytes
-  BySide<double> written;
+  Relaxed<std::int64_t> visits;
+  BySide<Relaxed<double>> read;  // bytes
+  BySide<Relaxed<double>> written;
 
   void add(Side side, double bytes, bool reads, bool writes);
 };

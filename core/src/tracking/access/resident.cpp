@@ -20,7 +20,7 @@ bool needs_tracking(const detail::Source& source) {
 
 /// A vector that was moved from, or swapped with another tracked one, has done no harm.
 bool is_resized(const detail::Lodger& kept) {
-  if (kept.container == nullptr || kept.storage == nullptr || !kept.storage->is_watched())
+  if (kept.container == nullptr || kept.storage == nullptr || !kept.storage->is_observed())
     return false;
   const detail::SourceRef now = kept.reopen(kept.container);
   const detail::Region& region = now->shape();

@@ -10,6 +10,7 @@
 #include "tracking/storage.hpp"
 #include "transfer/geometry.hpp"
 #include "transfer/overlap.hpp"
+#include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -116,6 +117,11 @@ void end_all_residences() {
 
 }  // namespace
 
+std::string describe_residence(const Storage& storage) {
+  return "only " + shown_name(storage.subject()) + " of the shape " +
+         storage.whole().shape.shape() + " is under " + storage.resident();
+}
+
 bool is_under_a_resident(const Region& region) {
   const std::lock_guard lock(registry().mutex);
   return tenant_sharing(region) != nullptr;
@@ -136,7 +142,7 @@ Residence residence_of(const Region& region, const Source* source, const Label* 
     return {storage, part_at(region), *reach};
   throw AccessError((user != nullptr ? user->describe() : "a call") + " uses " +
                     (source != nullptr ? source->name() : "a result") + " of the shape " +
-                    region.shape() + ", but " + storage->describe_residence() +
+                    region.shape() + ", but " + describe_residence(*storage) +
                     ". Put all of the data under one Resident, and do not resize it there.");
 }
 

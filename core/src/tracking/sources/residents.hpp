@@ -12,6 +12,9 @@ inline bool any_resident() { return tenant_count.load() > 0; }
 /// Whether any of it is.
 bool is_under_a_resident(const Region& region);
 
+/// As in: only "v" of the shape (4) is under Resident (main.cpp:9)
+std::string describe_residence(const Storage& storage);
+
 struct Residence {
   std::shared_ptr<Storage> storage;  // null if the memory is under no Resident
   Part part;

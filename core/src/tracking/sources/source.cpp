@@ -1,9 +1,34 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/memory/detail/source.hpp>
 
+#include "base/per_thread.hpp"
 #include "base/text.hpp"
 
 namespace wherry::detail {
+
+namespace {
+
+/// A launch makes and drops a source for each View, and malloc would be a third of that cost.
+struct FreeBlocks {
+  static constexpr std::size_t block_bytes = 320;
+  std::array<void*, 64> blocks;
+  std::size_t count;
+};
+
+}  // namespace
+
+void* Source::operator new(std::size_t bytes) {  // NOLINT(misc-new-delete-overloads)
+  if (bytes > FreeBlocks::block_bytes) return ::operator new(bytes);
+  FreeBlocks& kept = PerThread<FreeBlocks>::own();
+  return kept.count > 0 ? kept.blocks[--kept.count] : ::operator new(FreeBlocks::block_bytes);
+}
+
+void Source::operator delete(void* block, std::size_t bytes) noexcept {
+  FreeBlocks* const kept = PerThread<FreeBlocks>::own_if_any();
+  if (bytes > FreeBlocks::block_bytes || kept == nullptr || kept->count == kept->blocks.size())
+    return ::operator delete(block);
+  kept->blocks[kept->count++] = block;
+}
 
 std::string Source::name() const {
   const std::string text = label();

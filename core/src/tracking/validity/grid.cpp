@@ -51,6 +51,10 @@ Region Part::in(std::byte* base, Memory memory) const {
 
 bool overlap(const Part& a, const Part& b) { return overlap(a.shape, a.offset, b.shape, b.offset); }
 
+bool same_elements(const Part& a, const Part& b) {
+  return a.offset == b.offset && same_pattern(a.shape, b.shape);
+}
+
 Grid::Grid(const Region& shape) : axes_(moving_dimensions(shape, false)) {}
 
 Box Grid::whole() const {

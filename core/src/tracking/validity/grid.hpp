@@ -14,6 +14,7 @@ struct Part {
 };
 
 bool overlap(const Part& a, const Part& b);
+bool same_elements(const Part& a, const Part& b);
 
 /// The coordinates in which an array's boxes are given: its dimensions, fastest first.
 class Grid {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <algorithm>
+#include <functional>
+#include <map>
 #include <wherry/space/detail/queue.hpp>
 
 #include "tracking/validity/box.hpp"
@@ -16,8 +17,9 @@ struct State {
   static unsigned bit(Side side) { return 1U << static_cast<int>(side); }
   bool is_current_on(Side side) const { return (sides & bit(side)) != 0; }
   bool is_zero() const { return writer == nullptr; }
+  std::size_t writer_id() const { return is_zero() ? 0 : writer->id; }
   bool operator==(const State& other) const {
-    return sides == other.sides && writer == other.writer;
+    return sides == other.sides && writer_id() == other.writer_id();
   }
 };
 
@@ -27,63 +29,56 @@ struct Patch {
 };
 using Patches = std::vector<Patch>;
 
-/// Leaves out zeros, which need no copy.
-inline std::int64_t elements_to_copy(const Patches& patches) {
-  std::int64_t elements = 0;
-  for (const Patch& patch : patches) {
-    if (!patch.state.is_zero()) elements += patch.box.volume();
-  }
-  return elements;
-}
-
-/// The state of every element of an array, as disjoint boxes. It is exact: no box is rounded up.
+/// The state of every element of an array. It is exact: no box is rounded up.
+///
+/// The slowest dimension is cut into ranges, each of those along the next dimension, and so on.
+/// Equal neighbours are joined. So a box costs about the logarithm of the number of patches.
 class Validity {
  public:
-  Validity(const Box& whole, const State& state) : whole_(whole), patches_{{whole, state}} {}
+  using Visit = std::function<void(const Box&, const State&)>;
+  using Change = std::function<State(const State&)>;
 
-  /// `patches` must make up `whole`.
-  Validity(const Box& whole, Patches patches) : whole_(whole), patches_(std::move(patches)) {}
-
-  const Patches& patches() const { return patches_; }
+  Validity(const Box& whole, const State& state);
 
   /// The state that all elements share, or null.
-  const State* uniform() const { return patches_.size() == 1 ? &patches_.front().state : nullptr; }
+  const State* uniform() const { return root_.ranges.empty() ? &root_.state : nullptr; }
+
+  bool is_current_on(Side side) const { return current_[static_cast<int>(side)] == volume_; }
+  bool is_only_on(Side side) const;
+
+  /// A measure of its memory, and at least the number of patches.
+  std::size_t size() const { return nodes_; }
+
+  /// Visits disjoint boxes that make up `box`.
+  void for_each(const Box& box, const Visit& visit) const;
 
   /// The parts of `boxes` that are not current on that side.
   Patches stale(const Boxes& boxes, Side side) const;
 
-  /// Gives the elements of `box` the state `change(state)`. Changes nothing if it throws.
-  template <class Change>
-  void update(const Box& box, const Change& change) {
-    if (patches_.size() == 1 && box == whole_) {
-      patches_.front().state = change(patches_.front().state);
-      return;
-    }
-    const auto changes = [&](const Patch& patch) {
-      return patch.box.meets(box) && !(change(patch.state) == patch.state);
-    };
-    if (std::none_of(patches_.begin(), patches_.end(), changes)) return;
-    Patches kept;
-    Patches cut;
-    for (const Patch& patch : patches_) {
-      if (!changes(patch)) {
-        kept.push_back(patch);
-        continue;
-      }
-      cut.push_back({intersection(patch.box, box), change(patch.state)});
-      for (const Box& rest : without(patch.box, box)) cut.push_back({rest, patch.state});
-    }
-    rebuild(std::move(kept), cut, box);
-  }
-
-  /// Joins neighbours that differ only in who wrote them.
-  void forget_writers();
+  /// Gives the elements of `box` the state `change(state)`, which must not throw. Changes nothing
+  /// if there is no memory for it.
+  void update(const Box& box, const Change& change);
 
  private:
-  void rebuild(Patches kept, const Patches& cut, const Box& changed);
+  /// A range of one dimension, by its first index. It has either a state or ranges of its own.
+  struct Node {
+    State state;
+    std::map<std::int64_t, Node> ranges{};
+
+    bool operator==(const Node& other) const;
+    std::size_t size() const;
+  };
+
+  static void walk(const Node& node, int d, Box& box, const Visit& visit);
+  void split(Node& node, int d, const Box& box, int lowest);
+  void change_and_join(Node& node, int d, const Box& box, const Change& change);
 
   Box whole_;
-  Patches patches_;
+  std::int64_t volume_;
+  int slowest_ = 0;
+  Node root_;
+  std::size_t nodes_ = 1;
+  std::array<std::int64_t, side_count> current_{};  // elements
 };
 
 }  // namespace wherry::detail

@@ -2,6 +2,8 @@
 
 #include <wherry/space/detail/queue.hpp>
 
+#include "base/call_site_cache.hpp"
+
 namespace wherry::detail {
 namespace {
 
@@ -16,20 +18,15 @@ std::string reason_for(const Label& user, Space space) {
 
 }  // namespace
 
-const WriterRef& RecentWriters::of(const Label& user, Space space) {
-  const Site& site = user.site();
-  const std::string_view file = site.file != nullptr ? site.file : "";
-  for (const Entry& entry : entries_) {
-    if (entry.line == site.line && entry.space == space && user.view() == entry.label &&
-        entry.file == file) {
-      return entry.writer;
-    }
-  }
-  constexpr std::size_t most = 16;
-  if (entries_.size() == most) entries_.erase(entries_.begin());
-  entries_.push_back({user.text(), std::string(file), site.line, space,
-                      std::make_shared<const Writer>(Writer{reason_for(user, space)})});
-  return entries_.back().writer;
+WriterRef make_writer(std::string reason, bool is_eviction) {
+  const std::size_t id = std::hash<std::string>{}(reason) | 1U;  // 0 stands for none
+  return std::make_shared<const Writer>(Writer{std::move(reason), id, is_eviction});
+}
+
+const WriterRef& writer_for(const Label& user, Space space) {
+  WriterRef& writer = CallSiteCache<WriterRef>::at(user, static_cast<std::uint64_t>(space));
+  if (writer == nullptr) writer = make_writer(reason_for(user, space));
+  return writer;
 }
 
 }  // namespace wherry::detail
