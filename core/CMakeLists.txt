@@ -13,18 +13,19 @@ wherry_add_sources(wherry_plain src/device backend.cpp host_code.cpp host_memory
   kernel_scope.cpp space.cpp)
 wherry_add_sources(wherry_plain src/transfer buffer.cpp copy.cpp geometry.cpp last_use.cpp
   ledger.cpp overlap.cpp pipeline.cpp pool.cpp recorded_copy.cpp stream.cpp transfer_ring.cpp)
-wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp eviction_line.cpp lease.cpp
-  lending.cpp packed_parts.cpp replicas.cpp storage.cpp unclaimed.cpp usage.cpp whereabouts.cpp)
+wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp eviction_line.cpp in_place.cpp
+  lease.cpp loan.cpp packed_parts.cpp replicas.cpp storage.cpp usage.cpp whereabouts.cpp)
 wherry_add_sources(wherry_plain src/tracking/access guard.cpp snapshot.cpp)
-wherry_add_sources(wherry_plain src/tracking/sources array_source.cpp dual_source.cpp
-  region_index.cpp residents.cpp source.cpp)
+wherry_add_sources(wherry_plain src/tracking/sources array_source.cpp demand_text.cpp
+  dual_source.cpp region_index.cpp residents.cpp source.cpp)
 wherry_add_sources(wherry_plain src/tracking/validity box.cpp grid.cpp validity.cpp writer.cpp)
 wherry_add_sources(wherry_plain src/checks direct_writes.cpp)
 wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp complaints.cpp
-  direct_results.cpp discovery.cpp operands.cpp results.cpp staging.cpp)
+  in_place_binding.cpp slot_list.cpp staging.cpp)
 wherry_add_sources(wherry_plain src/placement decision.cpp explanation.cpp forecast.cpp history.cpp
   machine.cpp needs.cpp placement.cpp review.cpp stopwatch.cpp tolls.cpp)
-wherry_add_sources(wherry_plain src/launch launch.cpp placement.cpp policy_checks.cpp)
+wherry_add_sources(wherry_plain src/launch component.cpp launch.cpp locks.cpp placement.cpp
+  policy_checks.cpp)
 wherry_add_sources(wherry_plain src/soa map_call.cpp packets.cpp tiles.cpp)
 wherry_add_sources(wherry_plain src/report final_report.cpp report_json.cpp report_text.cpp
   summary.cpp)

@@ -106,11 +106,10 @@ void expect_of_the_device_loop() {
         detail::column_operand<Access::overwrite>(std::get<0>(outputs)).operand,
         detail::column_operand<Access::overwrite>(std::get<1>(outputs)).operand};
     const detail::Label label("by hand");
-    const detail::Workunit workunit{label, "map_into"};
     detail::MapCall call(label, operands, 2, 4, 2);
-    detail::Binding binding(workunit);
-    call.announce(binding);
-    call.run(binding, [&](const detail::Walk& walk) {
+    detail::SlotList slots;
+    call.announce(slots);
+    call.run(nullptr, [&](const detail::Walk& walk) {
       Kernels::template for_device<WarpInTurn>(AddSub<T, Difference>{}, Inputs{}, walk, in_turn);
     });
   });
@@ -167,14 +166,13 @@ TEST(DeviceLoops, GiveEachPointAThreadIfTheFunctionGathers) {
       {detail::Operand::Kind::indices, {}, nullptr, 4096},
       detail::column_operand<detail::Access::overwrite>(values).operand};
   const detail::Label label("by hand");
-  const detail::Workunit workunit{label, "map_into"};
   const Reversed reversed{values};
   detail::MapCall call(label, operands, 1, 2, 1);
-  detail::Binding binding(workunit);
-  const Reversed found = binding.discover(reversed);
-  call.announce(binding);
+  detail::SlotList slots;
+  const Reversed found = slots.discover(reversed);
+  call.announce(slots);
   Index threads = 0;
-  call.run(binding, [&](const detail::Walk& walk) {
+  call.run(nullptr, [&](const detail::Walk& walk) {
     Kernels::for_device<WarpInTurn>(found, Inputs{}, walk,
                                     [&](Index count, const auto& /*kernel*/) { threads = count; });
   });

@@ -3,9 +3,6 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/mpi/gpu_aware.hpp>
 
-#include "tracking/eviction.hpp"
-#include "tracking/storage.hpp"
-#include "tracking/whereabouts.hpp"
 #include "transfer/overlap.hpp"
 #include "transfer/recorded_copy.hpp"
 
@@ -32,24 +29,14 @@ Side side_for_message(const Columns& data) {
 }
 
 Side side_to_land(const Columns& data, Side arrival) {
-  Claim claim;
-  Residence home;
-  locate(*data.front().source, claim, nullptr, home);
-  if (claim.storage == nullptr || arrival != Side::host) return arrival;
-  const auto stale_on = [&](Side side) {
-    return claim.storage->stale_bytes(claim.storage->whole(), side);
-  };
-  for (const Side side : {Side::device, Side::emulated}) {
-    if (stale_on(side) < stale_on(Side::host)) return side;
-  }
-  return arrival;
+  return arrival == Side::host ? side_holding_most_of(*data.front().source) : arrival;
 }
 
 Held::Held(const Columns& data, Access access, Side side, const Label& call)
     : data_(data),
       call_(call),
       queue_(backend(side).default_queue()),
-      lease_(call, side, access == Access::in && side == Side::host ? Hold::look : Hold::call) {
+      lease_(call, queue_, access == Access::in && side == Side::host ? Hold::look : Hold::call) {
   for (const Column& column : data) {
     if (access != Access::in && overlaps_itself(column.source->shape())) {
       throw ShapeError(call.describe() + " cannot write " + describe(data) +
@@ -58,7 +45,7 @@ Held::Held(const Columns& data, Access access, Side side, const Label& call)
     numbers_.push_back(lease_.add(*column.source, access));
   }
   backend(side).enter(queue_);
-  lease_.open(queue_);
+  lease_.open();
   // A host View may lie in memory that was pinned or managed behind its type's back.
   for (std::size_t column = 0; column < data.size(); ++column)
     is_shared_ |= !data[column].source->is_tracked() && is_shared(locate(region(column).data));

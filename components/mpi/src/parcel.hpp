@@ -5,8 +5,7 @@
 #include <optional>
 #include <wherry/mpi/detail/columns.hpp>
 
-#include "tracking/lease.hpp"
-#include "transfer/buffer.hpp"
+#include "launch/component.hpp"
 
 namespace wherry::detail::mpi {
 

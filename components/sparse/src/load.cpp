@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "placement/machine.hpp"
-
 namespace wherry::detail::sparse {
 namespace {
 

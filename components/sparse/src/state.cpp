@@ -125,9 +125,9 @@ void Engine::State::take_gradient(const Call& call, const Selection& selection, 
     places = array_of("wherry::sparse::pattern", both.data(),
                       entries * 2 * std::int64_t{sizeof both[0]}, call.label());
   }
-  Lease lease(call.label(), call.side(), Hold::call);
+  Lease lease(call.label(), call.queue);
   lease.add(*places, Access::in);
-  lease.open(call.queue);
+  lease.open();
   const auto* const rows = reinterpret_cast<const std::int64_t*>(lease.region(0).data);
 
   Batch batch(call, problem.scalar, selection.members, places->shape().bytes());

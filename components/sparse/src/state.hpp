@@ -46,7 +46,9 @@ struct Engine::State {
       body(Context{call, problem, pivots, stored, outcome, task, op});
       pivots.end_call();
     };
-    run_call(workunit, request.place, arguments, facts, std::cref(choose), std::cref(with_call));
+    run_call(workunit, request.place, arguments, facts,
+             std::max(table_bytes(), 256 * problem.structure->entries()), problem.options,
+             std::cref(choose), std::cref(with_call));
     matrices_so_far += work.matrices;
     selection.prepare(outcome);
     if (!iterates()) outcome.method = problem.method;

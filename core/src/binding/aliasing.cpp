@@ -20,12 +20,12 @@ bool moves_as_one_block(const Use& use) {
          is_aligned(use.region.data, use.demand());
 }
 
-/// Whether a map finds the same element in both at each point. Leading extents of 1 do not matter.
+/// Whether a map finds the same offset in both at each point. Leading extents of 1 do not matter.
 bool are_in_step(const Region& a, const Region& b) {
   const bool is_a_higher = a.rank >= b.rank;
   const Region& higher = is_a_higher ? a : b;
   const Region& lower = is_a_higher ? b : a;
-  return a.size() == b.size() && same_elements(higher, stretched(lower, higher));
+  return a.size() == b.size() && same_pattern(higher, stretched(lower, higher));
 }
 
 bool is_output(const Slot& slot) {
@@ -34,8 +34,11 @@ bool is_output(const Slot& slot) {
 
 /// An input that is read just before the same point overwrites it is not disturbed.
 bool disturbs(const Slot& output, const Slot& other) {
-  if (!overlap(*output.region, *other.region)) return false;
-  return !other.demand->elementwise || is_output(other) ||
+  const auto address = [](const Slot& slot) {
+    return reinterpret_cast<std::intptr_t>(slot.handle->data);
+  };
+  if (!overlap(*output.region, address(output), *other.region, address(other))) return false;
+  return !other.demand->elementwise || is_output(other) || address(output) != address(other) ||
          !are_in_step(*output.region, *other.region);
 }
 
@@ -50,13 +53,13 @@ bool belong_together(const Use& a, const Use& b) {
 
 }  // namespace
 
-bool map_outputs_are_apart(const Slot* begin, const Slot* end) {
-  return std::none_of(begin, end, [&](const Slot& output) {
+bool map_outputs_are_apart(const CallData& data) {
+  return std::none_of(data.begin(), data.end(), [&](const Slot& output) {
     const auto is_disturbed = [&](const Slot& other) {
       return &other != &output && disturbs(output, other);
     };
     return is_output(output) &&
-           (overlaps_itself(*output.region) || std::any_of(begin, end, is_disturbed));
+           (overlaps_itself(*output.region) || std::any_of(data.begin(), data.end(), is_disturbed));
   });
 }
 
@@ -87,7 +90,8 @@ std::vector<Group> groups_to_stream(std::vector<Use>& uses, const Streaming& str
     };
     if (!is_candidate(use) || std::any_of(uses.begin(), uses.end(), is_in_the_way)) continue;
     const auto twins = std::find_if(groups.begin(), groups.end(), [&](const Group& group) {
-      return are_in_step(group.front()->region, use.region);
+      return group.front()->region.data == use.region.data &&
+             are_in_step(group.front()->region, use.region);
     });
     if (twins == groups.end()) bytes += use.region.bytes();
     (twins == groups.end() ? groups.emplace_back() : *twins).push_back(&use);

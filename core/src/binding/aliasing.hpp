@@ -1,7 +1,6 @@
 #pragma once
 
 #include <vector>
-#include <wherry/memory/detail/binding.hpp>
 
 #include "binding/use.hpp"
 
@@ -10,7 +9,7 @@ namespace wherry::detail {
 using Group = std::vector<const Use*>;
 
 /// Whether `separate_map_operands` would find nothing to do, which is far quicker to tell.
-bool map_outputs_are_apart(const Slot* begin, const Slot* end);
+bool map_outputs_are_apart(const CallData& data);
 
 /// A map acts as if it read all inputs first: isolates the inputs that an output would disturb,
 /// and throws if outputs overlap.

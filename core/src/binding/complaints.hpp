@@ -2,16 +2,11 @@
 
 // The messages about a launch's data.
 
-#include <wherry/memory/detail/binding.hpp>
-
 #include "binding/use.hpp"
 
 namespace wherry::detail {
 
-/// As in: "v" (InOut<double*>, 80 MB)
 std::string describe(const Use& use);
-
-std::string describe(const Source& source, const Demand& demand, std::int64_t bytes);
 
 /// For the report, why a use that needs a copy does.
 std::string reason_for_copy(const Use& use, Space space);

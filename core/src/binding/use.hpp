@@ -32,18 +32,6 @@ inline void point_at(const Slot& slot, const Region& region) {
   }
 }
 
-/// The memory that a bound accessor of this shape points at.
-inline Region pointed_at(const Handle& handle, const Length* lengths, const Demand& demand,
-                         const Region& shape) {
-  Region region = demand.order == Order::any ? shape : packed(shape, demand.order);
-  region.data = static_cast<std::byte*>(handle.data);
-  if (demand.order != Order::any) return region;
-  for (int d = 0; d < demand.rank; ++d) {
-    region.strides[d] = static_cast<std::int64_t>(lengths[demand.rank + d]);
-  }
-  return region;
-}
-
 /// What one accessor does with its source in a launch.
 struct Use {
   const Slot* slot;

@@ -5,7 +5,6 @@
 #include <wherry/memory/detail/checking.hpp>
 #include <wherry/memory/detail/copy.hpp>
 
-#include "binding/use.hpp"
 #include "tracking/eviction.hpp"
 #include "transfer/overlap.hpp"
 

@@ -3,10 +3,10 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/memory/detail/checking.hpp>
 
-#include "binding/complaints.hpp"
 #include "checks/checks.hpp"
 #include "device/host_threads.hpp"
 #include "device/kernel_scope.hpp"
+#include "tracking/sources/demand_text.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -5,9 +5,9 @@
 #include <wherry/memory/detail/checking.hpp>
 
 #include "base/text.hpp"
-#include "binding/complaints.hpp"
 #include "checks/unwritten.hpp"
 #include "tracking/eviction.hpp"
+#include "tracking/sources/demand_text.hpp"
 
 namespace wherry::detail {
 namespace {

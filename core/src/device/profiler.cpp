@@ -25,8 +25,8 @@ ProfiledCopy::ProfiledCopy(const std::string& label, Memory to_memory, const voi
 
 ProfiledCopy::~ProfiledCopy() { Kokkos::Tools::endDeepCopy(); }
 
-void push_profiled_region(const Label& label) { Kokkos::Tools::pushRegion(label.text()); }
+ProfiledRegion::ProfiledRegion(const Label& label) { Kokkos::Tools::pushRegion(label.text()); }
 
-void pop_profiled_region() { Kokkos::Tools::popRegion(); }
+ProfiledRegion::~ProfiledRegion() { Kokkos::Tools::popRegion(); }
 
 }  // namespace wherry::detail

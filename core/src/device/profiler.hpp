@@ -19,7 +19,12 @@ class ProfiledCopy {
   ProfiledCopy& operator=(const ProfiledCopy&) = delete;
 };
 
-void push_profiled_region(const Label& label);
-void pop_profiled_region();
+class ProfiledRegion {
+ public:
+  explicit ProfiledRegion(const Label& label);
+  ~ProfiledRegion();
+  ProfiledRegion(const ProfiledRegion&) = delete;
+  ProfiledRegion& operator=(const ProfiledRegion&) = delete;
+};
 
 }  // namespace wherry::detail

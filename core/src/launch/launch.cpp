@@ -1,35 +1,21 @@
-#include <array>
-#include <wherry/config.hpp>
-#include <wherry/diagnostics/error.hpp>
 #include <wherry/launch/detail/policy_checks.hpp>
 
-#include "device/backend.hpp"
+#include "binding/binding.hpp"
+#include "binding/in_place_binding.hpp"
 #include "device/host_threads.hpp"
 #include "device/kernel_scope.hpp"
 #include "device/profiler.hpp"
+#include "launch/locks.hpp"
 #include "placement/placement.hpp"
-#include "tracking/claims.hpp"
+#include "tracking/loan.hpp"
 
 namespace wherry::detail {
-namespace {
 
-Space real_space_of(const Queue& queue) {
-  if (queue.space != Space::emulated) return queue.space;
-  return config::kokkos_has_serial ? Space::serial : Space::openmp;
-}
-
-/// Instances that land on one mutex only take turns where they need not.
-std::recursive_mutex& mutex_of(const Queue& queue) {
-  constexpr std::size_t per_space = 61;
-  static BySpace<std::array<std::recursive_mutex, per_space>> mutexes;
-  return mutexes[real_space_of(queue)][queue.id % per_space];
-}
-
-/// User code may launch on a second instance while it holds the first. Letting one thread at a
-/// time do that rules out a deadlock.
-std::recursive_mutex user_code_mutex;
-
-}  // namespace
+struct Launch::UserCode {
+  Admission alone{1};
+  std::optional<ProfiledRegion> region;
+  std::optional<Loan> loan;
+};
 
 Launch::Launch(const Label& label, const char* function) : workunit_{label, function} {
   require_host_code(label);
@@ -37,46 +23,101 @@ Launch::Launch(const Label& label, const char* function) : workunit_{label, func
 
 Launch::~Launch() = default;
 
-void Launch::start(const Queue& queue, Work work) {
-  if (real_space_of(queue) == Space::openmp && is_forked_child()) refuse_openmp_here(*this);
-  backend(side_of(queue.space)).enter(queue);
+void Launch::let_go() {
+  if (user_code_ != nullptr) user_code_.reset();
+  instance_.unlock();
+}
+
+/// A lack of memory is final only if there is no other way to run the launch.
+template <class Step>
+bool Launch::try_step(const Step& step) {
+  const auto cancel = [&] {
+    std::exchange(binding_, nullptr)->cancel();
+    let_go();
+  };
+  bool is_busy = true;
   try {
-    for (int tries = 1; !try_to_start(queue, work); ++tries) {
-      instance_lock_.unlock();
-      if (user_code_lock_) user_code_lock_.unlock();
-      give_way(tries);
+    if (step()) return true;
+  } catch (const Crowded&) {
+    // Another thread's call will soon free some.
+  } catch (const OutOfMemory&) {
+    is_busy = false;
+    had_no_room_ = binding_->can_stream_more();
+    if (!had_no_room_ && (placement_ == nullptr || !placement_->give_up_device())) {
+      cancel();
+      throw;
     }
-  } catch (const OutOfMemory& lack) {
-    if (placement_ != nullptr && placement_->give_up_device()) throw NoRoomWherePlaced(lack);
+  } catch (...) {
+    cancel();
     throw;
   }
-  if (placement_ != nullptr) placement_->kernel_begins(queue);
-  if (work != Work::user_code) {
-    return enter_kernel(label(), real_space_of(queue) == Space::openmp && !in_thread_team());
+  cancel();
+  if (is_busy) {
+    give_way(++tries_);
+  } else if (!had_no_room_) {
+    placement_.reset();
+    space_.reset();
   }
-  push_profiled_region(label());
-  is_in_region_ = true;
-  binding_.begin_lending();
+  return false;
 }
 
-/// Locks come before claims on data, and nobody waits for a claim with a lock that it took for
-/// the same call. So no two threads wait for each other.
-bool Launch::try_to_start(const Queue& queue, Work work) {
-  if (work == Work::user_code) user_code_lock_ = std::unique_lock(user_code_mutex);
-  instance_lock_ = std::unique_lock(mutex_of(queue));
+bool Launch::lease(const Queue& queue, Work work) {
+  if (real_space_of(queue) == Space::openmp && is_forked_child()) refuse_openmp_here(*this);
+  if (queues_work(side_of(queue.space))) backend(Side::device).enter(queue);
+  queue_ = queue;
+  if (work == Work::user_code) user_code_ = std::make_unique<UserCode>();
+  instance_ = lock_instance(queue);
   if (placement_ != nullptr) placement_->start();
-  return binding_.bind(queue, work);
+
+  CallData data = slots_;
+  if (work == Work::nothing) data.slot_count = 0;
+  if (queue.space != Space::emulated || work == Work::nothing) {
+    if (data.slot_count + data.result_count == 0) return true;
+    is_published_ = try_to_bind_in_place(
+        data, queue, work == Work::user_code ? nullptr : instance_.mutex(), label());
+    if (is_published_) return true;
+  }
+  binding_ = std::make_unique<Binding>(workunit_, queue, data, slots_.map_points(),
+                                       work == Work::hooks_only);
+  return try_step([&] { return binding_->try_to_lease(had_no_room_); });
 }
 
-void Launch::stop(bool succeeded) {
-  if (!instance_lock_) return;  // the first call threw
+bool Launch::try_to_stage() {
+  return try_step([&] {
+    binding_->stage();
+    return true;
+  });
+}
+
+void Launch::begin_work() {
+  if (placement_ != nullptr) placement_->kernel_begins(queue_);
+  if (user_code_ == nullptr)
+    return enter_kernel(label(), real_space_of(queue_) == Space::openmp && !in_thread_team());
+  user_code_->region.emplace(label());
+  user_code_->loan.emplace(slots_, queue_.space, binding_ != nullptr ? &binding_->lease() : nullptr,
+                           [this](const Region& region) {
+                             if (binding_ != nullptr) binding_->excuse(region);
+                           });
+}
+
+void Launch::finish(bool succeeded) {
   leave_kernel();
-  if (placement_ != nullptr && succeeded) placement_->kernel_is_queued();
-  if (is_in_region_) pop_profiled_region();
-  instance_lock_.unlock();
-  if (user_code_lock_) user_code_lock_.unlock();
-  binding_.finish(succeeded);
-  if (placement_ != nullptr && succeeded) placement_->finish();
+  if (is_published_) withdraw();
+  const bool is_timed = placement_ != nullptr && succeeded;
+  if (is_timed) placement_->kernel_is_queued();
+  let_go();
+  if (binding_ != nullptr) std::exchange(binding_, nullptr)->finish(succeeded, instance_.mutex());
+  if (is_timed) placement_->finish();
+}
+
+Stream* Launch::stream() const { return binding_ != nullptr ? binding_->stream() : nullptr; }
+
+void Launch::deliver_result(const Region& to, const void* packed, const Queue& queue) const {
+  detail::deliver_result(to, packed, queue, label());
+}
+
+void Launch::keep_result(const Region& result) {
+  if (binding_ != nullptr) binding_->keep_result(result);
 }
 
 void Launch::require_no_capture(const Queue& queue) const {

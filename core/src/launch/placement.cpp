@@ -24,30 +24,21 @@ std::string raw_view_cures(const Workunit& workunit, bool on_device) {
 
 }  // namespace
 
-Space Launch::choose_space(std::optional<Space> where, RawViews raw_views,
-                           const KernelFacts& facts) {
+Space Launch::place(std::optional<Space> where, RawViews raw_views, const KernelFacts& facts) {
+  if (space_) return *space_;
   const bool is_named = where.has_value() && where != Space::automatic;
   if (is_named && !is_built_in(*where)) require_built_in(*where, label().describe().c_str());
-  if (!is_named && !binding_.has_accessors()) return kokkos_default_space();
+  if (!is_named && slots_.slot_count == 0) return space_.emplace(kokkos_default_space());
 
-  const Space space = where.has_value() ? *where : default_space();
-  if (raw_views.on_host || raw_views.on_device) {
-    require_raw_views_fit(space, is_named, raw_views);
-  } else if (space == Space::automatic) {
-    // On the host it would run at once, and be missing from the graph.
-    if (is_capturing(backend(Side::device).default_queue())) return device_space;
-    placement_ = Placement::choose({label(), binding_, facts});
-    return placement_->space();
-  } else if (space != Space::emulated && binding_.has_accessors()) {
-    placement_ = Placement::observe({label(), binding_, facts}, space);
-  }
-  return space;
+  const Space asked = where.has_value() ? *where : default_space();
+  const bool has_raw_views = raw_views.on_host || raw_views.on_device;
+  if (has_raw_views) require_raw_views_fit(asked, is_named, raw_views);
+  if (has_raw_views || slots_.slot_count == 0) return space_.emplace(asked);
+  return space_.emplace(Placement::place({label(), slots_, facts}, asked, placement_));
 }
 
-void Launch::follow(Launch& survey) { placement_ = std::move(survey.placement_); }
-
 Explanation Launch::explain(RawViews raw_views, const KernelFacts& facts) const {
-  if (!binding_.has_accessors()) {
+  if (slots_.slot_count == 0) {
     return {label().describe(),
             kokkos_default_space(),
             "its functor has no accessors, so it runs where Kokkos would run it",
@@ -55,7 +46,7 @@ Explanation Launch::explain(RawViews raw_views, const KernelFacts& facts) const 
   }
   if (raw_views.on_host || raw_views.on_device)
     require_raw_views_fit(Space::automatic, false, raw_views);
-  return Placement::preview({label(), binding_, facts});
+  return Placement::preview({label(), slots_, facts});
 }
 
 void Launch::require_raw_views_fit(Space space, bool is_named, RawViews raw_views) const {
@@ -63,7 +54,7 @@ void Launch::require_raw_views_fit(Space space, bool is_named, RawViews raw_view
   const bool device_is_lost = raw_views.on_device && side != Side::device;
   // On emulated, a host View would miss the writes that go to the accessors' separate buffers.
   const bool host_is_lost =
-      raw_views.on_host && (binding_.has_accessors() ? side != Side::host : side == Side::device);
+      raw_views.on_host && (slots_.slot_count > 0 ? side != Side::host : side == Side::device);
   if (space != Space::automatic && (device_is_lost || host_is_lost)) {
     refuse(std::string("runs on ") + space_name(space) + ", but its functor holds a raw View in " +
            memory_space_name(device_is_lost ? Side::device : Side::host) +

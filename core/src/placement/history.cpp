@@ -1,10 +1,10 @@
 #include "placement/history.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <unordered_map>
 #include <utility>
 
+#include "base/call_site_cache.hpp"
 #include "base/text.hpp"
 
 namespace wherry::detail {
@@ -20,8 +20,9 @@ struct Archive {
   std::mutex mutex;
   std::unordered_map<std::uint64_t, std::shared_ptr<Record>> records;
   std::unordered_map<std::uint64_t, std::weak_ptr<std::optional<double>>> steps;
-  std::int64_t uses = 0;
 };
+
+Relaxed<std::int64_t> uses;
 
 Archive& archive() {
   // Never destroyed, since Kokkos may be finalised after statics.
@@ -30,7 +31,10 @@ Archive& archive() {
   return *all;
 }
 
-int size_class(double amount) { return amount < 1 ? 0 : std::ilogb(amount) + 1; }
+int size_class(double amount) {
+  return amount < 1 ? 0
+                    : 64 - __builtin_clzll(static_cast<std::uint64_t>(std::min(amount, 0x1p63)));
+}
 
 std::uint64_t mixed(std::uint64_t key, std::uint64_t more) {
   key = (key ^ more) * 0x9e3779b97f4a7c15;
@@ -44,8 +48,9 @@ void erase_where(Map& map, const Test& is_gone) {
 }
 
 void drop_older_half(Archive& all) {
-  const std::int64_t middle = all_records()[all.records.size() / 2]->last_use;
-  erase_where(all.records, [&](const auto& record) { return record->last_use < middle; });
+  const auto records = all_records();
+  for (std::size_t i = records.size() / 2; i < records.size(); ++i) records[i]->is_dropped = true;
+  erase_where(all.records, [](const auto& record) -> bool { return record->is_dropped; });
   erase_where(all.steps, [](const auto& steps) { return steps.expired(); });
 }
 
@@ -58,7 +63,7 @@ std::uint64_t key_of(std::string_view label, std::uintptr_t kernel) {
 const std::shared_ptr<Record>* known_record(Archive& all, std::uint64_t key) {
   const auto found = all.records.find(key);
   if (found == all.records.end()) return nullptr;
-  found->second->last_use = ++all.uses;
+  found->second->last_use = uses += 1;
   return &found->second;
 }
 
@@ -69,7 +74,7 @@ const std::shared_ptr<Record>& any_record(Archive& all, const Label& label, std:
   if (all.records.size() >= most_records) drop_older_half(all);
   auto record = std::make_shared<Record>();
   record->name = {label.text(), label.describe(), label.site().text()};
-  record->last_use = ++all.uses;
+  record->last_use = uses += 1;
   record->steps = all.steps[workunit].lock();
   if (record->steps == nullptr)
     all.steps[workunit] = record->steps = std::make_shared<std::optional<double>>();
@@ -124,16 +129,29 @@ const std::shared_ptr<Record>& record_for(const Label& label, std::uintptr_t ker
   return any_record(all, label, kernel, size);
 }
 
+Record& record_of_run(const Label& label, std::uintptr_t kernel, double points) {
+  auto& record = CallSiteCache<std::shared_ptr<Record>>::at(
+      label, mixed(kernel, std::uint64_t{1} * size_class(points) << 56U));
+  if (record == nullptr || record->is_dropped) {
+    const auto lock = lock_history();
+    record = record_for(label, kernel, points);
+    record->has_run = true;
+  }
+  if (record->last_use != uses) record->last_use = uses += 1;
+  return *record;
+}
+
 std::vector<std::shared_ptr<Record>> all_records() {
+  std::multimap<std::int64_t, std::shared_ptr<Record>> by_age;  // a sort would see the uses change
+  for (const auto& [key, record] : archive().records) by_age.emplace(-record->last_use, record);
   std::vector<std::shared_ptr<Record>> records;
-  records.reserve(archive().records.size());
-  for (const auto& [key, record] : archive().records) records.push_back(record);
-  std::sort(records.begin(), records.end(),
-            [](const auto& a, const auto& b) { return a->last_use > b->last_use; });
+  records.reserve(by_age.size());
+  for (const auto& [age, record] : by_age) records.push_back(record);
   return records;
 }
 
 void forget_history() {
+  for (const auto& [key, record] : archive().records) record->is_dropped = true;
   archive().records.clear();
   archive().steps.clear();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-// What is kept of each workunit, at each size. All of it is under one lock.
+// What is kept of each workunit, at each size. It is under one lock, but for what every call on a
+// fixed space has to note.
 
 #include <mutex>
 #include <wherry/diagnostics/mismatch.hpp>
@@ -24,8 +25,8 @@ struct Situation {
 
 /// The calls that named one space.
 struct FixedCalls {
-  std::int64_t count = 0;  // since the report began anew
-  Case sampled;            // the latest that was timed, without its hold on tracked data
+  std::atomic<std::int64_t> count{0};  // since the report began anew
+  Case sampled;  // the latest that was timed, without its hold on tracked data
   std::shared_ptr<Situation> situation;
 
   bool has_data_to_itself = false;  // nothing else used its tracked data between two samples
@@ -40,9 +41,10 @@ struct Record {
   std::shared_ptr<std::optional<double>> steps;  // shared with the other sizes
   std::vector<std::shared_ptr<Situation>> situations;
 
-  std::int64_t last_use = 0;
-  bool has_run = false;             // and not only been asked about
-  std::optional<Space> last_fixed;  // empty after an automatic call
+  Relaxed<std::int64_t> last_use;
+  Relaxed<bool> is_dropped;
+  bool has_run = false;  // and not only been asked about
+  Relaxed<Space> last_asked{Space::automatic};
   BySpace<FixedCalls> fixed;
 
   double points = 0;  // of the latest automatic call
@@ -56,6 +58,10 @@ struct Record {
 };
 
 [[nodiscard]] std::unique_lock<std::mutex> lock_history();
+
+/// The record of a call that is about to run. It mostly takes no lock, and lasts until the thread
+/// asks again.
+Record& record_of_run(const Label& label, std::uintptr_t kernel, double points);
 
 // The rest needs that lock.
 

@@ -4,12 +4,10 @@
 
 #include <array>
 #include <optional>
+#include <wherry/launch/detail/kernel_facts.hpp>
 #include <wherry/space/detail/queue.hpp>
 
 namespace wherry::detail {
-
-/// A step is four independent multiply-adds, which is about what ordinary code overlaps.
-inline constexpr double flops_per_step = 8;
 
 /// Times are in seconds, and bandwidths count bytes read plus bytes written.
 struct Speeds {

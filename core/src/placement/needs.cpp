@@ -71,15 +71,15 @@ std::int64_t add_source(Needs& needs, Source& source, bool reads, bool writes, c
 
 }  // namespace
 
-Needs needs_of(const Binding& binding, double points, const Label& user) {
+Needs needs_of(const CallData& data, double points, const Label& user) {
   Needs needs;
-  for (const Slot& slot : binding) {
+  for (const Slot& slot : data) {
     const Region& region = slot.source->shape();
     const auto is_twin = [&](const Slot& other) { return has_same_data(slot, other); };
-    if (region.size() == 0 || std::any_of<const Slot*>(binding.begin(), &slot, is_twin)) continue;
+    if (region.size() == 0 || std::any_of<const Slot*>(data.begin(), &slot, is_twin)) continue;
     bool reads = false;
     bool writes = false;
-    for (const Slot* other = &slot; other != binding.end(); ++other) {
+    for (const Slot* other = &slot; other != data.end(); ++other) {
       if (!is_twin(*other)) continue;
       reads |= other->demand->access != Access::overwrite;
       writes |= other->demand->access != Access::in;
@@ -87,7 +87,7 @@ Needs needs_of(const Binding& binding, double points, const Label& user) {
     needs.bytes_touched += std::min(static_cast<double>(region.size()), points) *
                            static_cast<double>(region.element_size) * (reads && writes ? 2 : 1);
     if (needs.tracked.empty() && !slot.source->is_plain())
-      needs.tracked.reserve(binding.end() - &slot);
+      needs.tracked.reserve(data.end() - &slot);
     const auto room = static_cast<double>(add_source(needs, *slot.source, reads, writes, user));
     needs.streams |= slot.demand->elementwise && room > 0 && slot.source->is_plain();
     if (!slot.demand->elementwise) needs.device_bytes += room;
@@ -95,9 +95,9 @@ Needs needs_of(const Binding& binding, double points, const Label& user) {
   return needs;
 }
 
-double largest_size_in(const Binding& binding) {
+double largest_size_in(const CallData& data) {
   std::int64_t largest = 1;
-  for (const Slot& slot : binding) largest = std::max(largest, slot.source->shape().size());
+  for (const Slot& slot : data) largest = std::max(largest, slot.source->shape().size());
   return static_cast<double>(largest);
 }
 

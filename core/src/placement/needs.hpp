@@ -4,13 +4,11 @@
 
 #include <memory>
 #include <vector>
-#include <wherry/memory/detail/binding.hpp>
+#include <wherry/memory/detail/slot.hpp>
 
 #include "tracking/usage.hpp"
 
 namespace wherry::detail {
-
-class Storage;
 
 constexpr Side opposite(Side side) { return side == Side::host ? Side::device : Side::host; }
 
@@ -47,9 +45,9 @@ struct Needs {
 };
 
 /// Each point is taken to touch one element of each array. Timing shows if it does more.
-Needs needs_of(const Binding& binding, double points, const Label& user);
+Needs needs_of(const CallData& data, double points, const Label& user);
 
 /// The elements of the largest source.
-double largest_size_in(const Binding& binding);
+double largest_size_in(const CallData& data);
 
 }  // namespace wherry::detail

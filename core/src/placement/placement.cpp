@@ -9,9 +9,13 @@
 namespace wherry::detail {
 namespace {
 
-/// After their first few, only so many calls share one sample. A prime stays out of step with
-/// loops.
-constexpr std::int64_t fixed_calls_per_sample = 127;
+/// Of the calls on a fixed space, the first few are timed, and then ever fewer: on a device a
+/// sample costs two launches. Primes stay out of step with loops.
+bool is_sampled(std::int64_t count) {
+  return count <= 3 || (count < 1024 ? count % 127 : count % 2039) == 0;
+}
+
+/// After their first few, only so many automatic calls on a device share one sample.
 constexpr std::int64_t device_calls_per_sample = 64;
 constexpr std::size_t most_unread_stopwatches = 2;
 
@@ -25,7 +29,7 @@ constexpr std::int64_t calls_to_settle = 4;
 constexpr std::int64_t calls_after_no_room = 1000;
 
 double points_of(const Candidate& call) {
-  return call.facts.points >= 0 ? call.facts.points : largest_size_in(call.binding);
+  return call.facts.points >= 0 ? call.facts.points : largest_size_in(call.data);
 }
 
 bool is_open(const Case& call, Side side) {
@@ -44,7 +48,7 @@ void close(Case& call, Side side) {
 void describe_data(const Candidate& given, Case& call) {
   call.points = points_of(given);
   call.finish = given.facts.finish;
-  call.needs = needs_of(given.binding, call.points, given.label);
+  call.needs = needs_of(given.data, call.points, given.label);
 }
 
 void describe_loads(const Candidate& given, Case& call) {
@@ -106,7 +110,8 @@ void note_fixed_sample(FixedCalls& fixed, const Case& call) {
   std::int64_t uses = 0;
   for (const Tracked& data : call.needs.tracked) uses += data.usage.count;
   const auto count = static_cast<std::int64_t>(call.needs.tracked.size());
-  const std::int64_t calls = fixed.count - std::exchange(fixed.count_at_sample, fixed.count);
+  const std::int64_t so_far = fixed.count;
+  const std::int64_t calls = so_far - std::exchange(fixed.count_at_sample, so_far);
   const std::int64_t more = uses - std::exchange(fixed.uses_at_sample, uses);
   fixed.has_data_to_itself = fixed.count > 1 && more > 0 && more <= calls * count;
   fixed.sampled = call;
@@ -117,6 +122,22 @@ void note_fixed_sample(FixedCalls& fixed, const Case& call) {
 }
 
 }  // namespace
+
+Space Placement::place(const Candidate& call, Space asked, std::unique_ptr<Placement>& placement) {
+  if (asked == Space::automatic) {
+    // On the host it would run at once, and be missing from the graph.
+    if (is_capturing(backend(Side::device).default_queue())) return device_space;
+    placement = choose(call);
+    return placement->space_;
+  }
+  const double points = points_of(call);
+  if (asked == Space::emulated || points == 0) return asked;
+  Record& record = record_of_run(call.label, call.facts.identity, points);
+  record.last_asked = asked;
+  if (is_sampled(record.fixed[asked].count.fetch_add(1, std::memory_order_relaxed) + 1))
+    placement = sample(call, asked, record);
+  return asked;
+}
 
 std::unique_ptr<Placement> Placement::choose(const Candidate& call) {
   const Machine& known = machine();
@@ -145,7 +166,7 @@ std::unique_ptr<Placement> Placement::choose(const Candidate& call) {
   if (now.points == 0) return placed;  // it moves nothing, and shows nothing
 
   record.has_run = true;
-  record.last_fixed.reset();
+  record.last_asked = Space::automatic;
   ++record.automatic_calls[space];
 
   if (record.decision.forecast.steps) *record.steps = record.decision.forecast.steps;
@@ -159,30 +180,20 @@ std::unique_ptr<Placement> Placement::choose(const Candidate& call) {
   return placed;
 }
 
-std::unique_ptr<Placement> Placement::observe(const Candidate& call, Space space) {
-  const double points = points_of(call);
-  if (points == 0) return nullptr;
-  auto lock = lock_history();
-  const std::shared_ptr<Record>& found = record_for(call.label, call.facts.identity, points);
-  found->has_run = true;
-  found->last_fixed = space;
-  const std::int64_t count = ++found->fixed[space].count;
-  if (count > 3 && count % fixed_calls_per_sample != 0) return nullptr;
-  const std::shared_ptr<Record> record = found;
-  lock.unlock();  // looking at the data takes other locks
-
+[[gnu::noinline]] std::unique_ptr<Placement> Placement::sample(const Candidate& call, Space space,
+                                                               Record& record) {
   auto placed = std::make_unique<Placement>();
   placed->space_ = space;
   describe_data(call, placed->call_);
   describe_loads(call, placed->call_);
   if (!placed->call_.loads[space]) return nullptr;
-  lock.lock();
-  FixedCalls& fixed = record->fixed[space];
-  placed->situation_ = fixed.situation = record->situation_for(placed->call_.needs);
+  const auto lock = lock_history();  // only now: looking at the data takes other locks
+  FixedCalls& fixed = record.fixed[space];
+  placed->situation_ = fixed.situation = record.situation_for(placed->call_.needs);
   note_fixed_sample(fixed, placed->call_);
   if (side_of(space) == Side::device) fixed.situation->read_stopwatches();
   if (side_of(space) == Side::host || fixed.situation->on_device.size() < most_unread_stopwatches)
-    placed->stopwatch_.emplace(points, call.facts.finish);
+    placed->stopwatch_.emplace(placed->call_.points, call.facts.finish);
   return placed;
 }
 

@@ -9,7 +9,7 @@ namespace wherry::detail {
 /// A call as placement is told of it.
 struct Candidate {
   const Label& label;
-  const Binding& binding;
+  const CallData& data;
   const KernelFacts& facts;
 };
 
@@ -18,15 +18,12 @@ class Placement {
  public:
   Placement() {}  // NOLINT(modernize-use-equals-default): `make_unique` would then clear all of it
 
-  static std::unique_ptr<Placement> choose(const Candidate& call);
+  /// Returns the space that is asked for, or the choice for `automatic`. `placement` stays null for
+  /// all but the few calls on a fixed space that are timed.
+  static Space place(const Candidate& call, Space asked, std::unique_ptr<Placement>& placement);
 
-  /// Counts a call on a fixed space. Null unless it is one of the few that are timed.
-  static std::unique_ptr<Placement> observe(const Candidate& call, Space space);
-
-  /// What `choose` would do.
+  /// What `place` would do for `automatic`.
   static Explanation preview(const Candidate& call);
-
-  Space space() const { return space_; }
 
   /// The device had no room. Returns whether the next choice will be the host.
   bool give_up_device();
@@ -38,6 +35,9 @@ class Placement {
   void finish() noexcept;
 
  private:
+  static std::unique_ptr<Placement> choose(const Candidate& call);
+  static std::unique_ptr<Placement> sample(const Candidate& call, Space space, Record& record);
+
   Case call_;
   Space space_ = Space::serial;
   bool may_fall_back_ = false;

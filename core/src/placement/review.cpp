@@ -33,7 +33,7 @@ Tolls tolls_of_leaving(Side side, const FixedCalls& fixed, const Machine& known)
 
 Placed review_fixed(const Record& record, Space space, const Machine& known) {
   const FixedCalls& fixed = record.fixed[space];
-  Placed placed{record.name, fixed.sampled.points, {{space, fixed.count}}, {}};
+  Placed placed{record.name, fixed.sampled.points, {{space, fixed.count.load()}}, {}};
   placed.explanation = {record.name.shown, space, "that space was asked for", {}};
   if (fixed.situation == nullptr || !known.speeds[space]) return placed;
   if (kokkos_is_running()) fixed.situation->read_stopwatches();
@@ -139,8 +139,9 @@ wherry::Explanation wherry::explain(const std::string& label) {
   for (const std::string& wanted : {label, without_numbers(label)}) {
     for (const auto& record : records) {
       if (record->name.label != wanted || !record->has_run) continue;
-      return record->last_fixed ? review_fixed(*record, *record->last_fixed, known).explanation
-                                : review_automatic(*record).explanation;
+      const Space asked = record->last_asked;
+      return asked != Space::automatic ? review_fixed(*record, asked, known).explanation
+                                       : review_automatic(*record).explanation;
     }
   }
   throw Error(

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <wherry/soa/detail/map_call.hpp>
 
-#include "binding/use.hpp"
 #include "soa/broadcast.hpp"
 #include "transfer/geometry.hpp"
 #include "transfer/stream.hpp"
@@ -102,14 +101,14 @@ std::string MapCall::objection(Space space) const {
          "wherry::in(pointer, n), or run it where the data is.";
 }
 
-void MapCall::announce(Binding& binding) {
+void MapCall::announce(SlotList& slots) {
   const auto counts = [](const Operand& operand) { return operand.kind == Operand::Kind::indices; };
-  gathers_ = binding.has_accessors() && std::any_of(operands_, operands_ + inputs_, counts);
+  gathers_ = slots.slot_count > 0 && std::any_of(operands_, operands_ + inputs_, counts);
   for (std::size_t i = 0; i < bound_.size(); ++i) {
     const Operand& operand = operands_[i];
     if (operand.kind != Operand::Kind::array) continue;
-    binding.add_operand(*operand.source, *operand.demand, bound_[i].handle, bound_[i].lengths,
-                        points());
+    slots.add_operand(*operand.source, *operand.demand, bound_[i].handle, bound_[i].lengths,
+                      points());
   }
 }
 
@@ -120,8 +119,7 @@ Region MapCall::region_of(int number) const {
                     operand.source->shape());
 }
 
-void MapCall::run(Binding& binding, const std::function<void(const Walk&)>& kernel) {
-  Stream* const stream = binding.stream();
+void MapCall::run(Stream* stream, const std::function<void(const Walk&)>& kernel) {
   const auto count = static_cast<int>(bound_.size());
   std::vector<Member> members;
   members.reserve(count);

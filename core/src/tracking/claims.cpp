@@ -5,9 +5,9 @@
 #include <utility>
 #include <wherry/diagnostics/error.hpp>
 
-#include "tracking/eviction_line.hpp"
+#include "base/invariant.hpp"
+#include "tracking/in_place.hpp"
 #include "tracking/storage.hpp"
-#include "tracking/unclaimed.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -47,6 +47,7 @@ bool take_turns(const Claim& a, const Claim& b) {
 bool must_wait(const Claim& claim) {
   bool waits = false;
   for (const Claim* rival : rivals_of(claim)) {
+    WHERRY_ASSERT(rival != &claim && rival->storage == claim.storage);
     if (rival->hold != Hold::guard) {
       waits = waits || (take_turns(claim, *rival) && share_elements(claim, *rival));
     } else if ((claim.writes || rival->writes) && share_elements(claim, *rival) &&
@@ -68,11 +69,12 @@ bool try_to_add(Claim& claim) {
   rivals_of(claim).push_back(&claim);
   if (claim.storage != nullptr) {
     claim.storage->places[static_cast<int>(claim.side)].note_use();
-    return true;
+    claim.storage->close();
+    return !meets_use_in_place(claim);
   }
   claim.is_counted = claim.hold == Hold::guard || copies_borrowed_data(claim);
   if (claim.is_counted) ++exclusive_claim_count;
-  return !copies_borrowed_data(claim) || !meets_unclaimed_use(claim);
+  return !copies_borrowed_data(claim) || !meets_use_in_place(claim);
 }
 
 }  // namespace
@@ -102,16 +104,21 @@ bool try_to_claim(std::vector<Claim>& claims) {
   return false;
 }
 
-void drop_claims(std::vector<Claim>& claims) noexcept {
-  const std::lock_guard lock(claims_mutex);
-  std::for_each(claims.begin(), claims.end(), drop);
-}
-
-void release_claims(std::vector<Claim>& claims) noexcept {
+void release_claims(std::vector<Claim>& claims, const void* instance) noexcept {
   for (Claim& claim : claims) {
     if (claim.storage != nullptr) claim.storage->release(claim);
   }
-  drop_claims(claims);
+  const std::lock_guard lock(claims_mutex);
+  for (Claim& claim : claims) {
+    WHERRY_ASSERT(std::count(rivals_of(claim).begin(), rivals_of(claim).end(), &claim) == 1);
+    drop(claim);
+    Storage* const storage = claim.storage.get();
+    if (instance != nullptr && storage != nullptr && storage->claims.empty() &&
+        !is_used_in_place(*storage))
+      storage->open_to(instance, claim.side);
+  }
+  WHERRY_ASSERT(exclusive_claim_count >= 0 &&
+                (exclusive_claim_count == 0 || !borrowed_claims().empty()));
 }
 
 void note_copy(Claim& claim) {

@@ -65,16 +65,17 @@ bool share_elements(const Claim& a, const Claim& b);
 /// Registers all of the claims, or none if another thread's call has to finish first. Throws
 /// `GuardInTheWay` where a guard is in the way. The claims must stay where they are.
 bool try_to_claim(std::vector<Claim>& claims);
-void drop_claims(std::vector<Claim>& claims) noexcept;
 
-/// Drops them, once each storage has heard that its part is no longer in use.
-void release_claims(std::vector<Claim>& claims) noexcept;
+/// Drops them, once each storage has heard that its part is no longer in use. Given the instance of
+/// a launch that has succeeded, it opens the Arrays to later launches there: see
+/// `Storage::in_place`.
+void release_claims(std::vector<Claim>& claims, const void* instance) noexcept;
 
 /// Drops the claims at the end of its scope.
 class Claimed {
  public:
   explicit Claimed(std::vector<Claim>& claims) : claims_(claims) {}
-  ~Claimed() { drop_claims(claims_); }
+  ~Claimed() { release_claims(claims_, nullptr); }
   Claimed(const Claimed&) = delete;
   Claimed& operator=(const Claimed&) = delete;
 

@@ -1,5 +1,6 @@
 #include "tracking/eviction_line.hpp"
 
+#include "tracking/in_place.hpp"
 #include "tracking/storage.hpp"
 
 namespace wherry::detail {
@@ -22,7 +23,8 @@ UsedBy user_of(Storage& storage) {
     else if (!claim->is_served_by_host)
       return UsedBy::this_thread;
   }
-  return user;
+  storage.close();
+  return is_used_in_place(storage) ? UsedBy::others : user;
 }
 
 }  // namespace

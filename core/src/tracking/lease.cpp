@@ -1,8 +1,9 @@
 #include "tracking/lease.hpp"
 
-#include <wherry/memory/detail/binding.hpp>
-
+#include "base/invariant.hpp"
+#include "base/per_thread.hpp"
 #include "tracking/eviction.hpp"
+#include "tracking/loan.hpp"
 #include "tracking/storage.hpp"
 #include "tracking/whereabouts.hpp"
 #include "transfer/geometry.hpp"
@@ -10,48 +11,57 @@
 
 namespace wherry::detail {
 
-/// Each thread keeps the room of its last lease, since allocating it would be much of a launch.
-struct Lease::Spare {
-  static inline thread_local bool is_gone = false;  // a static Resident may come later still
-  ~Spare() { is_gone = true; }
-
-  std::vector<Entry> entries;
-  std::vector<Claim> claims;
-};
-
-void Lease::swap_with_spare() noexcept {
-  if (Spare::is_gone) return;
-  thread_local Spare spare;
+void Lease::swap_with(Spare& spare) noexcept {
   spare.entries.swap(entries_);
   spare.claims.swap(claims_);
 }
 
-Lease::Lease(const Label& user, Side side, Hold hold) : user_(user), side_(side), hold_(hold) {
-  swap_with_spare();
+Lease::Lease(const Label& user, const Queue& queue, Hold hold)
+    : user_(user), queue_(queue), hold_(hold) {
+  swap_with(PerThread<Spare>::own());
 }
 
 Lease::~Lease() {
   close();
   entries_.clear();
   claims_.clear();
-  swap_with_spare();
+  if (Spare* const spare = PerThread<Spare>::own_if_any()) swap_with(*spare);
 }
 
-int Lease::add(Source& source, Access access) {
-  const auto count = static_cast<int>(entries_.size());
-  for (int number = 0; number < count; ++number) {
+int Lease::add(Source& source, Access access, bool stays_home) {
+  for (int number = 0; number < size(); ++number) {
     if (entries_[number].source == &source && entries_[number].access == access) return number;
   }
-  Binding::reconcile_with_lenders(user_, source, side_, access != Access::in);
+  return add_on(stays_home ? Side::host : side_of(queue_.space), source, access);
+}
+
+int Lease::add_on(Side side, Source& source, Access access) {
+  WHERRY_ASSERT(!is_claimed_);  // claims on record must not move
+  Loan::reconcile(user_, source, side, access != Access::in);
   Claim& claim = claims_.emplace_back();
   claim.writes = access != Access::in;
   claim.hold = hold_;
-  claim.side = side_;
+  claim.side = side;
   claim.user = &user_;
   claim.thread = std::this_thread::get_id();
   entries_.emplace_back(source, access);
-  find(count);
-  return count;
+  find(size() - 1);
+  return size() - 1;
+}
+
+void Lease::add_result(Source& source) {
+  Entry& entry = entries_[add_on(side_holding(source.shape().memory), source, Access::overwrite)];
+  entry.is_result = true;
+  claims_.back().is_served_by_host =
+      true;  // until the kernel is due, it may be evicted to make room
+  if (!entry.needs_values) return;
+  throw AccessError(user_.describe() + " has a result that covers only parts of elements, and " +
+                    describe_residence(*claims_.back().storage) + ". Use a variable of its own.");
+}
+
+void Lease::note_result_written(const Region& result) {
+  for (Entry& entry : entries_)
+    entry.has_result |= entry.is_result && entry.region.data == result.data;
 }
 
 void Lease::find(int number) {
@@ -63,7 +73,7 @@ void Lease::find(int number) {
   const Part& part = locate(*entry.source, claim, &user_, home);
   entry.offset = part.offset;
   entry.region = part.shape;
-  claim.works_on_a_copy |= claim.storage == nullptr && !reaches(side_, part.shape.memory);
+  claim.works_on_a_copy |= claim.storage == nullptr && !reaches(claim.side, part.shape.memory);
   // What is claimed beyond the source's own elements counts as written too, so it has to be here.
   entry.needs_values =
       entry.access != Access::overwrite || claim.part.shape.bytes() != part.shape.bytes();
@@ -99,23 +109,24 @@ void Lease::sync_related_duals() {
 void Lease::acquire(int number) {
   Entry& entry = entries_[number];
   Claim& claim = claims_[number];
+  const Queue queue = queue_for(claim.side, queue_);
   const bool only_looks =
-      (hold_ == Hold::look || hold_ == Hold::guard) && side_ == Side::host && !claim.writes;
+      (hold_ == Hold::look || hold_ == Hold::guard) && claim.side == Side::host && !claim.writes;
   if (only_looks && claim.storage != nullptr && same_pattern(claim.part.shape, entry.region)) {
     entry.packed = claim.storage->packed_for_host(claim);
   }
   if (entry.packed != nullptr) {
     entry.region = entry.packed->region;
   } else if (claim.storage != nullptr) {
-    entry.region.data = claim.storage->acquire(claim, queue_, entry.needs_values) + entry.offset;
-    entry.region.memory = own_memory(side_);
-    claim.is_served_by_host = side_ == Side::host;
+    entry.region.data = claim.storage->acquire(claim, queue, entry.needs_values) + entry.offset;
+    entry.region.memory = own_memory(claim.side);
+    claim.is_served_by_host = claim.side == Side::host;
   } else if (entry.source->is_dual()) {
-    entry.region = as_dual(*entry.source).acquire(queue_, user_, entry.needs_values);
+    entry.region = as_dual(*entry.source).acquire(queue, user_, entry.needs_values);
   }
   // Nothing says which streams are still using borrowed data.
   if (claim.works_on_a_copy && claim.storage == nullptr && entry.region.memory == Memory::device &&
-      entry.region.size() > 0 && (side_ != Side::device || claim.writes)) {
+      entry.region.size() > 0 && (claim.side != Side::device || claim.writes)) {
     backend(Side::device).wait_for_other_queues();
   }
 }
@@ -125,15 +136,16 @@ void Lease::acquire_for_graph(int number) {
   Claim& claim = claims_[number];
   if (claim.storage != nullptr) {
     entry.region.data = claim.storage->acquire_for_graph(claim, queue_) + entry.offset;
-    entry.region.memory = own_memory(side_);
+    entry.region.memory = Memory::device;
   } else if (entry.source->is_dual()) {
     DualSource& dual = as_dual(*entry.source);
-    if (!dual.is_current_on(side_)) throw_captured(user_, "sync the DualView " + dual.name());
+    if (!dual.is_current_on(Side::device))
+      throw_captured(user_, "sync the DualView " + dual.name());
     entry.region = dual.acquire(queue_, user_, true);
   }
 }
 
-bool Lease::try_to_open(const Queue& queue) {
+bool Lease::try_to_open() {
   spread_copies();
   if (!try_to_claim(claims_)) return false;
   is_claimed_ = true;
@@ -142,15 +154,17 @@ bool Lease::try_to_open(const Queue& queue) {
   };
   if (std::any_of(claims_.begin(), claims_.end(), is_retired)) {  // by another thread, since `find`
     close();
-    for (int number = 0; number < static_cast<int>(entries_.size()); ++number) find(number);
+    for (int number = 0; number < size(); ++number) find(number);
     return false;
   }
-  queue_ = queue;
   try {
-    is_captured_ = is_capturing(queue);
+    is_captured_ = is_capturing(queue_);
     if (!is_captured_) sync_related_duals();
-    for (int number = 0; number < static_cast<int>(entries_.size()); ++number)
-      is_captured_ ? acquire_for_graph(number) : acquire(number);
+    for (int number = 0; number < size(); ++number) {
+      if (entries_[number].is_result) continue;
+      is_captured_&& claims_[number].side == Side::device ? acquire_for_graph(number)
+                                                          : acquire(number);
+    }
   } catch (const Crowded&) {
     close();
     return false;
@@ -161,13 +175,13 @@ bool Lease::try_to_open(const Queue& queue) {
   return true;
 }
 
-void Lease::open(const Queue& queue) {
-  for (int tries = 1; !try_to_open(queue); ++tries) give_way(tries);
+void Lease::open() {
+  for (int tries = 1; !try_to_open(); ++tries) give_way(tries);
 }
 
 void Lease::claim_exclusively() {
   for (const Entry& entry : entries_) {
-    if (!Binding::is_lent(*entry.source)) continue;
+    if (!Loan::any_includes(*entry.source)) continue;
     throw AccessError(user_.describe() + " cannot take " + entry.source->name() +
                       " inside a with_views that uses it.");
   }
@@ -177,23 +191,28 @@ void Lease::claim_exclusively() {
 }
 
 void Lease::record(int number, Written by_writer) {
+  const Entry& entry = entries_[number];
   Claim& claim = claims_[number];
-  if (!claim.writes && by_writer == Written::about_to) return;
-  claim.is_served_by_host &= entries_[number].needs_values;  // an eviction would undo the write
-  const Written written = claim.writes ? by_writer : Written::nothing;
+  const bool is_due = by_writer == Written::about_to;
+  if (is_due ? !claim.writes : entry.is_result && !entry.has_result) return;
+  claim.is_served_by_host &= entry.needs_values;  // an eviction would undo the write
+  const Written written = entry.has_result ? Written::all
+                          : claim.writes   ? by_writer
+                                           : Written::nothing;
+  const Queue queue = queue_for(claim.side, queue_);
   if (claim.storage != nullptr) {
-    claim.storage->record(claim, queue_, written, is_captured_);
-  } else if (Source& source = *entries_[number].source; source.is_dual()) {
-    as_dual(source).record(queue_, written);
+    if (entry.is_result && is_due) claim.storage->acquire_for_result(claim, queue);
+    claim.storage->record(claim, queue, written, is_captured_);
+  } else if (entry.source->is_dual()) {
+    as_dual(*entry.source).record(queue, written);
   }
 }
 
 void Lease::record(Written by_writers) {
-  for (int number = 0; number < static_cast<int>(entries_.size()); ++number)
-    record(number, by_writers);
+  for (int number = 0; number < size(); ++number) record(number, by_writers);
 }
 
-void Lease::finish(Written by_writers) {
+void Lease::finish(Written by_writers, const void* instance) {
   if (!is_claimed_) return;
   record(by_writers);
   // The next to claim the data may be on another stream, and must find the copy back done.
@@ -201,19 +220,18 @@ void Lease::finish(Written by_writers) {
     return claim.writes && claim.works_on_a_copy && claim.part.shape.memory == Memory::device;
   };
   if (!is_captured_ && std::any_of(claims_.begin(), claims_.end(), is_copied_back))
-    backend(side_).wait_for_other_queues();
-  close();
+    backend(side_of(queue_.space)).wait_for_other_queues();
+  close(instance);
 }
 
-void Lease::close() noexcept {
-  if (!std::exchange(is_claimed_, false)) return;
-  release_claims(claims_);
+void Lease::close(const void* instance) noexcept {
+  if (std::exchange(is_claimed_, false)) release_claims(claims_, instance);
 }
 
 void make_current(Source& source, const Queue& queue, const Label& user, Hold hold) {
-  Lease lease(user, side_of(queue.space), hold);
+  Lease lease(user, queue, hold);
   lease.add(source, Access::in);
-  lease.open(queue);
+  lease.open();
   lease.finish(Written::nothing);
 }
 

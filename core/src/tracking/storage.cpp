@@ -2,6 +2,8 @@
 
 #include "base/invariant.hpp"
 #include "tracking/eviction.hpp"
+#include "tracking/in_place.hpp"
+#include "tracking/sources/array_source.hpp"
 #include "tracking/whereabouts.hpp"
 #include "transfer/recorded_copy.hpp"
 
@@ -108,7 +110,9 @@ void Storage::start_observing(const Label& user) {
 
 void Storage::limit_patches(const Label& user) {
   patches_in_use_ = std::min(patches_in_use_, data_.validity().size());
-  if (data_.validity().size() <= std::max(Replicas::most_patches, 2 * patches_in_use_)) return;
+  if (data_.validity().size() <= std::max(Replicas::most_patches, 2 * patches_in_use_) ||
+      is_used_in_place(*this))
+    return;
   data_.simplify(data_.boxes_of(claimed_parts(*this)),
                  graphs_.any() ? std::optional(Side::device) : std::nullopt, user);
   patches_in_use_ = data_.validity().size();
@@ -121,7 +125,7 @@ void Storage::catch_up_with_graphs() {
 }
 
 std::byte* Storage::acquire(Claim& claim, const Queue& queue, bool needs_values) {
-  WHERRY_ASSERT(is_registered(claim) && claim.side == side_of(queue.space));
+  WHERRY_ASSERT(is_registered(claim) && open_to_ == 0 && claim.side == side_of(queue.space));
   std::unique_lock lock(mutex_);
   if (claim.side != Side::device) catch_up_with_graphs();
   make_replica(lock, queue, *claim.user);
@@ -200,6 +204,43 @@ void Storage::release(Claim& claim) noexcept {
   } catch (...) {
     data_.observer.reset();  // better to start anew than to accuse falsely
   }
+}
+
+void Storage::note_sole_writer() {
+  const State* state = data_.validity().uniform();
+  sole_writer_ = state != nullptr ? state->writer_id() : 0;
+}
+
+void Storage::open_to(const void* instance, Side side) noexcept {
+  const Validity& validity = data_.validity();
+  if (!resident_.empty() || graphs_.any() || side == Side::emulated ||
+      !validity.is_current_on(side))
+    return;
+  const Buffer& replica = data_.on(side);
+  if (!replica.is_marked_ahead(Touch::read)) return;
+  const bool is_writable =
+      validity.is_only_on(side) && packed_parts_.empty() && replica.is_marked_ahead(Touch::write);
+  note_sole_writer();
+  open_to_ = reinterpret_cast<std::uintptr_t>(instance) | (is_writable ? may_write : 0);
+}
+
+void Storage::record_in_place(const Source& part, const Label& user, Space space, bool reads,
+                              bool writes) {
+  const Side side = side_of(space);
+  WHERRY_ASSERT(stale_bytes(part_in_place(part), side) == 0);
+  usage.add(side, static_cast<double>(part.shape().bytes()), reads, writes);
+  if (side != Side::host) places[static_cast<int>(side)].note_use();
+  if (!writes) return;
+  const WriterRef& writer = writer_for(user, space);
+  if (writer->id == sole_writer_) return;
+
+  // Only the report's reason changes, since no other side is current.
+  Claim written;
+  written.part = part_in_place(part);
+  const std::lock_guard lock(mutex_);
+  data_.mark_written(data_.boxes_of(written), side, writer, Written::all);
+  note_sole_writer();
+  if (data_.validity().size() > Replicas::most_patches) close();
 }
 
 void Storage::evict(Side side, const std::string& newcomer, const Label& user) {

@@ -66,6 +66,25 @@ class Storage : public std::enable_shared_from_this<Storage> {
   /// Follows `acquire`, after the last `record`.
   void release(Claim& claim) noexcept;
 
+  /// The start of the replica, if a launch that holds this instance and has published itself may
+  /// use it with no claim, or else null.
+  std::byte* in_place(const void* instance, Side side, bool writes) {
+    const std::uintptr_t word = open_to_;
+    const bool is_open = (word | (writes ? 0 : may_write)) ==
+                         (reinterpret_cast<std::uintptr_t>(instance) | may_write);
+    return is_open && !is_lost() ? data_.on(side).data() : nullptr;
+  }
+
+  /// All that such a launch has to record. It does so before its kernel.
+  void record_in_place(const Source& part, const Label& user, Space space, bool reads, bool writes);
+
+  /// Opens it to the instance as far as its state allows. Call under `claims_mutex`, when it is
+  /// unused.
+  void open_to(const void* instance, Side side) noexcept;
+  void close() noexcept {
+    if (open_to_ != 0) open_to_ = 0;
+  }
+
   /// Frees a side's replica, after sending home what is current nowhere else.
   void evict(Side side, const std::string& newcomer, const Label& user);
 
@@ -87,6 +106,12 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void start_observing(const Label& user);
   void limit_patches(const Label& user);
   void catch_up_with_graphs();
+  void note_sole_writer();
+
+  /// The instance whose launches need no claim, or 0. Its lock makes them take turns.
+  std::atomic<std::uintptr_t> open_to_{0};
+  static constexpr std::uintptr_t may_write = 1;
+  Relaxed<std::size_t> sole_writer_;  // while it is open, the id of one that has written everything
 
   const std::string resident_;
   std::atomic<bool> is_retired_{false};

@@ -20,7 +20,7 @@ void require_no_resident(DualSource& dual, const Label* user) {
 const Part& locate(Source& source, Claim& claim, const Label* user, Residence& home) {
   claim.source = &source;
   if (source.is_tracked()) {
-    static_cast<const ArraySource&>(source).locate(claim);
+    as_array(source).locate(claim);
     return claim.part;
   }
   if (source.is_dual()) {
@@ -43,6 +43,34 @@ std::int64_t bytes_to_move(Source& source, Side side) {
   return is_here ? 0 : source.shape().bytes();
 }
 
+Side side_holding_most_of(Source& source) {
+  Claim claim;
+  Residence home;
+  locate(source, claim, nullptr, home);
+  const auto stale_on = [&](Side side) {
+    return claim.storage->stale_bytes(claim.storage->whole(), side);
+  };
+  for (const Side side : {Side::device, Side::emulated}) {
+    if (claim.storage != nullptr && stale_on(side) < stale_on(Side::host)) return side;
+  }
+  return Side::host;
+}
+
+Storage* Footprint::add(Source& source, const Label& user) {
+  Claim claim;
+  Residence home;
+  locate(source, claim, &user, home);
+  Storage* const storage = claim.storage.get();
+  if (storage == nullptr && !reaches(side, claim.part.shape.memory))
+    borrowed += claim.part.shape.bytes();
+  if (storage == nullptr || storage->home() == side) return nullptr;
+  if (std::find(counted.begin(), counted.end(), storage) == counted.end()) {
+    counted.push_back(storage);
+    tracked += storage->span();
+  }
+  return storage;
+}
+
 Subject subject_of(const Source& source) {
   const bool is_labelled = !source.label().empty();
   const void* address =
@@ -56,8 +84,8 @@ bool share_elements(const Source& a, const Source& b) {
   if (!a.is_tracked()) return overlap(a.shape(), b.shape());
   Claim of_a;
   Claim of_b;
-  static_cast<const ArraySource&>(a).locate(of_a);
-  static_cast<const ArraySource&>(b).locate(of_b);
+  as_array(a).locate(of_a);
+  as_array(b).locate(of_b);
   return share_elements(of_a, of_b);
 }
 

@@ -17,6 +17,21 @@ const Part& locate(Source& source, Claim& claim, const Label* user, Residence& h
 /// How much of the source a reader on that side would have copied.
 std::int64_t bytes_to_move(Source& source, Side side);
 
+/// The device that holds more of the tracked data around the source than the host does, or the
+/// host.
+Side side_holding_most_of(Source& source);
+
+/// The memory that some sources would take up on a side where they do not live.
+struct Footprint {
+  Side side;
+  std::int64_t tracked = 0;
+  std::int64_t borrowed = 0;
+  std::vector<const Storage*> counted{};
+
+  /// Returns the storage that needs a replica there, or null.
+  Storage* add(Source& source, const Label& user);
+};
+
 /// What the ledger calls it.
 Subject subject_of(const Source& source);
 

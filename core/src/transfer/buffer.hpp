@@ -37,6 +37,11 @@ class Buffer {
     if (queues_work(block_->side)) block_->last_use.mark(backend(block_->side), queue, touch);
   }
 
+  /// Whether such work needs no `order` and no `mark`, on a queue that `defers_events`.
+  bool is_marked_ahead(Touch touch) const {
+    return !queues_work(block_->side) || block_->last_use.is_deferred(touch);
+  }
+
   void wait_for_writes() { block_->last_use.wait_for_writes(backend(block_->side)); }
   void wait_before(Touch touch) { block_->last_use.wait_before(backend(block_->side), touch); }
 

@@ -12,15 +12,19 @@ std::atomic<bool> several_queues{false};
 
 }  // namespace
 
+bool defers_events(Backend& backend, const Queue& queue) {
+  return !several_queues.load(std::memory_order_relaxed) && queue.id == backend.default_queue().id;
+}
+
 void LastUse::Mark::set(Backend& backend, const Queue& queue) {
   queue_id = queue.id;
-  if (queue.id != backend.default_queue().id) several_queues.store(true, std::memory_order_relaxed);
-  if (several_queues.load(std::memory_order_relaxed)) {
-    backend.record(event, queue);
-    state = State::recorded;
-  } else {
+  if (defers_events(backend, queue)) {
     state = State::deferred;
+    return;
   }
+  several_queues.store(true, std::memory_order_relaxed);
+  backend.record(event, queue);
+  state = State::recorded;
 }
 
 Event LastUse::Mark::recorded(Backend& backend) {

@@ -8,6 +8,9 @@ namespace wherry::detail {
 
 enum class Touch { read, write };
 
+/// Whether it is the default queue, and the only one that marks memory.
+bool defers_events(Backend& backend, const Queue& queue);
+
 /// Remembers the queued work that last used some memory, so that later work can wait for it.
 /// Readers wait only for the writer, so they overlap.
 class LastUse {
@@ -17,6 +20,12 @@ class LastUse {
 
   /// Makes later work on `queue` wait for the uses that it conflicts with.
   void order(Backend& backend, const Queue& queue, Touch touch);
+
+  /// Whether an event that covers such work on the default queue has yet to be recorded.
+  bool is_deferred(Touch touch) const {
+    return writer_.state == Mark::State::deferred ||
+           (touch == Touch::read && readers_[0].state == Mark::State::deferred);
+  }
 
   void wait_for_writes(Backend& backend);
 

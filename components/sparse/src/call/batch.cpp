@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <wherry/diagnostics/error.hpp>
 
-#include "binding/complaints.hpp"
-#include "tracking/storage.hpp"
-#include "tracking/whereabouts.hpp"
 #include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail::sparse {
@@ -56,60 +53,37 @@ int Batch::add(const Argument& argument, Access access, bool needs_copy) {
   return count_++;
 }
 
-/// All or none, so that parts of one Array are not held on two sides.
-void Batch::send_home_unless_they_fit(std::int64_t room) {
-  std::vector<const Storage*> counted;
+/// Tracked data stays home if it needs more room than that: all or none, so that parts of one Array
+/// are not held on two sides.
+void Batch::lease(std::int64_t room) {
+  Footprint footprint{call_.side()};
+  for (Operand& operand : *this)
+    operand.stays_home = call_.side() != Side::host &&
+                         footprint.add(*operand.argument->source, call_.label()) != nullptr;
+  lease_.emplace(call_.label(), call_.queue);
   for (Operand& operand : *this) {
-    Claim claim;
-    Residence home;
-    locate(*operand.argument->source, claim, &call_.label(), home);
-    const Storage* const storage = claim.storage.get();
-    operand.stays_home = storage != nullptr && storage->home() != call_.side();
-    if (!operand.stays_home) continue;
-    if (std::find(counted.begin(), counted.end(), storage) != counted.end()) continue;
-    counted.push_back(storage);
-    room -= storage->span();
+    operand.stays_home &= footprint.tracked > room;
+    operand.number = lease_->add(*operand.argument->source, operand.access, operand.stays_home);
   }
-  for (Operand& operand : *this) operand.stays_home &= room < 0;
-}
-
-void Batch::open_leases() {
-  lease_.emplace(call_.label(), call_.side(), Hold::call);
-  home_lease_.reset();
-  for (Operand& operand : *this) {
-    if (operand.stays_home && !home_lease_)
-      home_lease_.emplace(call_.label(), Side::host, Hold::call);
-    operand.number = lease_of(operand).add(*operand.argument->source, operand.access);
-  }
-  lease_->open(call_.queue);
-  if (home_lease_) home_lease_->open(backend(Side::host).default_queue());
+  lease_->open();
 }
 
 void Batch::find_obstacles() {
   const Side side = call_.side();
   // The host reads the parts of a complex number one by one.
   const std::int64_t alignment = side == Side::device ? size_of(scalar_) : real_size(scalar_);
-  const Demand demand{Access::in, Order::any, 3,       0,       static_cast<std::size_t>(alignment),
-                      false,      false,      nullptr, nullptr, nullptr};
   for (Operand& operand : *this) {
-    Source& source = *operand.argument->source;
-    const Region& region = lease_of(operand).region(operand.number);
+    const Region& region = lease_->region(operand.number);
     operand.region = as_batch(region);
-    const Obstacle obstacle = obstacle_for(region, demand, side);
+    const bool is_unfit = must_copy(call_.workunit, call_.queue.space, *lease_, operand.number,
+                                    operand.argument->demand, alignment);
     // Kernels read their input more than once, which would cross the link each time.
     // They also take the stride within a system as 32 bits.
     const bool is_too_far =
         side == Side::device && (region.memory == Memory::pinned ||
                                  (operand.region.strides[1] * region.element_size) >> 32 != 0);
-    operand.is_staged =
-        (operand.is_staged || obstacle != Obstacle::none || is_too_far) && region.size() > 0;
+    operand.is_staged = (operand.is_staged || is_unfit || is_too_far) && region.size() > 0;
     if (side != Side::device && region.memory != Memory::host) wait_for_device();
-
-    const bool is_borrowed = !lease_of(operand).is_tracked(operand.number) && !source.is_dual();
-    if (obstacle == Obstacle::none || !is_borrowed) continue;
-    const Slot slot{nullptr, nullptr, operand.argument->demand, &source, &region, 0, false, false};
-    report_mismatch(call_.workunit, call_.queue.space,
-                    {&slot, region, obstacle, true, true, false});
   }
 }
 
@@ -190,28 +164,18 @@ void Batch::cross(std::int64_t number, bool inward) {
   }
 }
 
-void Batch::record(Written written) {
-  for (std::optional<Lease>* lease : {&lease_, &home_lease_}) {
-    if (!lease->has_value()) continue;
-    written == Written::about_to ? (*lease)->record(written) : (*lease)->finish(written);
-  }
-}
-
 void Batch::run(const std::function<void(const Chunk&)>& start,
                 const std::function<void(const Chunk&)>& settle) {
-  // The rest is for chunks, rescues and the kernel's workspace.
-  if (call_.side() != Side::host) send_home_unless_they_fit(room_ / 2);
   try {
-    open_leases();
+    lease(room_ / 2);  // the rest is for chunks, rescues and the kernel's workspace
   } catch (const OutOfMemory&) {
     if (call_.side() == Side::host) throw;
-    send_home_unless_they_fit(0);
-    open_leases();
+    lease(0);
   }
   find_obstacles();
   take_slots();
 
-  record(Written::about_to);
+  lease_->record(Written::about_to);
   try {
     const std::int64_t chunks = (members_ + chunk_members_ - 1) / chunk_members_;
     cross(0, true);
@@ -225,10 +189,10 @@ void Batch::run(const std::function<void(const Chunk&)>& start,
       cross(number, false);
     }
   } catch (...) {
-    record(Written::part);
+    lease_->finish(Written::part);
     throw;
   }
-  record(Written::all);
+  lease_->finish(Written::all);
 }
 
 }  // namespace wherry::detail::sparse

@@ -5,7 +5,6 @@
 
 #include "call/call.hpp"
 #include "kernels/job.hpp"
-#include "tracking/lease.hpp"
 
 namespace wherry::detail::sparse {
 
@@ -43,25 +42,22 @@ class Batch {
     Access access;
     bool is_staged;
     bool stays_home = false;  // tracked, and too large for the device
-    int number = 0;           // in its lease
+    int number = 0;           // in the lease
     Region region{};
     std::int64_t offset = 0;  // in a slot
   };
 
   Operand* begin() { return operands_.data(); }
   Operand* end() { return operands_.data() + count_; }
-  Lease& lease_of(const Operand& operand) { return operand.stays_home ? *home_lease_ : *lease_; }
   bool is_shared(const Operand& operand) const { return operand.region.extents[0] < members_; }
 
-  void send_home_unless_they_fit(std::int64_t room);
-  void open_leases();
+  void lease(std::int64_t room);
   void find_obstacles();
   void take_slots();
   std::int64_t lay_out_slot();
   Chunk chunk(std::int64_t number);
   Region staged(const Operand& operand, std::int64_t number) const;
   void cross(std::int64_t number, bool inward);
-  void record(Written written);
 
   const Call& call_;
   Scalar scalar_;
@@ -70,7 +66,6 @@ class Batch {
   std::array<Operand, most_arrays> operands_{};
   int count_ = 0;
   std::optional<Lease> lease_;
-  std::optional<Lease> home_lease_;
   std::int64_t chunk_members_;
   std::array<std::optional<ScopedBuffer>, 2> slots_;
 };

@@ -1,10 +1,7 @@
 #include "call/call.hpp"
 
-#include <wherry/launch/detail/launch.hpp>
-
 #include "call/launches.hpp"
 #include "device/host_threads.hpp"
-#include "tracking/eviction.hpp"
 #include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail::sparse {
@@ -22,27 +19,6 @@ void copy_list(const Call& call, const char* name, const Region& to, const Regio
   recorded_copy(to, from, call.queue,
                 {list, call.label(), Cause::other,
                  "the solver decides on the host which systems need a rescue"});
-}
-
-Space choose_space(Launch& launch, const Workunit& workunit, std::optional<Space> where,
-                   std::initializer_list<const Argument*> arguments, const KernelFacts& facts) {
-  struct Unused {
-    Handle handle;
-    Length lengths[2 * max_rank];
-  } unused{};
-  // For the solver's own Arrays, which a solve reads.
-  static constexpr Demand own{Access::in, Order::any, 2,       1,       1,
-                              false,      false,      nullptr, nullptr, nullptr};
-  Launch survey(workunit.label, workunit.function);
-  for (const Argument* argument : arguments) {
-    if (!*argument) continue;
-    survey.binding().add_operand(*argument->source,
-                                 argument->demand != nullptr ? *argument->demand : own,
-                                 unused.handle, unused.lengths, 0);
-  }
-  const Space space = survey.choose_space(where, {}, facts);
-  launch.follow(survey);
-  return space;
 }
 
 }  // namespace
@@ -72,13 +48,24 @@ bool is_automatic(const Place& place) {
 
 void run_call(const Workunit& workunit, const Place& place,
               std::initializer_list<const Argument*> arguments, const KernelFacts& facts,
+              std::int64_t table_bytes, const Options& options,
               const std::function<Method(Space)>& choose,
               const std::function<void(const Call&)>& body) {
-  Launch launch(workunit.label, workunit.function);
+  // For the solver's own Arrays, which a solve reads.
+  static constexpr Demand own{Access::in, Order::any, 2,       1,       1,
+                              false,      false,      nullptr, nullptr, nullptr};
+  std::vector<std::pair<Source*, const Demand*>> sources;
+  sources.reserve(arguments.size());
+  std::int64_t bytes = table_bytes;
+  for (const Argument* argument : arguments) {
+    if (!*argument) continue;
+    sources.emplace_back(argument->source.get(),
+                         argument->demand != nullptr ? argument->demand : &own);
+    bytes += argument->source->shape().bytes();
+  }
+  ComponentCall call(workunit.label);
   Queue queue =
-      place.instance.has_value()
-          ? *place.instance
-          : default_queue_of(choose_space(launch, workunit, place.space, arguments, facts));
+      place.instance ? *place.instance : default_queue_of(call.place(place.space, sources, facts));
   if (is_capturing(queue)) throw_captured(workunit.label, "wait for each system's status");
   const Method method = choose(queue.space);
   if (method == Method::klu && side_of(queue.space) != Side::host) {
@@ -88,7 +75,8 @@ void run_call(const Workunit& workunit, const Place& place,
     backend(side_of(queue.space)).wait(queue);
     queue = default_queue_of(queue.space);
   }
-  launch.run(queue, Work::user_code, [&] { body({workunit, queue}); });
+  const auto run = [&] { body({workunit, queue}); };
+  call.run(queue, bytes, method == Method::iterative && options.progress, std::cref(run));
 }
 
 }  // namespace wherry::detail::sparse

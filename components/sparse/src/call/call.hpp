@@ -2,18 +2,16 @@
 
 #include <functional>
 #include <initializer_list>
-#include <wherry/launch/detail/kernel_facts.hpp>
-#include <wherry/memory/detail/binding.hpp>
 #include <wherry/sparse/detail/engine.hpp>
 
-#include "transfer/buffer.hpp"
+#include "launch/component.hpp"
 
 namespace wherry::detail::sparse {
 
 /// The threads that work on the host may use, in a call on that space.
 int host_threads_for(Space space);
 
-/// A call of the solver, once it holds its instance.
+/// A call of the solver, once it has its queue.
 struct Call {
   Workunit workunit;
   Queue queue;
@@ -35,11 +33,12 @@ struct Call {
 
 bool is_automatic(const Place& place);
 
-/// Chooses the space as a launch on `arguments` would, and calls `body` with its instance held.
-/// The method that `choose` gives for that space may move the call: KLU runs on the host, and
-/// Kokkos Kernels on a default instance.
+/// Chooses the space as a launch on `arguments` would, and calls `body` there.
+/// `table_bytes` are what its kernels need besides. The method that `choose` gives for that space
+/// may move the call: KLU runs on the host, and Kokkos Kernels on a default instance.
 void run_call(const Workunit& workunit, const Place& place,
               std::initializer_list<const Argument*> arguments, const KernelFacts& facts,
+              std::int64_t table_bytes, const Options& options,
               const std::function<Method(Space)>& choose,
               const std::function<void(const Call&)>& body);
 

@@ -1,7 +1,5 @@
 #include "call/host_rows.hpp"
 
-#include "tracking/eviction.hpp"
-
 namespace wherry::detail::sparse {
 namespace {
 

@@ -139,11 +139,14 @@ void for_each_task(const Call& call, const char* label, std::int64_t tasks, int 
   };
   const std::function<void(int)> erased = std::cref(each);
   const std::int64_t count = std::min<std::int64_t>(workers, tasks);
-  on_instance(count > 1 ? Space::openmp : Space::serial, call.queue, [&](const auto& exec) {
-    if constexpr (!ExecutionTraits<std::decay_t<decltype(exec)>>::is_device) {
-      parallel_for(exec, label, count, Workers{&erased});
-    }
-  });
+  if (count > 1 && space_that_runs(Space::openmp) == Space::openmp) {
+    on_instance(Space::openmp, call.queue, [&](const auto& exec) {
+      if constexpr (!ExecutionTraits<std::decay_t<decltype(exec)>>::is_device)
+        parallel_for(exec, label, count, Workers{&erased});
+    });
+  } else {
+    each(0);  // as a launch, it would keep other threads' solvers from the one serial instance
+  }
   if (failure) std::rethrow_exception(failure);
 }
 

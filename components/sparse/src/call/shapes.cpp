@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "call/batch.hpp"
 #include "call/lists.hpp"
-#include "tracking/whereabouts.hpp"
 #include "transfer/geometry.hpp"
 #include "transfer/overlap.hpp"
 

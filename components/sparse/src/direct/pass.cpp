@@ -1,7 +1,6 @@
 #include "direct/pass.hpp"
 
 #include "call/launches.hpp"
-#include "tracking/lease.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
@@ -23,9 +22,9 @@ Pass::Pass(const Call& call, const Plan& plan, Job job, Op op, const Members& me
     return;
   }
 
-  Lease tables(call.label(), call.side(), Hold::call);
+  Lease tables(call.label(), call.queue);
   tables.add(plan.tracked_tables(call.label()), Access::in);
-  tables.open(call.queue);
+  tables.open();
   job.find_tables_in(tables.region(0).data);
   far_verdicts_.emplace(call.buffer(verdicts_name, job.count * std::int64_t{sizeof(float)}));
   job.verdicts = reinterpret_cast<float*>(far_verdicts_->data());

@@ -105,6 +105,8 @@ void Iteration::settle(const Context& context, const Job& job, std::int64_t firs
   if (members.empty()) return;
   Members stalled;
   try {
+    const auto instance = lock_instance(default_queue_of(
+        space_that_runs(context.call.queue.space)));  // Kokkos Kernels launches on it
     stalled = iterate_each(context, job, first, members);
   } catch (...) {
     // Kokkos Kernels may have left a preconditioner half made.

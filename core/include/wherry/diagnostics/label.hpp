@@ -64,4 +64,10 @@ class Label {
   bool is_workunit_ = true;
 };
 
+/// The call that a message is about.
+struct Workunit {
+  const Label& label;
+  const char* function;  // as in "parallel_for"
+};
+
 }  // namespace wherry::detail

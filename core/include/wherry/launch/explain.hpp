@@ -31,7 +31,7 @@ Explanation explain(const detail::Label& label, const Policy& given, const Funct
     return {label.describe(), ExecutionTraits<Exec>::space, reason, {}};
   } else {
     PolicyTraits<Plain>::has_work(label, policy);  // throws for bad bounds
-    const Functor bound = launch.binding().discover(functor);
+    const Functor bound = launch.slots().discover(functor);
     return with_facts(label, policy, bound, AnyPattern{}, [&](const KernelFacts& facts) {
       return launch.explain(raw_views_in<Functor>(), facts);
     });

@@ -26,13 +26,13 @@ template <class Where, class Policy, class Functor,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 void parallel_for(const Where& where, const detail::Label& label, const Policy& policy,
                   const Functor& functor) {
-  detail::dispatch(where, label, detail::as_policy(policy), functor, detail::ForPattern{});
+  detail::run_launch(where, label, detail::as_policy(policy), functor, detail::ForPattern{});
 }
 
 template <class Policy, class Functor>
 void parallel_for(const detail::Label& label, const Policy& policy, const Functor& functor) {
-  detail::dispatch(detail::Anywhere{}, label, detail::as_policy(policy), functor,
-                   detail::ForPattern{});
+  detail::run_launch(detail::Anywhere{}, label, detail::as_policy(policy), functor,
+                     detail::ForPattern{});
 }
 
 }  // namespace wherry

@@ -36,7 +36,7 @@ struct ScanPattern : CombiningPattern<std::is_void_v<Total> ? 0 : 1> {
       HostTotal<Value> total(1);
       has_work ? scan(total.target()) : Rule::hooks::init(functor, total.open().value);
       const auto opened = total.open();
-      store_result<ResultElement<Total>>(&opened.value, this->results[0], launch.binding(),
+      store_result<ResultElement<Total>>(&opened.value, this->results[0], launch,
                                          queue_of(ExecutionTraits<Exec>::space, policy.space()));
     }
   }
@@ -62,11 +62,11 @@ void scan(const Where& where, const Label& label, const Policy& policy, const Fu
       sizeof...(Total) <= 1 && ((is_writable_result<Total> && !is_reducer<std::decay_t<Total>> &&
                                  !std::is_array_v<typename Rule::value_type>)&&...),
       "wherry::parallel_scan: the total is one variable or one View of rank 0");
-  dispatch(where, label, policy, functor,
-           ScanPattern<Rule, Result>{
-               {{},
-                {result_region(label, total)...},
-                bytes_of_value<typename Rule::value_type>(Rule::hooks::count(functor))}});
+  run_launch(where, label, policy, functor,
+             ScanPattern<Rule, Result>{
+                 {{},
+                  {result_region(label, total)...},
+                  bytes_of_value<typename Rule::value_type>(Rule::hooks::count(functor))}});
 }
 
 }  // namespace detail

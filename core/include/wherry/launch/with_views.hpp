@@ -31,33 +31,58 @@ std::tuple<typename RealView<Exec, Accessors>::type...> views_of(
   return {RealView<Exec, Accessors>::of(bound)...};
 }
 
-template <class Exec, class Fn, class... Accessors>
-decltype(auto) call_with_views(const Label& label, Launch* survey, Space space, const Exec& exec,
-                               Fn& fn, const Accessors&... accessors) {
-  Launch launch(label, "with_views");
-  if (survey != nullptr) launch.follow(*survey);
-  using Bound = std::tuple<typename RealView<Exec, Accessors>::Bound...>;
-  const Bound unbound(accessors...);
-  const Bound bound = launch.binding().discover(unbound);
-  return launch.run(queue_of(space, exec), Work::user_code, [&]() -> decltype(auto) {
-    auto views = std::apply(views_of<Exec, Accessors...>, bound);
-    return std::apply([&](auto&... each) -> decltype(auto) { return fn(exec, each...); }, views);
-  });
-}
+template <class Where, class Fn, class... Accessors>
+struct WithViews {
+  using Exec = std::conditional_t<is_instance<Where>, Where, PlainHostExec>;
+  using Result =
+      std::invoke_result_t<Fn&, const Exec&, typename RealView<Exec, Accessors>::type&...>;
 
-template <class Fn, class... Accessors>
-decltype(auto) choose_and_call(Space where, const Label& label, Fn& fn,
-                               const Accessors&... accessors) {
-  Launch survey(label, "with_views");
-  const std::tuple<Accessors...> given(accessors...);
-  [[maybe_unused]] const auto surveyed = survey.binding().discover(given);
-  const KernelFacts facts{identity_of<std::decay_t<Fn>>(), KernelFacts::as_many_as_elements,
-                          Finish::maybe_on_return};
-  return on_chosen_space<Anywhere>(
-      survey, where, facts, [&](Space space, const auto& exec) -> decltype(auto) {
-        return call_with_views(label, &survey, space, exec, fn, accessors...);
+  // NOLINTBEGIN(misc-no-recursion): once at most, if the device has no room
+  static Result call(const Where& where, const Label& label, Fn& fn,
+                     const Accessors&... accessors) {
+    Launch launch(label, "with_views");
+    if constexpr (is_instance<Where>) {
+      return call_on(launch, where, ExecutionTraits<Where>::space, where, fn, accessors...);
+    } else {
+      // The accessors that are bound depend on the space, so these only serve to choose it.
+      const std::tuple<Accessors...> given(accessors...);
+      [[maybe_unused]] const auto found = launch.slots().discover(given);
+      const Space space =
+          place<Anywhere>(launch, where,
+                          {identity_of<std::decay_t<Fn>>(), KernelFacts::as_many_as_elements,
+                           Finish::maybe_on_return});
+      launch.slots().clear();
+      return on_space(space, [&](const auto& exec) -> Result {
+        return call_on(launch, where, space, exec, fn, accessors...);
       });
-}
+    }
+  }
+
+  template <class On>
+  static Result call_on(Launch& launch, const Where& where, Space space, const On& exec, Fn& fn,
+                        const Accessors&... accessors) {
+    using Bound = std::tuple<typename RealView<On, Accessors>::Bound...>;
+    const Bound unbound(accessors...);
+    const Bound bound = launch.slots().discover(unbound);
+    while (!launch.lease(queue_of(space, exec), Work::user_code) || !launch.stage()) {
+      if (!is_instance<Where> && !launch.is_placed())
+        return call(where, launch.label(), fn, accessors...);
+    }
+    const auto body = [&]() -> Result {
+      auto views = std::apply(views_of<On, Accessors...>, bound);
+      return std::apply([&](auto&... each) -> Result { return fn(exec, each...); }, views);
+    };
+    if constexpr (std::is_void_v<Result>) {
+      launch.dispatch(body);
+      launch.finish();
+    } else {
+      Result result = launch.dispatch(body);
+      launch.finish();
+      return result;
+    }
+  }
+  // NOLINTEND(misc-no-recursion)
+};
 
 }  // namespace detail
 
@@ -72,14 +97,8 @@ decltype(auto) with_views(const Where& where, const detail::Label& label, Fn&& f
                 "wherry::with_views: pass each source through in, inout or overwrite");
   static_assert(!(detail::has_columns<Accessors> || ...),
                 "wherry::with_views: an SoA is no one View, so pass each of its columns");
-  if constexpr (detail::is_instance<Where>) {
-    return detail::call_with_views(label, nullptr, detail::ExecutionTraits<Where>::space, where, fn,
-                                   accessors...);
-  } else {
-    return detail::with_fallback([&]() -> decltype(auto) {
-      return detail::choose_and_call(where, label, fn, accessors...);
-    });
-  }
+  return detail::WithViews<Where, std::remove_reference_t<Fn>, Accessors...>::call(where, label, fn,
+                                                                                   accessors...);
 }
 
 template <class Fn, class... Accessors>

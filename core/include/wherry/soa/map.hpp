@@ -26,8 +26,8 @@ void map_operands(const Where& where, const Label& label, const char* function, 
     using Kernels = MapKernels<typename Mapped::Call, rank, Kinds, List<typename Outputs::Kind...>>;
     const Kinds kinds{{std::get<in>(inputs).kind}...};
     if constexpr (!only_moves_values<F>) note_views(call, kinds);
-    dispatch(where, label, Range{0, call.points()}, f,
-             MapPattern<Kernels, Kinds>{{}, function, call, kinds});
+    run_launch(where, label, Range{0, call.points()}, f,
+               MapPattern<Kernels, Kinds>{{}, function, call, kinds});
   }
 }
 

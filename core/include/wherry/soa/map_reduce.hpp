@@ -33,12 +33,12 @@ void reduce_operands(const Where& where, const Label& label, const std::tuple<Re
     using Kernels = ReduceKernels<typename Mapped::Call, rank, Kinds, Reducer>;
     const Kinds kinds{{inputs.kind}...};
     note_views(call, kinds);
-    dispatch(where, label, Range{0, call.points()}, f,
-             MapReducePattern<Kernels, Reducer, Kinds, std::decay_t<Reducers>...>{
-                 {{}, std::apply(regions, given), sizeof(typename Reducer::value_type)},
-                 call,
-                 reducer,
-                 kinds});
+    run_launch(where, label, Range{0, call.points()}, f,
+               MapReducePattern<Kernels, Reducer, Kinds, std::decay_t<Reducers>...>{
+                   {{}, std::apply(regions, given), sizeof(typename Reducer::value_type)},
+                   call,
+                   reducer,
+                   kinds});
   }
 }
 

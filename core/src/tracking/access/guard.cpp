@@ -16,7 +16,7 @@ struct Guard::State {
       : source(std::move(given)),
         writes(is_writer),
         user(Label::of_call(writes ? "host_write" : "host_read", site)),
-        lease(user, Side::host, Hold::guard) {}
+        lease(user, queue, Hold::guard) {}
 
   void stage(std::size_t alignment);
   void end();
@@ -24,8 +24,8 @@ struct Guard::State {
   SourceRef source;
   bool writes;
   Label user;
-  Lease lease;
   Queue queue = backend(Side::host).default_queue();
+  Lease lease;
   int run = kokkos_run();
   Region region{};
   Buffer copy;  // of data that the host cannot use in place
@@ -68,7 +68,7 @@ Guard::Guard(SourceRef source, bool writes, std::size_t alignment, Site site)
   State& state = *state_;
   require_host_code(state.user);
   state.lease.add(*state.source, writes ? Access::inout : Access::in);
-  state.lease.open(state.queue);
+  state.lease.open();
   const Region& region = state.region = state.lease.region(0);
   const bool is_aligned = reinterpret_cast<std::uintptr_t>(region.data) % alignment == 0;
   if (region.size() > 0 && !(reaches(Side::host, region.memory) && is_aligned)) {

@@ -18,9 +18,9 @@ void make_room_for_snapshot(const Source& source) {
 
 void copy_to_host(const Region& to, Source& source, const Label& user) {
   const Queue queue = backend(Side::host).default_queue();
-  Lease lease(user, Side::host, Hold::look);
+  Lease lease(user, queue, Hold::look);
   lease.add(source, Access::in);
-  lease.open(queue);
+  lease.open();
   const Region& from = lease.region(0);
   if (reaches(Side::host, from.memory)) {
     copy(to, from, queue);

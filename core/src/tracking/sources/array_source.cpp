@@ -70,6 +70,7 @@ class WholeArray final : public ArraySource {
   void take(Contents&& contents) noexcept {
     if (storage_ != nullptr) storage_->note_outgrown();
     storage_ = std::move(contents.storage);
+    ++resizes_;
     reshape(contents.shape);
     is_allocated_ = true;
   }
@@ -84,7 +85,6 @@ class WholeArray final : public ArraySource {
   int rank_;  // that of the type, which an empty shape of rank 0 cannot have
   std::array<int, max_rank> dimensions_;  // the fastest first
   bool is_allocated_ = true;
-  std::shared_ptr<Storage> storage_;
 };
 
 using Cuts = std::array<Cut, max_rank>;
@@ -104,13 +104,15 @@ Part part_of(const Region& whole, const Cuts& cuts) {
 class Subview final : public ArraySource {
  public:
   Subview(SourceRef whole, const Cuts& cuts)
-      : ArraySource(part_of(whole->shape(), cuts).shape), whole_(std::move(whole)), cuts_(cuts) {}
+      : ArraySource(as_array(*whole), part_of(whole->shape(), cuts)),
+        share_(std::move(whole)),
+        cuts_(cuts) {}
 
-  std::string label() const override { return whole_->label(); }
-  bool is_allocated() const override { return whole_->is_allocated(); }
+  std::string label() const override { return whole_.label(); }
+  bool is_allocated() const override { return whole_.is_allocated(); }
 
   void locate(Claim& claim) const override {
-    const Region& now = whole_->shape();
+    const Region& now = whole_.shape();
     claim.part = part_of(now, cuts_);
     if (claim.part.shape.size() == 0) return;
     for (int d = 0; d < now.rank; ++d) {
@@ -121,33 +123,33 @@ class Subview final : public ArraySource {
                        ". Take the subview again.");
     }
     const Part part = claim.part;
-    static_cast<const ArraySource&>(*whole_).locate(claim);
+    whole_.locate(claim);
     claim.part = part;
   }
 
   SourceRef cut_again(const Cuts& further) const {
     Cuts cuts = cuts_;
     const Cut* next = further.data();
-    for (int d = 0; d < whole_->shape().rank; ++d) {
+    for (int d = 0; d < whole_.shape().rank; ++d) {
       if (!cuts[d].keeps_dimension) continue;
       cuts[d] = {cuts_[d].begin + next->begin, cuts_[d].begin + next->end, next->keeps_dimension};
       ++next;
     }
-    return SourceRef(new Subview(whole_, cuts));
+    return SourceRef(new Subview(share_, cuts));
   }
 
  private:
-  SourceRef whole_;
+  SourceRef share_;  // of the whole
   Cuts cuts_;
 };
 
 void copy_values_on(Side side, Source& to, Source& from, const Label& user) {
   const Queue queue = backend(side).default_queue();
   // Another side must not take itself for current while a guard can still write.
-  Lease lease(user, side, side == Side::host ? Hold::look : Hold::call);
+  Lease lease(user, queue, side == Side::host ? Hold::look : Hold::call);
   lease.add(from, Access::in);
   lease.add(to, Access::overwrite);
-  lease.open(queue);
+  lease.open();
   copy(lease.region(1), lease.region(0), queue);
   lease.finish(Written::all);
 }
@@ -240,7 +242,7 @@ void resize_arrays(const SourceRef* arrays, int count, const std::int64_t* exten
   }
   if (changing.empty()) return;
 
-  Lease lease(user, Side::host, Hold::call);
+  Lease lease(user, backend(Side::host).default_queue());
   if (has_values) {
     for (WholeArray* array : changing) lease.add(*array, Access::inout);
     lease.claim_exclusively();

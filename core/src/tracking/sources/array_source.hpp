@@ -7,10 +7,38 @@ namespace wherry::detail {
 /// The source behind an `Array`, or behind a subview of one.
 class ArraySource : public Source {
  public:
-  explicit ArraySource(const Region& shape) : Source(shape, "an unnamed Array", Places::tracked) {}
-
   /// Sets the claim's storage, which is null for an empty array, and its part.
   virtual void locate(Claim& claim) const = 0;
+
+  /// The storage in which `shape` and `offset` give the elements. Null if there are none, and for a
+  /// subview that is older than the last resize.
+  Storage* storage() const { return resizes_ == whole_.resizes_ ? whole_.storage_.get() : nullptr; }
+  std::int64_t offset() const { return offset_; }
+
+ protected:
+  explicit ArraySource(const Region& shape)
+      : Source(shape, "an unnamed Array", Places::tracked), whole_(*this) {}
+  ArraySource(const ArraySource& whole, const Part& part)
+      : Source(part.shape, "an unnamed Array", Places::tracked),
+        whole_(whole),
+        offset_(part.offset),
+        resizes_(part.shape.size() > 0 ? whole.resizes_ : -1) {}
+
+  const ArraySource& whole_;
+  std::int64_t offset_ = 0;
+  std::int64_t resizes_ = 0;
+  std::shared_ptr<Storage> storage_;  // only of the whole
 };
+
+inline const ArraySource& as_array(const Source& source) {
+  return static_cast<const ArraySource&>(source);
+}
+
+/// As a claim would name it, for borrowed data and for an Array that has `storage`.
+inline Part part_in_place(const Source& source) {
+  return {source.is_tracked() ? as_array(source).offset()
+                              : reinterpret_cast<std::intptr_t>(source.shape().data),
+          source.shape()};
+}
 
 }  // namespace wherry::detail

@@ -87,7 +87,7 @@ std::shared_ptr<Storage> try_to_found(Source& source, const Label& keeper) {
     throw ShapeError(keeper.describe() + " cannot track " + source.name() +
                      ", whose own elements overlap.");
   }
-  Lease no_guards(keeper, Side::host, Hold::call);
+  Lease no_guards(keeper, backend(Side::host).default_queue());
   no_guards.add(source, Access::inout);
   if (no_guards.is_tracked(0)) return nullptr;
   no_guards.claim_exclusively();
@@ -186,9 +186,9 @@ void end_residence(Source& source, const std::shared_ptr<Storage>& storage, cons
   lock.unlock();
 
   // As a write, so that a guard is in the way and the default instance waits for every other.
-  Lease lease(user, storage->home(), Hold::call);
+  Lease lease(user, backend(storage->home()).default_queue());
   lease.add(*whole, Access::inout);
-  lease.open(backend(storage->home()).default_queue());
+  lease.open();
   lease.record(Written::all);
   drop_keeper(source, storage);
 }

@@ -23,8 +23,12 @@ std::size_t Validity::Node::size() const {
 Validity::Validity(const Box& whole, const State& state)
     : whole_(whole), volume_(whole.volume()), root_{state} {
   for (int d = 0; d < max_rank; ++d) slowest_ = whole.upper[d] > 1 ? d : slowest_;
+  count_uniform();
+}
+
+void Validity::count_uniform() {
   for (const Side side : all_sides)
-    current_[static_cast<int>(side)] = state.is_current_on(side) ? volume_ : 0;
+    current_[static_cast<int>(side)] = root_.state.is_current_on(side) ? volume_ : 0;
 }
 
 bool Validity::is_only_on(Side side) const {
@@ -106,6 +110,10 @@ void Validity::change_and_join(Node& node, int d, const Box& box, const Change& 
 }
 
 void Validity::update(const Box& box, const Change& change) {
+  if (uniform() != nullptr && box == whole_) {
+    root_.state = change(root_.state);
+    return count_uniform();
+  }
   bool has_changed = false;
   auto current = current_;
   const auto count = [&](const Box& part, const State& before) {

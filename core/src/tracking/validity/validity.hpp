@@ -70,6 +70,7 @@ class Validity {
   };
 
   static void walk(const Node& node, int d, Box& box, const Visit& visit);
+  void count_uniform();
   void split(Node& node, int d, const Box& box, int lowest);
   void change_and_join(Node& node, int d, const Box& box, const Change& change);
 

@@ -22,7 +22,7 @@ struct CombiningPattern : LoopPattern {
     return false;
   }
 
-  void announce(Binding& binding) const { binding.announce_results(results.data(), result_count); }
+  void announce(SlotList& slots) const { slots.set_results(results.data(), result_count); }
 
   bool may_object() const { return value_bytes > 1024; }
 

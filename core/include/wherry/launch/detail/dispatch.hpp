@@ -3,7 +3,7 @@
 // The path that every launch takes. Its Pattern has these members:
 //   function                      the name, for messages
 //   combines_values               whether it is a reduction or a scan
-//   announce(binding)             tells the binding of memory that is not in the functor
+//   announce(slots)               adds the memory that is not in the functor
 //   stays_on_device<Exec>()       whether nothing has to wait for a device's kernel
 //   may_object(), objection(space, exec)
 //                                 why a space cannot run it, or nothing
@@ -30,7 +30,7 @@ struct LoopPattern {
     return true;
   }
 
-  void announce(Binding& /*binding*/) const {}
+  void announce(SlotList& /*slots*/) const {}
 
   static bool may_object() { return false; }
   template <class Exec>
@@ -74,15 +74,15 @@ decltype(auto) with_facts([[maybe_unused]] const Label& label, const Policy& pol
 }
 
 template <bool may_emulate, class Exec, class Policy, class Functor, class Pattern>
-void call_kokkos(Launch& launch, [[maybe_unused]] Space space, bool has_work, const Exec& exec,
-                 const Policy& policy, const Functor& bound, const Pattern& pattern) {
+void call_pattern(Launch& launch, [[maybe_unused]] Space space, bool has_work, const Exec& exec,
+                  const Policy& policy, const Functor& bound, const Pattern& pattern) {
   using Traits = PolicyTraits<Policy>;
   constexpr bool is_device = ExecutionTraits<Exec>::is_device;
   if constexpr (is_device && Traits::is_box && !Pattern::combines_values) {
-    const FlatBox box(bound, policy, launch.binding().favours_last_index());
+    const FlatBox box(bound, policy, launch.slots().favours_last_index());
     pattern(launch, has_work, KokkosRange<void, Exec>(exec, 0, box.threads()), box);
   } else {
-    const auto& on_exec = Traits::on(exec, policy, launch.binding());
+    const auto& on_exec = Traits::on(exec, policy, launch.slots());
     if constexpr (is_device || !gains_from_unwatching<Functor>) {
       pattern(launch, has_work, on_exec, bound);
     } else {
@@ -94,9 +94,60 @@ void call_kokkos(Launch& launch, [[maybe_unused]] Space space, bool has_work, co
   }
 }
 
-template <bool may_emulate = false, class Exec, class Policy, class Functor, class Pattern>
-void dispatch_on(Launch& launch, Space space, const Exec& exec, const Policy& policy,
+template <bool may_emulate, class Exec, class Policy, class Functor, class Pattern>
+void call_kokkos(Launch& launch, Space space, bool has_work, const Exec& exec, const Policy& policy,
                  const Functor& bound, const Pattern& pattern) {
+  launch.dispatch([&] {
+    ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
+      call_pattern<may_emulate>(launch, space, has_work, exec, policy, bound, pattern);
+    });
+  });
+}
+
+/// Calls `fn(space, exec)` for the instance that is to run the launch.
+template <class Where, class Policy, class Functor, class Pattern, class Fn>
+void on_placed_instance(Launch& launch, const Where& where, const Policy& policy,
+                        [[maybe_unused]] const Functor& bound,
+                        [[maybe_unused]] const Pattern& pattern, const Fn& fn) {
+  using PolicyExec = typename PolicyTraits<Policy>::fixed_exec;
+  using Exec = FixedExec<Where, PolicyExec, Functor>;
+  if constexpr (!std::is_void_v<PolicyExec>) {
+    const Exec& exec = policy.space();
+    require_policy_agrees(launch, where, exec);
+    fn(ExecutionTraits<Exec>::space, exec);
+  } else if constexpr (!std::is_void_v<Exec>) {
+    constexpr Space space = ExecutionTraits<Exec>::space;
+    const Exec exec = fixed_instance<Exec>(launch, where);
+    // Where old Kokkos cannot use its OpenMP threads, a launch on that instance runs serially.
+    if constexpr (compat::openmp_is_tied_to_one_thread && space == Space::openmp &&
+                  Pattern::combines_values && !PolicyTraits<Policy>::is_teams) {
+      if (compat::openmp_is_out_of_reach<Exec>()) return fn(space, PlainHostExec{});
+    }
+    fn(space, exec);
+  } else {
+    // Without a `where`, a plain Kokkos team functor for the default space is fine.
+    static_assert(
+        runs_on<Pattern, Policy, Functor, Kokkos::DefaultExecutionSpace>() &&
+            (std::is_same_v<Where, Anywhere> || runs_on<Pattern, Policy, Functor, PlainHostExec>()),
+        "wherry: with a run-time space, a team functor must template operator() on the "
+        "member type, so a team lambda needs an instance or a Kokkos policy");
+    const Space space =
+        with_facts(launch.label(), policy, bound, pattern,
+                   [&](const KernelFacts& facts) { return place<Functor>(launch, where, facts); });
+    on_space(space, [&](const auto& exec) {
+      if constexpr (runs_on<Pattern, Policy, Functor, std::decay_t<decltype(exec)>>()) {
+        fn(space, exec);
+      } else {
+        refuse_team_member(launch, space);
+      }
+    });
+  }
+}
+
+/// What there is to run. Throws, before any data moves, if the instance cannot run it.
+template <class Exec, class Policy, class Functor, class Pattern>
+Work checked_work(const Launch& launch, Space space, const Exec& exec, const Policy& policy,
+                  const Functor& bound, const Pattern& pattern) {
   using Traits = PolicyTraits<Policy>;
   constexpr bool is_plain_loop =
       !Pattern::combines_values && !Traits::is_teams && !has_league<Policy>;
@@ -109,72 +160,40 @@ void dispatch_on(Launch& launch, Space space, const Exec& exec, const Policy& po
   if (pattern.may_object() && has_work) {
     if (const std::string why = pattern.objection(space, exec); !why.empty()) launch.refuse(why);
   }
-  const Work work =
-      has_work ? Work::kernel : Pattern::template work_when_empty<Functor, typename Traits::tag>;
-  const Queue queue = queue_of(space, exec);
   if constexpr (ExecutionTraits<Exec>::is_device && !Pattern::template stays_on_device<Exec>())
-    launch.require_no_capture(queue);
-  launch.run(queue, work, [&] {
-    ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
-      call_kokkos<may_emulate>(launch, space, has_work, exec, policy, bound, pattern);
-    });
-  });
+    launch.require_no_capture(queue_of(space, exec));
+  return has_work ? Work::kernel : Pattern::template work_when_empty<Functor, typename Traits::tag>;
 }
 
-/// Where old Kokkos cannot use its OpenMP threads, a launch on that instance runs serially.
-template <class Exec, class Policy, class Functor, class Pattern>
-void dispatch_fixed(Launch& launch, const Exec& exec, const Policy& policy, const Functor& bound,
-                    const Pattern& pattern) {
-  constexpr Space space = ExecutionTraits<Exec>::space;
-  if constexpr (compat::openmp_is_tied_to_one_thread && space == Space::openmp &&
-                Pattern::combines_values && !PolicyTraits<Policy>::is_teams) {
-    if (compat::openmp_is_out_of_reach<Exec>()) {
-      return dispatch_on(launch, space, PlainHostExec{}, policy, bound, pattern);
-    }
-  }
-  dispatch_on(launch, space, exec, policy, bound, pattern);
-}
-
+/// One launch, in its six steps.
 template <class Where, class Policy, class Functor, class Pattern>
-void dispatch_once(const Where& where, const Label& label, const Policy& policy,
-                   const Functor& functor, const Pattern& pattern) {
+void run_launch(const Where& where, const Label& label, const Policy& policy,
+                const Functor& functor, const Pattern& pattern) {
   static_assert(std::is_copy_constructible_v<Functor>, "wherry: a functor must be copyable");
-  using PolicyExec = typename PolicyTraits<Policy>::fixed_exec;
-  using Exec = FixedExec<Where, PolicyExec, Functor>;
-
+  constexpr bool may_emulate =
+      std::is_void_v<FixedExec<Where, typename PolicyTraits<Policy>::fixed_exec, Functor>>;
   Launch launch(label, pattern.function);
-  const Functor bound = launch.binding().discover(functor);
-  pattern.announce(launch.binding());
-  if constexpr (!std::is_void_v<PolicyExec>) {
-    const Exec& exec = policy.space();
-    require_policy_agrees(launch, where, exec);
-    dispatch_on(launch, ExecutionTraits<Exec>::space, exec, policy, bound, pattern);
-  } else if constexpr (!std::is_void_v<Exec>) {
-    dispatch_fixed(launch, fixed_instance<Exec>(launch, where), policy, bound, pattern);
-  } else {
-    // Without a `where`, a plain Kokkos team functor for the default space is fine.
-    static_assert(
-        runs_on<Pattern, Policy, Functor, Kokkos::DefaultExecutionSpace>() &&
-            (std::is_same_v<Where, Anywhere> || runs_on<Pattern, Policy, Functor, PlainHostExec>()),
-        "wherry: with a run-time space, a team functor must template operator() on the "
-        "member type, so a team lambda needs an instance or a Kokkos policy");
-    const auto run = [&](Space space, const auto& exec) {
-      if constexpr (runs_on<Pattern, Policy, Functor, std::decay_t<decltype(exec)>>()) {
-        dispatch_on<true>(launch, space, exec, policy, bound, pattern);
-      } else {
-        refuse_team_member(launch, space);
-      }
-    };
-    with_facts(label, policy, bound, pattern, [&](const KernelFacts& facts) {
-      on_chosen_space<Functor>(launch, where, facts, run);
+
+  // 1. Discover.
+  const Functor bound = launch.slots().discover(functor);
+  pattern.announce(launch.slots());
+
+  // Another thread's call, or a device without room, sends the launch back to here.
+  for (bool has_run = false; !has_run;) {
+    // 2. Place.
+    on_placed_instance(launch, where, policy, bound, pattern, [&](Space space, const auto& exec) {
+      const Work work = checked_work(launch, space, exec, policy, bound, pattern);
+      // 3. Lease.
+      if (!launch.lease(queue_of(space, exec), work)) return;
+      // 4. Stage.
+      if (!launch.stage()) return;
+      // 5. Dispatch.
+      call_kokkos<may_emulate>(launch, space, work == Work::kernel, exec, policy, bound, pattern);
+      // 6. Finish.
+      launch.finish();
+      has_run = true;
     });
   }
-}
-
-template <class Where, class Policy, class Functor, class Pattern>
-void dispatch(const Where& where, const Label& label, const Policy& policy, const Functor& functor,
-              const Pattern& pattern) {
-  with_fallback([&] { dispatch_once(where, label, policy, functor, pattern); });
 }
 
 }  // namespace wherry::detail

@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <wherry/diagnostics/error.hpp>
 #include <wherry/space/space.hpp>
 
 namespace wherry::detail {
+
+/// A step is four independent multiply-adds, which is about what ordinary code overlaps.
+inline constexpr double flops_per_step = 8;
 
 /// The work of a call on one space, as far as it is known before the call has been timed.
 struct Load {
@@ -44,11 +46,5 @@ template <class... Types>
 std::uintptr_t identity_of() {
   return reinterpret_cast<std::uintptr_t>(&KernelIdentity<Types...>::token);
 }
-
-/// The device that `automatic` chose had no room. Nothing has run, and the next choice is the host.
-class NoRoomWherePlaced : public OutOfMemory {
- public:
-  explicit NoRoomWherePlaced(const OutOfMemory& cause) : OutOfMemory(cause) {}
-};
 
 }  // namespace wherry::detail

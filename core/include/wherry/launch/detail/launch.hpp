@@ -4,11 +4,13 @@
 #include <optional>
 #include <wherry/diagnostics/explanation.hpp>
 #include <wherry/launch/detail/kernel_facts.hpp>
-#include <wherry/memory/detail/binding.hpp>
+#include <wherry/memory/detail/slot_list.hpp>
 
 namespace wherry::detail {
 
+class Binding;
 class Placement;
+class Stream;
 
 /// The kinds of raw `Kokkos::View` that a functor is seen to hold.
 struct RawViews {
@@ -16,23 +18,63 @@ struct RawViews {
   bool on_device = false;
 };
 
-/// The compiled part of one call: choosing the space, binding the data, and holding the instance.
+/// What a launch is going to run.
+enum class Work {
+  kernel,
+  hooks_only,  // an empty policy, but the functor's `init` or `final` may use its accessors
+  nothing,
+  user_code,  // the body of `with_views`, which may launch in turn
+};
+
+/// The compiled part of each step of one launch. `run_launch` puts them together.
 class Launch {
  public:
   /// Throws unless Kokkos is running and the caller is outside every kernel.
   Launch(const Label& label, const char* function);
   ~Launch();
+  Launch(const Launch&) = delete;
+  Launch& operator=(const Launch&) = delete;
 
   const Label& label() const { return workunit_.label; }
-  Binding& binding() { return binding_; }
+  SlotList& slots() { return slots_; }
 
-  /// The space of a launch that does not fix one at compile time. Call after discovery.
-  Space choose_space(std::optional<Space> where, RawViews raw_views, const KernelFacts& facts);
+  /// The space of a launch that does not fix one at compile time. It stays the same for another
+  /// try, unless the device had no room.
+  Space place(std::optional<Space> where, RawViews raw_views, const KernelFacts& facts);
+  bool is_placed() const { return space_.has_value(); }
 
-  /// Carries out what was chosen for another launch, which only looked at the data.
-  void follow(Launch& survey);
+  /// Takes the instance, and makes the data current on its side. Like `stage`, it returns false,
+  /// holding nothing, if the launch has to start again from `place`.
+  bool lease(const Queue& queue, Work work);
 
-  /// What `choose_space` would do for `automatic`.
+  /// Copies in what cannot be used where it is.
+  bool stage() { return binding_ == nullptr || try_to_stage(); }
+
+  /// Returns `body()`. If that throws, the launch finishes as one that failed.
+  template <class Body>
+  decltype(auto) dispatch(const Body& body) {
+    try {
+      begin_work();
+      return body();
+    } catch (...) {
+      finish(false);
+      throw;
+    }
+  }
+
+  /// Lets the instance go, copies written data back, and records the writes.
+  void finish(bool succeeded = true);
+
+  /// Carries those operands of a map that are not bound whole, or is null.
+  Stream* stream() const;
+
+  /// Copies a result from the host, where it is packed, to where the caller wants it.
+  void deliver_result(const Region& to, const void* packed, const Queue& queue) const;
+
+  /// Says that a result has been written to this memory, which no copy back may undo.
+  void keep_result(const Region& result);
+
+  /// What `place` would do for `automatic`.
   Explanation explain(RawViews raw_views, const KernelFacts& facts) const;
 
   /// Throws if `where` names another space than the one that `fixed_by` fixes.
@@ -41,39 +83,29 @@ class Launch {
   /// For a launch whose result the host has to wait for.
   void require_no_capture(const Queue& queue) const;
 
-  /// Returns `body()`, called with the accessors bound and the instance held.
-  template <class Body>
-  decltype(auto) run(const Queue& queue, Work work, const Body& body) {
-    try {
-      start(queue, work);
-      if constexpr (std::is_void_v<decltype(body())>) {
-        body();
-        stop(true);
-      } else {
-        decltype(auto) result = body();
-        stop(true);
-        return result;
-      }
-    } catch (...) {
-      stop(false);
-      throw;
-    }
-  }
-
   [[noreturn]] void refuse(const std::string& cause) const;
 
  private:
-  void start(const Queue& queue, Work work);
-  bool try_to_start(const Queue& queue, Work work);
-  void stop(bool succeeded);
+  struct UserCode;
+
+  template <class Step>
+  bool try_step(const Step& step);
+  bool try_to_stage();
+  void begin_work();
+  void let_go();
   void require_raw_views_fit(Space space, bool is_named, RawViews raw_views) const;
 
   Workunit workunit_;
-  Binding binding_{workunit_};
+  std::optional<Space> space_;
+  Queue queue_{};
+  int tries_ = 0;
+  bool had_no_room_ = false;
+  bool is_published_ = false;
   std::unique_ptr<Placement> placement_;  // for a call that is placed automatically, or timed
-  std::unique_lock<std::recursive_mutex> user_code_lock_;
-  std::unique_lock<std::recursive_mutex> instance_lock_;
-  bool is_in_region_ = false;
+  SlotList slots_;
+  std::unique_ptr<UserCode> user_code_;
+  std::unique_lock<std::recursive_mutex> instance_;
+  std::unique_ptr<Binding> binding_;  // unless all data is used in place
 };
 
 }  // namespace wherry::detail

@@ -41,26 +41,12 @@ using FixedExec = typename AgreedExec<
     std::conditional_t<is_instance<Where>, Where, void>,
     typename AgreedExec<PolicyExec, typename DeclaredExec<Functor>::type>::type>::type;
 
-/// Returns `fn(space, exec)` for the space that is chosen at run time.
-template <class Functor, class Where, class Fn>
-decltype(auto) on_chosen_space(Launch& launch, [[maybe_unused]] const Where& where,
-                               const KernelFacts& facts, const Fn& fn) {
+/// The space that is chosen at run time.
+template <class Functor, class Where>
+Space place(Launch& launch, [[maybe_unused]] const Where& where, const KernelFacts& facts) {
   std::optional<Space> asked;
   if constexpr (std::is_same_v<Where, Space>) asked = where;
-  const Space space = launch.choose_space(asked, raw_views_in<Functor>(), facts);
-  return on_space(space, [&](const auto& exec) -> decltype(auto) { return fn(space, exec); });
-}
-
-/// Returns `call()`, which is made again if the device that it chose had no room.
-template <class Call>
-decltype(auto) with_fallback(const Call& call) {
-  for (;;) {
-    try {
-      return call();
-    } catch (const NoRoomWherePlaced&) {
-      // The host gets its turn.
-    }
-  }
+  return launch.place(asked, raw_views_in<Functor>(), facts);
 }
 
 /// The instance of a launch that the functor or `where` fixes to `Exec`.

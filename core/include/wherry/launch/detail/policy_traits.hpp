@@ -99,7 +99,7 @@ struct PolicyTraits<TaggedRange<Tag>> : OwnPolicy {
     return points_between(range.begin, range.end);
   }
   template <class Exec>
-  static auto on(const Exec& exec, const TaggedRange<Tag>& range, const Binding& /*binding*/) {
+  static auto on(const Exec& exec, const TaggedRange<Tag>& range, const SlotList& /*slots*/) {
     return KokkosRange<Tag, Exec>(exec, range.begin, range.end);
   }
 };
@@ -120,7 +120,7 @@ struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
   }
   template <class Exec>
   static auto on(const Exec& exec, const TaggedMDRange<N, Tag>& range,
-                 [[maybe_unused]] const Binding& binding) {
+                 [[maybe_unused]] const SlotList& slots) {
     if constexpr (N == 1) {
       return KokkosRange<Tag, Exec>(exec, range.lower[0], range.upper[0]);
     } else {
@@ -130,7 +130,7 @@ struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
       // Kokkos's device tiles suit LayoutLeft. Row-major data coalesces with tiles long in the last
       // index.
       if (ExecutionTraits<Exec>::is_device && range.upper[N - 1] - range.lower[N - 1] >= 16 &&
-          binding.favours_last_index()) {
+          slots.favours_last_index()) {
         for (int d = 0; d < N; ++d) tile[d] = d == N - 1 ? 64 : 1;
         tile[N - 2] = 2;
       }
@@ -179,7 +179,7 @@ struct PolicyTraits<TaggedTeams<Tag>> : OwnPolicy {
   }
 
   template <class Exec>
-  static auto on(const Exec& exec, const TaggedTeams<Tag>& teams, const Binding& /*binding*/) {
+  static auto on(const Exec& exec, const TaggedTeams<Tag>& teams, const SlotList& /*slots*/) {
     const TeamShape& shape = teams.shape;
     const auto league = static_cast<int>(shape.league);
     const int vector = vector_length<Exec>(shape);
@@ -283,7 +283,7 @@ struct PolicyTraits<Policy, std::enable_if_t<Kokkos::is_execution_policy<Policy>
 
   static bool has_work(const Label& /*label*/, const Policy& policy) { return iterates(policy, 0); }
   static const Policy& on(const fixed_exec& /*exec*/, const Policy& policy,
-                          const Binding& /*binding*/) {
+                          const SlotList& /*slots*/) {
     return policy;
   }
 };

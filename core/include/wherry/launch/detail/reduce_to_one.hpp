@@ -83,7 +83,7 @@ struct ReducePattern : CombiningPattern<std::is_void_v<Result> ? 0 : 1> {
         Kokkos::parallel_reduce(launch.label().text(), policy, kernel,
                                 Kokkos::View<Unit, Memory>(data));
       }
-      launch.binding().keep_result(result);
+      launch.keep_result(result);
     } else {
       reduce_to_host<Value>(launch.label(), policy, kernel, [&](Accumulator<Value> value) {
         store(launch, policy.space(), value);
@@ -95,7 +95,7 @@ struct ReducePattern : CombiningPattern<std::is_void_v<Result> ? 0 : 1> {
   void store([[maybe_unused]] Launch& launch, [[maybe_unused]] const Exec& exec,
              [[maybe_unused]] Accumulator<Value> value) const {
     if constexpr (!std::is_void_v<Result>) {
-      store_result<ResultElement<Result>>(Hook::first(value), this->results[0], launch.binding(),
+      store_result<ResultElement<Result>>(Hook::first(value), this->results[0], launch,
                                           queue_of(ExecutionTraits<Exec>::space, exec));
     }
   }
@@ -121,11 +121,11 @@ void reduce_to_one(const Where& where, const Label& label, const Policy& policy,
   std::int64_t count = 1;
   if constexpr (std::is_array_v<typename Pattern::Value>)
     count = Pattern::Hook::count(make_rule(true).owner(functor));
-  dispatch(where, label, policy, functor,
-           Pattern{{{},
-                    {result_region(label, result, count)...},
-                    bytes_of_value<typename Pattern::Value>(count)},
-                   make_rule});
+  run_launch(where, label, policy, functor,
+             Pattern{{{},
+                      {result_region(label, result, count)...},
+                      bytes_of_value<typename Pattern::Value>(count)},
+                     make_rule});
 }
 
 }  // namespace wherry::detail

@@ -29,7 +29,7 @@ struct SeveralPattern : CombiningPattern<sizeof...(Results)> {
     const auto store = [&](Values& values) {
       rule.reducer.finish(values);
       store_results<Results...>(
-          values, this->results.data(), launch.binding(),
+          values, this->results.data(), launch,
           queue_of(ExecutionTraits<typename Policy::execution_space>::space, policy.space()));
     };
     if (has_work) {
@@ -64,9 +64,9 @@ void reduce_to_several(const Where& where, const Label& label, const Policy& pol
     return combine(reducer_among_several<Functor, sizeof...(I) - 1 - I>(results, has_terms)...);
   };
   using Pattern = SeveralPattern<decltype(make_reducer), Results...>;
-  dispatch(where, label, policy, functor,
-           Pattern{{{}, {result_region(label, results)...}, sizeof(typename Pattern::Values)},
-                   make_reducer});
+  run_launch(where, label, policy, functor,
+             Pattern{{{}, {result_region(label, results)...}, sizeof(typename Pattern::Values)},
+                     make_reducer});
 }
 
 }  // namespace wherry::detail

@@ -83,7 +83,7 @@ Region result_region(const Label& label, Result& result, std::int64_t count = 1)
 
 /// Converts the values as an assignment would, and writes them to the result's region.
 template <class T, class Value>
-void store_result(const Value* values, const Region& to, Binding& binding, const Queue& queue) {
+void store_result(const Value* values, const Region& to, Launch& launch, const Queue& queue) {
   static_assert(std::is_constructible_v<T, const Value&> || std::is_same_v<T, Value>,
                 "wherry: what the functor accumulates must convert to the type of its result");
   const auto convert = [&](T* into, std::int64_t stride) {
@@ -100,16 +100,16 @@ void store_result(const Value* values, const Region& to, Binding& binding, const
   } else {
     const auto converted = std::make_unique<T[]>(to.size());
     convert(converted.get(), 1);
-    binding.deliver_result(to, converted.get(), queue);
+    launch.deliver_result(to, converted.get(), queue);
   }
-  binding.keep_result(to);
+  launch.keep_result(to);
 }
 
 /// Stores each item in its own result.
 template <class... Results, std::size_t... I, class... Values>
 void store_results(const Items<std::index_sequence<I...>, Values...>& values, const Region* regions,
-                   Binding& binding, const Queue& queue) {
-  (store_result<ResultElement<Results>>(&item<I>(values), regions[I], binding, queue), ...);
+                   Launch& launch, const Queue& queue) {
+  (store_result<ResultElement<Results>>(&item<I>(values), regions[I], launch, queue), ...);
 }
 
 }  // namespace wherry::detail

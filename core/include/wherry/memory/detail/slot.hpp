@@ -6,6 +6,8 @@
 
 namespace wherry::detail {
 
+class Storage;
+
 enum class Access { in, inout, overwrite };
 
 /// An extent or stride. As a type of its own it cannot alias a kernel's integer data, so the
@@ -45,10 +47,36 @@ struct Slot {
   Length* lengths;  // the extents, and then the strides unless the type states a layout
   const Demand* demand;
   Source* source;
-  const Region* region;  // set once the source is acquired
+  const Region* region;  // gives the shape, and under a lease the place too
+  Storage* storage;      // of an Array that is used in place
   int number;            // in the lease
   bool owns_source;      // mostly not: the caller's functor keeps it alive
   bool stays_home;       // a map's tracked operand that streams from the host, for want of room
+
+  bool writes() const { return demand->access != Access::in; }
+};
+
+/// The memory that a bound accessor of this shape points at.
+inline Region pointed_at(const Handle& handle, const Length* lengths, const Demand& demand,
+                         const Region& shape) {
+  Region region = demand.order == Order::any ? shape : packed(shape, demand.order);
+  region.data = static_cast<std::byte*>(handle.data);
+  if (demand.order != Order::any) return region;
+  for (int d = 0; d < demand.rank; ++d) {
+    region.strides[d] = static_cast<std::int64_t>(lengths[demand.rank + d]);
+  }
+  return region;
+}
+
+/// All the memory that a call names.
+struct CallData {
+  Slot* slots = nullptr;
+  int slot_count = 0;
+  const Region* results = nullptr;  // which the call writes directly
+  int result_count = 0;
+
+  Slot* begin() const { return slots; }
+  Slot* end() const { return slots + slot_count; }
 };
 
 /// Reports a new copy of an unbound accessor to the launch that is copying its functor on this

@@ -2,10 +2,12 @@
 
 #include <functional>
 #include <vector>
-#include <wherry/memory/detail/binding.hpp>
+#include <wherry/memory/detail/slot_list.hpp>
 #include <wherry/soa/detail/walk.hpp>
 
 namespace wherry::detail {
+
+class Stream;
 
 /// An input or output of a map, without its type.
 struct Operand {
@@ -37,10 +39,10 @@ class MapCall {
   std::string objection(Space space) const;
 
   /// Adds the arrays to a launch, as if they were accessors of its functor.
-  void announce(Binding& binding);
+  void announce(SlotList& slots);
 
   /// Calls `kernel` for all points at once, or for one piece after another while the data streams.
-  void run(Binding& binding, const std::function<void(const Walk&)>& kernel);
+  void run(Stream* stream, const std::function<void(const Walk&)>& kernel);
 
  private:
   struct Bound {

@@ -116,7 +116,7 @@ void run_pieces(Launch& launch, MapCall& call, const Kernel& kernel) {
   const auto checked = [&](const Walk& walk) {
     ExecutionTraits<Exec>::dispatch(launch.label(), [&] { kernel(walk); });
   };
-  call.run(launch.binding(), std::cref(checked));
+  call.run(launch.stream(), std::cref(checked));
 }
 
 template <class Kernels, class Inputs>
@@ -125,7 +125,7 @@ struct MapPattern : LoopPattern {
   MapCall& call;
   const Inputs& inputs;
 
-  void announce(Binding& binding) const { call.announce(binding); }
+  void announce(SlotList& slots) const { call.announce(slots); }
 
   bool may_object() const { return call.has_views(); }
   template <class Exec>

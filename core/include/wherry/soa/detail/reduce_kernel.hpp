@@ -140,9 +140,9 @@ struct MapReducePattern : CombiningPattern<sizeof...(Given)> {
   const Reducer& reducer;
   const Inputs& inputs;
 
-  void announce(Binding& binding) const {
-    call.announce(binding);
-    Base::announce(binding);
+  void announce(SlotList& slots) const {
+    call.announce(slots);
+    Base::announce(slots);
   }
 
   bool may_object() const { return call.has_views() || Base::may_object(); }
@@ -163,7 +163,7 @@ struct MapReducePattern : CombiningPattern<sizeof...(Given)> {
       });
     }
     reducer.finish(total);
-    store_results<Given...>(total, this->results.data(), launch.binding(),
+    store_results<Given...>(total, this->results.data(), launch,
                             queue_of(ExecutionTraits<Exec>::space, policy.space()));
   }
 };

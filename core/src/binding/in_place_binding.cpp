@@ -1,0 +1,90 @@
+#include "binding/in_place_binding.hpp"
+
+#include "binding/aliasing.hpp"
+#include "tracking/loan.hpp"
+#include "tracking/sources/array_source.hpp"
+#include "tracking/storage.hpp"
+
+namespace wherry::detail {
+namespace {
+
+/// What can be told of a slot before the launch is published. An Array still lacks its address
+/// then.
+bool may_be_in_place(Slot& slot, Side side) {
+  const Demand& demand = *slot.demand;
+  const Region& region = *(slot.region = &slot.source->shape());
+  slot.storage = nullptr;
+  if (demand.checks_bounds) return false;
+  if (slot.source->is_plain()) {
+    slot.handle->data = region.data;  // it has the source's own strides already
+    return !is_shared(region.memory) && obstacle_for(region, demand, side) == Obstacle::none;
+  }
+  if (!slot.source->is_tracked()) return false;
+  if (demand.stated_extents != nullptr) require_extents(*slot.source, demand.stated_extents);
+  point_at(slot, region);  // it may have been resized
+  slot.storage = as_array(*slot.source).storage();
+  return slot.storage != nullptr ? has_stated_layout(region, demand) : region.size() == 0;
+}
+
+bool try_to_point_at_replica(const Slot& slot, Side side, const void* instance) {
+  std::byte* const replica = slot.storage->in_place(instance, side, slot.writes());
+  if (replica == nullptr) return false;
+  std::byte* const first = replica + as_array(*slot.source).offset();
+  slot.handle->data = first;
+  return is_aligned(first, *slot.demand);
+}
+
+/// On a device, a launch in place records no events and must not go into a graph.
+bool keeps_arrays_in_order(const Queue& queue) {
+  if (!queues_work(side_of(queue.space))) return true;
+  Backend& device = backend(Side::device);
+  return defers_events(device, queue) && !device.is_capturing(queue);
+}
+
+void record_arrays(const CallData& data, Space space, const Label& user) {
+  for (const Slot& slot : data) {
+    const Access access = slot.demand->access;
+    const auto is_twin = [&](const Slot& other) {
+      return other.source == slot.source && other.demand->access == access;
+    };
+    if (slot.storage == nullptr || std::any_of<const Slot*>(data.begin(), &slot, is_twin)) continue;
+    slot.storage->record_in_place(*slot.source, user, space, access != Access::overwrite,
+                                  slot.writes());
+  }
+}
+
+}  // namespace
+
+bool try_to_bind_in_place(const CallData& data, const Queue& queue, const void* instance,
+                          const Label& user) {
+  if (Loan::any()) return false;
+  const Side side = side_of(queue.space);
+  bool has_borrowed_data = data.result_count > 0;
+  bool has_arrays = false;
+  bool is_map = false;
+  for (Slot& slot : data) {
+    if (!may_be_in_place(slot, side)) return false;
+    has_borrowed_data |= slot.source->is_plain();
+    has_arrays |= slot.storage != nullptr;
+    is_map |= slot.demand->elementwise;
+  }
+  if (has_arrays && (instance == nullptr || !keeps_arrays_in_order(queue))) return false;
+
+  publish(data, side);
+  try {
+    // In this order: a new Resident is counted before its claim ends.
+    bool is_ready = !has_borrowed_data || (exclusive_claim_count == 0 && !any_resident());
+    for (const Slot& slot : data)
+      is_ready =
+          is_ready && (slot.storage == nullptr || try_to_point_at_replica(slot, side, instance));
+    is_ready = is_ready && (!is_map || map_outputs_are_apart(data));
+    if (is_ready && has_arrays) record_arrays(data, queue.space, user);
+    if (!is_ready) withdraw();
+    return is_ready;
+  } catch (...) {
+    withdraw();
+    throw;
+  }
+}
+
+}  // namespace wherry::detail

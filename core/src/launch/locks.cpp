@@ -1,0 +1,58 @@
+#include "launch/locks.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+
+namespace wherry::detail {
+namespace {
+
+constexpr std::int64_t all_parts = 1 << 20;
+
+/// In the order of arrival, so that small calls cannot keep a large one out.
+struct Admissions {
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::int64_t parts = 0;
+  std::uint64_t arrived = 0;
+  std::uint64_t admitted = 0;
+};
+
+Admissions& admissions() {
+  static auto* const all = new Admissions;  // never destroyed: a static's destructor may launch
+  return *all;
+}
+
+thread_local bool is_admitted = false;
+
+}  // namespace
+
+std::unique_lock<std::recursive_mutex> lock_instance(const Queue& queue) {
+  // Instances that land on one mutex only take turns where they need not.
+  constexpr std::size_t per_space = 61;
+  static BySpace<std::array<std::recursive_mutex, per_space>> mutexes;
+  return std::unique_lock(mutexes[real_space_of(queue)][queue.id % per_space]);
+}
+
+Admission::Admission(double share) {
+  if (is_admitted) return;
+  Admissions& all = admissions();
+  parts_ = std::max<std::int64_t>(static_cast<std::int64_t>(std::min(share, 1.0) * all_parts), 1);
+  std::unique_lock lock(all.mutex);
+  const std::uint64_t number = all.arrived++;
+  all.changed.wait(lock, [&] { return all.admitted == number && all.parts + parts_ <= all_parts; });
+  ++all.admitted;
+  all.parts += parts_;
+  is_admitted = true;
+  all.changed.notify_all();
+}
+
+Admission::~Admission() {
+  if (parts_ == 0) return;
+  Admissions& all = admissions();
+  const std::lock_guard lock(all.mutex);
+  all.parts -= parts_;
+  is_admitted = false;
+  all.changed.notify_all();
+}
+
+}  // namespace wherry::detail
