@@ -57,6 +57,7 @@ wherry_add_test_program(tracking_tests
   memory/array_test.cpp
   memory/eviction_test.cpp
   memory/guard_test.cpp
+  memory/invariants_test.cpp
   memory/model_test.cpp
   memory/pool_test.cpp
   memory/region_index_test.cpp
@@ -77,6 +78,7 @@ wherry_add_test_program(placement_tests
   placement/automatic_test.cpp
   placement/decision_test.cpp)
 wherry_add_test_program(thread_tests
+  launch/in_place_test.cpp
   launch/threads_test.cpp
   memory/borrowed_threads_test.cpp
   memory/tracked_threads_test.cpp
@@ -90,6 +92,9 @@ if(wherry_backend STREQUAL "cuda")
   wherry_add_test_program(per_thread_tests cuda/per_thread_test.cpp)
   target_compile_options(per_thread_tests PRIVATE "SHELL:--default-stream per-thread")
   add_test(NAME per_thread_stream COMMAND per_thread_tests)
+  # Once a second stream has used an Array, a process's launches on Arrays never take the short path.
+  add_test(NAME tracking.one_stream COMMAND tracking_tests --gtest_filter=*/cuda-Model.RandomCallsAgree*)
+  add_test(NAME threads.one_stream COMMAND thread_tests --gtest_filter=InPlace.*:TrackedThreads.*)
 endif()
 
 # Few processes, not one for each test: starting a CUDA context for each would take minutes.

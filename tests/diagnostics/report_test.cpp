@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "support/kernels.hpp"
+#include "support/pretend.hpp"
 
 TEST_ON_EACH_DEVICE(Report);
 
@@ -11,6 +12,7 @@ bool advises(const char* kind) { return report_text().find(kind) != std::string:
 }  // namespace
 
 TEST_P(Report, GivesTheDataTheWorkunitAndTheReasonOfEachCopy) {
+  const Favouring no_poor_fit(space());
   EXPECT_EQ(report_text(), "wherry: no data has moved\n");
   const Array<int*> u("u", 250);
   const int line = __LINE__ + 1;

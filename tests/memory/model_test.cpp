@@ -93,7 +93,7 @@ struct Piece {
 
 class Walk {
  public:
-  Walk(Space device, Index seed) : device_(device), random_(seed) {
+  Walk(Space device, Index seed, bool has_streams) : device_(device), has_streams_(has_streams), random_(seed) {
     for (std::size_t n = 0; n < subjects_.size(); ++n) {
       Subject& subject = subjects_[n];
       subject.extents = {6, 7, 8};
@@ -116,6 +116,7 @@ class Walk {
     const Index choice = below(100);
     try {
       if (choice < 3) return update_on_threads(any_piece());
+      if (choice < 8) return update_in_a_loop(any_piece());
       if (choice < 25) return update<>(any_piece());
       if (choice < 30) return update<Kokkos::LayoutLeft>(any_piece());
       if (choice < 45) return derive();
@@ -160,12 +161,19 @@ class Walk {
   }
 
   template <class... Layout>
-  void update(const Piece& piece) {
+  void update(const Piece& piece, std::optional<Space> space = std::nullopt) {
     const Update<Layout...> kernel{piece.accessor(), static_cast<Word>(random_())};
-    wherry::parallel_for(any_space(), "update", all_of_3d(kernel.a), kernel);
+    wherry::parallel_for(space ? *space : any_space(), "update", all_of_3d(kernel.a), kernel);
     piece.for_each([&](auto... at) {
       piece.expected(at...) = mix(piece.expected(at...), kernel.salt, at...);
     });
+  }
+
+  /// Once all of the data is on one side, launches there take no claims.
+  void update_in_a_loop(const Piece& piece) {
+    const Space space = any_space();
+    update<>({piece.of, {}, piece.of.extents}, space);
+    for (Index round = below(4); round > 0; --round) update<>(piece, space);
   }
 
   /// Each thread names the whole piece, and writes its own layers, on a stream or a space of its
@@ -184,7 +192,7 @@ class Walk {
         wherry::parallel_for(where, "layers", own, kernel);
       };
       for (int round = 0; round < rounds; ++round)
-        spaces[id] == device_ ? streams_[id](launch) : launch(spaces[id]);
+        has_streams_ && spaces[id] == device_ ? streams_[id](launch) : launch(spaces[id]);
     });
     wherry::fence();
     piece.for_each([&](auto... at) {
@@ -250,6 +258,7 @@ class Walk {
   }
 
   Space device_;
+  bool has_streams_;
   std::vector<Space> spaces_ = wherry::available_spaces();
   std::mt19937_64 random_;
   std::vector<Word> on_host_ = std::vector<Word>(std::size_t{6} * 7 * 8);
@@ -262,12 +271,10 @@ class Walk {
   std::optional<wherry::Resident> keep_;
 };
 
-}  // namespace
-
-TEST_P(Model, RandomCallsAgreeWithAPlainVector) {
+void take_a_walk(Space space, bool has_streams) {
   const Index steps = from_environment("MODEL_STEPS", 10'000);
   const Index seed = from_environment("MODEL_SEED", 1);
-  Walk walk(space(), seed);
+  Walk walk(space, seed, has_streams);
   std::optional<FewPatches> few;
   for (Index step = 0; step < steps; ++step) {
     if (step == steps / 2) few.emplace(32);
@@ -280,3 +287,12 @@ TEST_P(Model, RandomCallsAgreeWithAPlainVector) {
   EXPECT_GT(walk.refusals, 0);
   EXPECT_LT(walk.refusals, steps / 10);
 }
+
+}  // namespace
+
+TEST_P(Model, RandomCallsOnOneStreamAgreeWithAPlainVector) {
+  if (space() == Space::emulated) GTEST_SKIP() << "it has no streams, so the next test is the same";
+  take_a_walk(space(), false);
+}
+
+TEST_P(Model, RandomCallsAgreeWithAPlainVector) { take_a_walk(space(), true); }

@@ -17,7 +17,9 @@ bool may_be_in_place(Slot& slot, Side side) {
   if (demand.checks_bounds) return false;
   if (slot.source->is_plain()) {
     slot.handle->data = region.data;  // it has the source's own strides already
-    return !is_shared(region.memory) && obstacle_for(region, demand, side) == Obstacle::none;
+    return (region.memory == own_memory(side) && is_aligned(region.data, demand) &&
+            has_stated_layout(region, demand)) ||
+           region.size() == 0;
   }
   if (!slot.source->is_tracked()) return false;
   if (demand.stated_extents != nullptr) require_extents(*slot.source, demand.stated_extents);
@@ -74,9 +76,10 @@ bool try_to_bind_in_place(const CallData& data, const Queue& queue, const void* 
   try {
     // In this order: a new Resident is counted before its claim ends.
     bool is_ready = !has_borrowed_data || (exclusive_claim_count == 0 && !any_resident());
-    for (const Slot& slot : data)
-      is_ready =
-          is_ready && (slot.storage == nullptr || try_to_point_at_replica(slot, side, instance));
+    const auto is_open = [&](const Slot& slot) {
+      return slot.storage == nullptr || try_to_point_at_replica(slot, side, instance);
+    };
+    is_ready = is_ready && (!has_arrays || std::all_of(data.begin(), data.end(), is_open));
     is_ready = is_ready && (!is_map || map_outputs_are_apart(data));
     if (is_ready && has_arrays) record_arrays(data, queue.space, user);
     if (!is_ready) withdraw();

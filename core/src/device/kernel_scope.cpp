@@ -36,8 +36,9 @@ void leave_kernel() {
 }
 
 const Label* enclosing_kernel() {
-  if (own_kernel != nullptr || team_board == nullptr || !in_thread_team()) return own_kernel;
-  return team_board->load(std::memory_order_acquire);
+  if (own_kernel != nullptr || team_board == nullptr) return own_kernel;
+  const Label* const posted = team_board->load(std::memory_order_acquire);
+  return posted != nullptr && in_thread_team() ? posted : nullptr;
 }
 
 }  // namespace wherry::detail

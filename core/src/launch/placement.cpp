@@ -24,13 +24,13 @@ std::string raw_view_cures(const Workunit& workunit, bool on_device) {
 
 }  // namespace
 
-Space Launch::place(std::optional<Space> where, RawViews raw_views, const KernelFacts& facts) {
+Space Launch::place(const Space* where, RawViews raw_views, const KernelFacts& facts) {
   if (space_) return *space_;
-  const bool is_named = where.has_value() && where != Space::automatic;
+  const bool is_named = where != nullptr && *where != Space::automatic;
   if (is_named && !is_built_in(*where)) require_built_in(*where, label().describe().c_str());
   if (!is_named && slots_.slot_count == 0) return space_.emplace(kokkos_default_space());
 
-  const Space asked = where.has_value() ? *where : default_space();
+  const Space asked = where != nullptr ? *where : default_space();
   const bool has_raw_views = raw_views.on_host || raw_views.on_device;
   if (has_raw_views) require_raw_views_fit(asked, is_named, raw_views);
   if (has_raw_views || slots_.slot_count == 0) return space_.emplace(asked);

@@ -19,6 +19,16 @@ struct BySide {
   const T& operator[](Side side) const { return side == Side::device ? device : host; }
 };
 
+/// For its scope, the calling thread is in an automatic call.
+struct OwnUse {
+  static inline thread_local int depth = 0;
+
+  OwnUse() { ++depth; }
+  ~OwnUse() { --depth; }
+  OwnUse(const OwnUse&) = delete;
+  OwnUse& operator=(const OwnUse&) = delete;
+};
+
 /// Running totals.
 struct Usage {
   Relaxed<std::int64_t> count;
@@ -28,16 +38,13 @@ struct Usage {
   BySide<Relaxed<double>> read;  // bytes
   BySide<Relaxed<double>> written;
 
-  void add(Side side, double bytes, bool reads, bool writes);
-};
-
-/// For its scope, the calling thread is in an automatic call.
-class OwnUse {
- public:
-  OwnUse();
-  ~OwnUse();
-  OwnUse(const OwnUse&) = delete;
-  OwnUse& operator=(const OwnUse&) = delete;
+  void add(Side side, double bytes, bool reads, bool writes) {
+    count += 1;
+    if (OwnUse::depth > 0) return;
+    visits += 1;
+    if (reads) read[side] += bytes;
+    if (writes) written[side] += bytes;
+  }
 };
 
 /// What automatic calls have learned of the data. It belongs to placement, under its lock.

@@ -39,8 +39,8 @@ class Launch {
   SlotList& slots() { return slots_; }
 
   /// The space of a launch that does not fix one at compile time. It stays the same for another
-  /// try, unless the device had no room.
-  Space place(std::optional<Space> where, RawViews raw_views, const KernelFacts& facts);
+  /// try, unless the device had no room. `where` is null if the call names none.
+  Space place(const Space* where, RawViews raw_views, const KernelFacts& facts);
   bool is_placed() const { return space_.has_value(); }
 
   /// Takes the instance, and makes the data current on its side. Like `stage`, it returns false,

@@ -44,8 +44,8 @@ using FixedExec = typename AgreedExec<
 /// The space that is chosen at run time.
 template <class Functor, class Where>
 Space place(Launch& launch, [[maybe_unused]] const Where& where, const KernelFacts& facts) {
-  std::optional<Space> asked;
-  if constexpr (std::is_same_v<Where, Space>) asked = where;
+  const Space* asked = nullptr;
+  if constexpr (std::is_same_v<Where, Space>) asked = &where;
   return launch.place(asked, raw_views_in<Functor>(), facts);
 }
 

@@ -93,6 +93,7 @@ struct PolicyTraits<TaggedRange<Tag>> : OwnPolicy {
   using indices = IndexTypes<1>;
 
   static bool has_work(const Label& label, const TaggedRange<Tag>& range) {
+    if (0 <= range.begin && range.begin < range.end) return true;
     return has_iterations(label, &range.begin, &range.end, 1);
   }
   static double points(const TaggedRange<Tag>& range) {

@@ -1,0 +1,73 @@
+#include "support/threads.hpp"
+
+#include <future>
+
+#include "sparse/systems.hpp"
+#include "support/instances.hpp"
+
+TEST_ON_EACH_SPACE(SolverThreads);
+
+namespace solver_threads_test {
+
+inline void solve_on_four_threads(Space space, Index batch) {
+  const Places places = network(40, 6);
+  const Pattern shared = places.pattern();
+  on_threads(4, [&](int id) {
+    Systems<double> systems(places, batch + id, 2);
+    Solver<double> solver(shared);
+    const OwnInstance own(space);
+    for (int round = 0; round < 4; ++round) {
+      own([&](const auto& where) {
+        EXPECT_TRUE(systems.are_solved(
+            solver.factor_solve(where, systems.values_in(), systems.b_in(), systems.x_out())));
+        EXPECT_TRUE(solver.factor(where, systems.values_in()).ok());
+        EXPECT_TRUE(systems.are_solved(solver.solve(where, systems.b_in(), systems.x_out())));
+      });
+    }
+  });
+}
+
+TEST_P(SolverThreads, EachGetsItsOwnAnswers) { solve_on_four_threads(space(), 40); }
+
+TEST_P(SolverThreads, TakeTurnsWhereMemoryIsShort) {
+  wherry::set_device_memory_limit(300'000);
+  solve_on_four_threads(space(), 60);
+}
+
+struct HoldsOn {
+  InOut<double*> b;
+  std::promise<void>* has_entered;
+  std::shared_future<void> may_leave;
+  void operator()(Index /*i*/) const {
+    has_entered->set_value();
+    may_leave.wait();
+  }
+};
+
+TEST_F(Clean, ASolverThatWaitsForItsDataKeepsNoOtherWaiting) {
+  const auto solve = [](const auto& b) {
+    const double diagonal = 2;
+    Reals x(1);    Solver<double> solver(full(1).pattern());
+    const wherry::Array<double*> values("values", wherry::in(&diagonal, 1));
+    return solver.factor_solve(wherry::available_spaces().front(), values, b, x).ok() ? x[0] : 0;
+  };
+  const wherry::Array<double*> held("held", Reals{6});
+  std::promise<void> has_entered;
+  std::promise<void> may_leave;
+  std::thread holder([&] {
+    wherry::parallel_for(wherry::detail::PlainHostExec{}, "holds on", 1,
+                         HoldsOn{held, &has_entered, may_leave.get_future()});
+  });
+  has_entered.get_future().wait();
+  auto first = std::async(std::launch::async, [&] { return solve(held); });
+  EXPECT_EQ(first.wait_for(std::chrono::milliseconds(100)), std::future_status::timeout);
+  auto second =
+      std::async(std::launch::async, [&] { return solve(wherry::Array<double*>("b", Reals{8})); });
+  EXPECT_EQ(second.wait_for(std::chrono::minutes(1)), std::future_status::ready);
+  may_leave.set_value();
+  holder.join();
+  EXPECT_EQ(first.get(), 3);
+  EXPECT_EQ(second.get(), 4);
+}
+
+}  // namespace solver_threads_test
