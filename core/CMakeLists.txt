@@ -9,28 +9,40 @@ wherry_add_sources(wherry src/soa broadcast.cpp deep_copy.cpp)
 # These include no Kokkos. Kept apart from it, they skip nvcc, which takes three times as long.
 add_library(wherry_plain OBJECT)
 wherry_add_sources(wherry_plain src/base json.cpp label.cpp quoting.cpp settings.cpp text.cpp)
-wherry_add_sources(wherry_plain src/device backend.cpp host_code.cpp host_memory.cpp
-  kernel_scope.cpp space.cpp)
+wherry_add_sources(wherry_plain src/device backend.cpp host_memory.cpp)
 wherry_add_sources(wherry_plain src/transfer buffer.cpp copy.cpp geometry.cpp last_use.cpp
   ledger.cpp overlap.cpp pipeline.cpp pool.cpp recorded_copy.cpp stream.cpp transfer_ring.cpp)
-wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp eviction_line.cpp in_place.cpp
-  lease.cpp loan.cpp packed_parts.cpp replicas.cpp storage.cpp usage.cpp whereabouts.cpp)
+wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp eviction_line.cpp lease.cpp
+  loan.cpp packed_parts.cpp replicas.cpp usage.cpp whereabouts.cpp)
 wherry_add_sources(wherry_plain src/tracking/access guard.cpp snapshot.cpp)
 wherry_add_sources(wherry_plain src/tracking/sources array_source.cpp demand_text.cpp
-  dual_source.cpp region_index.cpp residents.cpp source.cpp)
-wherry_add_sources(wherry_plain src/tracking/validity box.cpp grid.cpp validity.cpp writer.cpp)
+  dual_source.cpp region_index.cpp residents.cpp)
+wherry_add_sources(wherry_plain src/tracking/validity box.cpp grid.cpp validity.cpp)
 wherry_add_sources(wherry_plain src/checks direct_writes.cpp)
-wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp complaints.cpp
-  in_place_binding.cpp slot_list.cpp staging.cpp)
-wherry_add_sources(wherry_plain src/placement decision.cpp explanation.cpp forecast.cpp history.cpp
-  machine.cpp needs.cpp placement.cpp review.cpp stopwatch.cpp tolls.cpp)
-wherry_add_sources(wherry_plain src/launch component.cpp launch.cpp locks.cpp placement.cpp
-  policy_checks.cpp)
+wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp complaints.cpp staging.cpp)
+wherry_add_sources(wherry_plain src/placement decision.cpp explanation.cpp forecast.cpp machine.cpp
+  needs.cpp review.cpp stopwatch.cpp tolls.cpp)
+wherry_add_sources(wherry_plain src/launch component.cpp policy_checks.cpp)
 wherry_add_sources(wherry_plain src/soa map_call.cpp packets.cpp tiles.cpp)
 wherry_add_sources(wherry_plain src/report final_report.cpp report_json.cpp report_text.cpp
   summary.cpp)
-target_sources(wherry PRIVATE $<TARGET_OBJECTS:wherry_plain>)
-wherry_use_core_headers(wherry_plain)
+
+# Every launch passes through these. As one unit their calls are inlined, which saves it a tenth.
+add_library(wherry_launch_path OBJECT)
+wherry_add_sources(wherry_launch_path src/device host_code.cpp kernel_scope.cpp space.cpp)
+wherry_add_sources(wherry_launch_path src/tracking in_place.cpp storage.cpp)
+wherry_add_sources(wherry_launch_path src/tracking/sources source.cpp)
+wherry_add_sources(wherry_launch_path src/tracking/validity writer.cpp)
+wherry_add_sources(wherry_launch_path src/binding in_place_binding.cpp slot_list.cpp)
+wherry_add_sources(wherry_launch_path src/placement history.cpp placement.cpp)
+wherry_add_sources(wherry_launch_path src/launch launch.cpp locks.cpp placement.cpp)
+set_target_properties(wherry_launch_path PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+foreach(part wherry_plain wherry_launch_path)
+  target_sources(wherry PRIVATE $<TARGET_OBJECTS:${part}>)
+  wherry_use_core_headers(${part})
+  wherry_set_library_options(${part})
+endforeach()
 
 configure_file(include/wherry/config.hpp.in include/wherry/config.hpp @ONLY)
 target_include_directories(wherry
@@ -55,4 +67,3 @@ if(NOT PROJECT_IS_TOP_LEVEL)
     INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "$<BUILD_INTERFACE:$<TARGET_PROPERTY:wherry,INTERFACE_INCLUDE_DIRECTORIES>>")
 endif()
 wherry_set_library_options(wherry)
-wherry_set_library_options(wherry_plain)

@@ -24,7 +24,7 @@ if(wherry_backend STREQUAL "cuda")
   endif()
 endif()
 
-add_executable(sparse_perf ../main.cpp batches.cpp reading.cpp)
+add_executable(sparse_perf ../main.cpp batches.cpp reading.cpp threads.cpp)
 target_link_libraries(sparse_perf PRIVATE sparse_peers wherry::sparse benchmark::benchmark)
 wherry_enable_warnings(sparse_perf)
 if(wherry_has_kokkos_kernels)

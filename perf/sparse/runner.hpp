@@ -41,9 +41,11 @@ class Runner {
     values_ = placed(wherry::in(work_.values.data(), work_.batch, work_.entries()));
   }
 
-  const wherry::sparse::Report& run() {
-    return report_.emplace(solver_.factor_solve(space_, values_, b_, x_));
+  template <class Where>
+  const wherry::sparse::Report& run_on(const Where& where) {
+    return report_.emplace(solver_.factor_solve(where, values_, b_, x_));
   }
+  const wherry::sparse::Report& run() { return run_on(space_); }
 
   bool is_right() const {
     using wherry::sparse::Status;

@@ -54,6 +54,25 @@ TEST_F(DeviceLimits, WhatTheDeviceRefusesIsAnErrorAndViewsStillCountReferences) 
   EXPECT_EQ(memory_of(v), counting(4096, 0.0));
 }
 
+template <int bytes>
+struct Bulky {
+  InOut<int*> v;
+  char table[bytes];
+  KOKKOS_FUNCTION void operator()(Index i) const { v(i) += table[bytes - 1 - i]; }
+};
+
+TEST_F(DeviceLimits, AFunctorMayBeLargerThanAKernelsParameters) {
+  std::vector<int> sums(2);
+  const auto launch = [&](auto functor) {
+    std::fill(std::begin(functor.table), std::end(functor.table), 1);
+    wherry::parallel_for(Space::cuda, "bulky", 2, functor);
+  };
+  launch(Bulky<4000>{sums, {}});
+  launch(Bulky<4096>{sums, {}});
+  launch(Bulky<9000>{sums, {}});
+  EXPECT_EQ(sums, (std::vector{3, 3}));
+}
+
 struct CountOnes {
   InOut<Index*> at_the_end;
   Index last;

@@ -4,6 +4,21 @@
 #include "cuda/slow.hpp"
 #include "support/threads.hpp"
 
+struct AddToOne {
+  InOut<Kokkos::complex<double>*> sum;
+  KOKKOS_FUNCTION void operator()(Index /*i*/) const {
+    Kokkos::atomic_add(&sum(0), Kokkos::complex<double>(1, 2));
+  }
+};
+
+// First, and in a file of its own, so that no kernel of Kokkos's has set up its locks.
+TEST(FirstKernelOfAFile, MayUseAtomicsThatNeedLocks) {
+  std::vector<Kokkos::complex<double>> sum(1);
+  wherry::parallel_for(Space::cuda, "add", 1000, AddToOne{sum});
+  EXPECT_EQ(sum[0].real(), 1000);
+  EXPECT_EQ(sum[0].imag(), 2000);
+}
+
 TEST(PerThreadDefaultStream, CarriesLargeData) { expect_large_data_to_arrive(Space::cuda); }
 
 TEST(PerThreadDefaultStream, IsOrderedWithThatOfOtherThreads) {

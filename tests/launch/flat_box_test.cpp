@@ -51,7 +51,7 @@ struct CountVisit {
 TEST(FlatBoxes, EachPointIsVisitedOnceWhenThreadsTakeSeveral) {
   std::vector<unsigned char> visits(std::size_t{2049} * 2051);
   const FlatBox box(CountVisit{visits.data()}, wherry::MDRange<2>{{0, 0}, {2049, 2051}}, false);
-  ASSERT_LT(box.threads(), static_cast<Index>(visits.size()) / 2);
+  ASSERT_LT(box.threads(), static_cast<Index>(visits.size()) * 2 / 3);
   for (Index thread = 0; thread < box.threads(); ++thread) box(thread);
   EXPECT_EQ(static_cast<std::size_t>(std::count(visits.begin(), visits.end(), 1)), visits.size());
 }

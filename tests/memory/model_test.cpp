@@ -93,7 +93,8 @@ struct Piece {
 
 class Walk {
  public:
-  Walk(Space device, Index seed, bool has_streams) : device_(device), has_streams_(has_streams), random_(seed) {
+  Walk(Space device, Index seed, bool has_streams)
+      : device_(device), has_streams_(has_streams), random_(seed) {
     for (std::size_t n = 0; n < subjects_.size(); ++n) {
       Subject& subject = subjects_[n];
       subject.extents = {6, 7, 8};
@@ -192,7 +193,7 @@ class Walk {
         wherry::parallel_for(where, "layers", own, kernel);
       };
       for (int round = 0; round < rounds; ++round)
-        has_streams_ && spaces[id] == device_ ? streams_[id](launch) : launch(spaces[id]);
+        has_streams_&& spaces[id] == device_ ? streams_[id](launch) : launch(spaces[id]);
     });
     wherry::fence();
     piece.for_each([&](auto... at) {
@@ -279,7 +280,7 @@ void take_a_walk(Space space, bool has_streams) {
   for (Index step = 0; step < steps; ++step) {
     if (step == steps / 2) few.emplace(32);
     walk.step();
-    ASSERT_FALSE(HasFailure()) << "at step " << step << " of seed " << seed;
+    ASSERT_FALSE(testing::Test::HasFailure()) << "at step " << step << " of seed " << seed;
   }
   walk.expect_all_right();
   EXPECT_TRUE(holds(report_text(),

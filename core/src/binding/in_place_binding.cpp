@@ -22,18 +22,25 @@ bool may_be_in_place(Slot& slot, Side side) {
            region.size() == 0;
   }
   if (!slot.source->is_tracked()) return false;
-  if (demand.stated_extents != nullptr) require_extents(*slot.source, demand.stated_extents);
-  point_at(slot, region);  // it may have been resized
-  slot.storage = as_array(*slot.source).storage();
+  const ArraySource& array = as_array(*slot.source);
+  if (array.was_resized()) {
+    if (demand.stated_extents != nullptr) require_extents(array, demand.stated_extents);
+    point_at(slot, region);
+  }
+  slot.storage = array.storage();
   return slot.storage != nullptr ? has_stated_layout(region, demand) : region.size() == 0;
 }
 
-bool try_to_point_at_replica(const Slot& slot, Side side, const void* instance) {
-  std::byte* const replica = slot.storage->in_place(instance, side, slot.writes());
-  if (replica == nullptr) return false;
-  std::byte* const first = replica + as_array(*slot.source).offset();
-  slot.handle->data = first;
-  return is_aligned(first, *slot.demand);
+bool try_to_point_at_replicas(const CallData& data, Side side, const void* instance) {
+  for (const Slot& slot : data) {
+    if (slot.storage == nullptr) continue;
+    std::byte* const replica = slot.storage->in_place(instance, side, slot.writes());
+    if (replica == nullptr) return false;
+    std::byte* const first = replica + as_array(*slot.source).offset();
+    slot.handle->data = first;
+    if (!is_aligned(first, *slot.demand)) return false;
+  }
+  return true;
 }
 
 /// On a device, a launch in place records no events and must not go into a graph.
@@ -46,10 +53,9 @@ bool keeps_arrays_in_order(const Queue& queue) {
 void record_arrays(const CallData& data, Space space, const Label& user) {
   for (const Slot& slot : data) {
     const Access access = slot.demand->access;
-    const auto is_twin = [&](const Slot& other) {
-      return other.source == slot.source && other.demand->access == access;
-    };
-    if (slot.storage == nullptr || std::any_of<const Slot*>(data.begin(), &slot, is_twin)) continue;
+    const Slot* first = data.begin();  // nvcc holds each capture twice
+    while (first->source != slot.source || first->demand->access != access) ++first;
+    if (slot.storage == nullptr || first != &slot) continue;
     slot.storage->record_in_place(*slot.source, user, space, access != Access::overwrite,
                                   slot.writes());
   }
@@ -76,10 +82,7 @@ bool try_to_bind_in_place(const CallData& data, const Queue& queue, const void* 
   try {
     // In this order: a new Resident is counted before its claim ends.
     bool is_ready = !has_borrowed_data || (exclusive_claim_count == 0 && !any_resident());
-    const auto is_open = [&](const Slot& slot) {
-      return slot.storage == nullptr || try_to_point_at_replica(slot, side, instance);
-    };
-    is_ready = is_ready && (!has_arrays || std::all_of(data.begin(), data.end(), is_open));
+    is_ready = is_ready && (!has_arrays || try_to_point_at_replicas(data, side, instance));
     is_ready = is_ready && (!is_map || map_outputs_are_apart(data));
     if (is_ready && has_arrays) record_arrays(data, queue.space, user);
     if (!is_ready) withdraw();

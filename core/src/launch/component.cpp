@@ -40,8 +40,8 @@ void ComponentCall::run(const Queue& queue, std::int64_t bytes, bool calls_user_
   const Admission admission(calls_user_code ? 1 : share);
   const ProfiledRegion region(label_);
   if (placement_ == nullptr) return body();
-  placement_->start();
-  placement_->kernel_begins(queue);
+  placement_->start(queue);
+  placement_->kernel_begins();
   body();
   placement_->kernel_is_queued();
   placement_->finish();

@@ -12,6 +12,9 @@
 namespace wherry::detail {
 
 struct Launch::UserCode {
+  explicit UserCode(Space on) : space(on) {}
+
+  Space space;
   Admission alone{1};
   std::optional<ProfiledRegion> region;
   std::optional<Loan> loan;
@@ -64,13 +67,13 @@ bool Launch::try_step(const Step& step) {
 bool Launch::lease(const Queue& queue, Work work) {
   if (real_space_of(queue) == Space::openmp && is_forked_child()) refuse_openmp_here(*this);
   if (queues_work(side_of(queue.space))) backend(Side::device).enter(queue);
-  queue_ = queue;
-  if (work == Work::user_code) user_code_ = std::make_unique<UserCode>();
+  is_threaded_ = real_space_of(queue) == Space::openmp && !in_thread_team();
+  if (work == Work::user_code) user_code_ = std::make_unique<UserCode>(queue.space);
   instance_ = lock_instance(queue);
-  if (placement_ != nullptr) placement_->start();
+  if (placement_ != nullptr) placement_->start(queue);
 
-  CallData data = slots_;
-  if (work == Work::nothing) data.slot_count = 0;
+  const CallData data{slots_.slots, work == Work::nothing ? 0 : slots_.slot_count, slots_.results,
+                      slots_.result_count};
   if (queue.space != Space::emulated || work == Work::nothing) {
     if (data.slot_count + data.result_count == 0) return true;
     is_published_ = try_to_bind_in_place(
@@ -90,11 +93,11 @@ bool Launch::try_to_stage() {
 }
 
 void Launch::begin_work() {
-  if (placement_ != nullptr) placement_->kernel_begins(queue_);
-  if (user_code_ == nullptr)
-    return enter_kernel(label(), real_space_of(queue_) == Space::openmp && !in_thread_team());
+  if (placement_ != nullptr) placement_->kernel_begins();
+  if (user_code_ == nullptr) return enter_kernel(label(), is_threaded_);
   user_code_->region.emplace(label());
-  user_code_->loan.emplace(slots_, queue_.space, binding_ != nullptr ? &binding_->lease() : nullptr,
+  user_code_->loan.emplace(slots_, user_code_->space,
+                           binding_ != nullptr ? &binding_->lease() : nullptr,
                            [this](const Region& region) {
                              if (binding_ != nullptr) binding_->excuse(region);
                            });

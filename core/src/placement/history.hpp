@@ -25,8 +25,8 @@ struct Situation {
 
 /// The calls that named one space.
 struct FixedCalls {
-  std::atomic<std::int64_t> count{0};  // since the report began anew
-  Case sampled;  // the latest that was timed, without its hold on tracked data
+  Relaxed<std::int64_t> count;  // since the report began anew
+  Case sampled;                 // the latest that was timed, without its hold on tracked data
   std::shared_ptr<Situation> situation;
 
   bool has_data_to_itself = false;  // nothing else used its tracked data between two samples

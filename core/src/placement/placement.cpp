@@ -134,8 +134,7 @@ Space Placement::place(const Candidate& call, Space asked, std::unique_ptr<Place
   if (asked == Space::emulated || points == 0) return asked;
   Record& record = record_of_run(call.label, call.facts.identity, points);
   record.last_asked = asked;
-  if (is_sampled(record.fixed[asked].count.fetch_add(1, std::memory_order_relaxed) + 1))
-    placement = sample(call, asked, record);
+  if (is_sampled(record.fixed[asked].count += 1)) placement = sample(call, asked, record);
   return asked;
 }
 
@@ -215,13 +214,13 @@ bool Placement::give_up_device() {
   return true;
 }
 
-void Placement::start() {
-  if (stopwatch_) stopwatch_->start();
+void Placement::start(const Queue& queue) {
+  if (queue.space != space_) stopwatch_.reset();  // a solve that its method has moved
+  if (stopwatch_) stopwatch_->start(queue);
 }
 
-void Placement::kernel_begins(const Queue& queue) {
-  if (queue.space != space_) stopwatch_.reset();  // a solve that its method has moved
-  if (stopwatch_) stopwatch_->kernel_begins(queue);
+void Placement::kernel_begins() {
+  if (stopwatch_) stopwatch_->kernel_begins();
 }
 
 void Placement::kernel_is_queued() {

@@ -29,8 +29,8 @@ class Placement {
   bool give_up_device();
 
   // The stages of a call that succeeds.
-  void start();
-  void kernel_begins(const Queue& queue);
+  void start(const Queue& queue);
+  void kernel_begins();
   void kernel_is_queued();
   void finish() noexcept;
 

@@ -33,7 +33,7 @@ Tolls tolls_of_leaving(Side side, const FixedCalls& fixed, const Machine& known)
 
 Placed review_fixed(const Record& record, Space space, const Machine& known) {
   const FixedCalls& fixed = record.fixed[space];
-  Placed placed{record.name, fixed.sampled.points, {{space, fixed.count.load()}}, {}};
+  Placed placed{record.name, fixed.sampled.points, {{space, fixed.count}}, {}};
   placed.explanation = {record.name.shown, space, "that space was asked for", {}};
   if (fixed.situation == nullptr || !known.speeds[space]) return placed;
   if (kokkos_is_running()) fixed.situation->read_stopwatches();

@@ -29,10 +29,12 @@ void Stopwatch::stamp(Stamp& stamp) {
   lap();  // an untimed call does not pay for it
 }
 
-void Stopwatch::start() { lap(); }
-
-void Stopwatch::kernel_begins(const Queue& queue) {
+void Stopwatch::start(const Queue& queue) {
   queue_ = queue;
+  lap();
+}
+
+void Stopwatch::kernel_begins() {
   sample_.before_kernel = lap();
   stamp(begin_);
 }

@@ -15,8 +15,8 @@ class Stopwatch {
   Stopwatch(double points, Finish finish) : sample_{points}, finish_(finish) {}
 
   // In this order, on one thread.
-  void start();
-  void kernel_begins(const Queue& queue);
+  void start(const Queue& queue);
+  void kernel_begins();
   void kernel_is_queued();
   void stop();
 

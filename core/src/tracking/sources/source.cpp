@@ -35,13 +35,7 @@ std::string Source::name() const {
   return text.empty() ? kind_ : in_quotes(text);
 }
 
-void Source::drop_owner() noexcept {
-  // A sole owner races with nobody, and skips the slow atomic step.
-  if (owners_.load(std::memory_order_acquire) == 1 ||
-      owners_.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-    delete this;
-  }
-}
+void Source::destroy() noexcept { delete this; }
 
 SourceRef borrow_pointer(const void* data, std::int64_t element_size, int rank,
                          const std::int64_t* extents, Order order) {
@@ -54,11 +48,7 @@ SourceRef borrow_pointer(const void* data, std::int64_t element_size, int rank,
   return SourceRef(new Source(region, "the data behind a pointer"));
 }
 
-SourceRef share_or_empty(Source* source, std::int64_t element_size, int rank) {
-  if (source != nullptr) {
-    source->add_owner();
-    return SourceRef(source);
-  }
+SourceRef empty_source(std::int64_t element_size, int rank) {
   Region nothing{nullptr, Memory::host, rank, element_size, {}, {}};
   nothing.make_empty();
   return SourceRef(new Source(nothing, "an empty array"));

@@ -3,12 +3,10 @@
 #include <cuda_runtime_api.h>
 
 #include <exception>
+#include <wherry/backends/detail/cuda_loop.hpp>
 #include <wherry/diagnostics/error.hpp>
-#include <wherry/space/detail/traits.hpp>
 
 namespace wherry::detail {
-
-[[noreturn]] void throw_cuda_launch_failed(const Label& label, const char* cause);
 
 /// Tells an error in its scope from one that the application has yet to ask for, which stays.
 class PendingError {
@@ -76,6 +74,16 @@ struct ExecutionTraits<Kokkos::Cuda> {
     if (exec.cuda_stream() == nullptr) return reinterpret_cast<std::uintptr_t>(cudaStreamPerThread);
 #endif
     return reinterpret_cast<std::uintptr_t>(exec.cuda_stream());
+  }
+
+  /// Whether `start_loop` takes it, and so stands in for Kokkos's `parallel_for` over a range.
+  template <class Functor>
+  static constexpr bool starts_loops_of = suits_cuda_loop<Functor>;
+
+  template <class Tag, class Functor>
+  static void start_loop(const Label& label, const Kokkos::Cuda& exec, std::int64_t begin,
+                         std::int64_t end, const Functor& functor) {
+    start_cuda_loop<Tag>(label, exec, begin, end, functor);
   }
 
   /// Kokkos does not ask whether the runtime accepted a kernel, so this does. It is inline

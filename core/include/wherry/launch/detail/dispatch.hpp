@@ -3,6 +3,7 @@
 // The path that every launch takes. Its Pattern has these members:
 //   function                      the name, for messages
 //   combines_values               whether it is a reduction or a scan
+//   only_calls_functor            whether it is a parallel_for
 //   announce(slots)               adds the memory that is not in the functor
 //   stays_on_device<Exec>()       whether nothing has to wait for a device's kernel
 //   may_object(), objection(space, exec)
@@ -22,6 +23,7 @@ namespace wherry::detail {
 /// The members that most patterns share.
 struct LoopPattern {
   static constexpr bool combines_values = false;
+  static constexpr bool only_calls_functor = false;
   template <class Functor, class Tag>
   static constexpr Work work_when_empty = Work::nothing;
 
@@ -73,35 +75,43 @@ decltype(auto) with_facts([[maybe_unused]] const Label& label, const Policy& pol
   return fn(facts);
 }
 
-template <bool may_emulate, class Exec, class Policy, class Functor, class Pattern>
-void call_pattern(Launch& launch, [[maybe_unused]] Space space, bool has_work, const Exec& exec,
-                  const Policy& policy, const Functor& bound, const Pattern& pattern) {
-  using Traits = PolicyTraits<Policy>;
-  constexpr bool is_device = ExecutionTraits<Exec>::is_device;
-  if constexpr (is_device && Traits::is_box && !Pattern::combines_values) {
-    const FlatBox box(bound, policy, launch.slots().favours_last_index());
-    pattern(launch, has_work, KokkosRange<void, Exec>(exec, 0, box.threads()), box);
+template <class Tag, class Exec, class Functor, class Pattern>
+void loop_on_device(Launch& launch, const Exec& exec, std::int64_t begin, std::int64_t end,
+                    const Functor& functor, [[maybe_unused]] const Pattern& pattern) {
+  using Device = ExecutionTraits<Exec>;
+  if constexpr (Device::template starts_loops_of<Functor>) {
+    Device::template start_loop<Tag>(launch.label(), exec, begin, end, functor);
   } else {
-    const auto& on_exec = Traits::on(exec, policy, launch.slots());
-    if constexpr (is_device || !gains_from_unwatching<Functor>) {
-      pattern(launch, has_work, on_exec, bound);
-    } else {
-      if constexpr (may_emulate && std::is_same_v<Exec, PlainHostExec>) {
-        if (space == Space::emulated) return pattern(launch, has_work, on_exec, bound);
-      }
-      pattern(launch, has_work, on_exec, Unwatched<Functor>(bound));
-    }
+    Device::dispatch(launch.label(), [&] {
+      pattern(launch, true, KokkosRange<Tag, Exec>(exec, begin, end), functor);
+    });
   }
 }
 
 template <bool may_emulate, class Exec, class Policy, class Functor, class Pattern>
-void call_kokkos(Launch& launch, Space space, bool has_work, const Exec& exec, const Policy& policy,
-                 const Functor& bound, const Pattern& pattern) {
-  launch.dispatch([&] {
+void start_kernel(Launch& launch, [[maybe_unused]] Space space, bool has_work, const Exec& exec,
+                  const Policy& policy, const Functor& bound, const Pattern& pattern) {
+  using Traits = PolicyTraits<Policy>;
+  constexpr bool is_device = ExecutionTraits<Exec>::is_device;
+  if constexpr (is_device && Pattern::only_calls_functor && Traits::is_box) {
+    const FlatBox box(bound, policy, launch.slots().favours_last_index());
+    if (has_work) loop_on_device<void>(launch, exec, 0, box.threads(), box, pattern);
+  } else if constexpr (is_device && Pattern::only_calls_functor && Traits::is_range) {
+    if (has_work)
+      loop_on_device<typename Traits::tag>(launch, exec, policy.begin, policy.end, bound, pattern);
+  } else if constexpr (is_device) {
     ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
-      call_pattern<may_emulate>(launch, space, has_work, exec, policy, bound, pattern);
+      pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
     });
-  });
+  } else if constexpr (gains_from_unwatching<Functor>) {
+    const auto& on_exec = Traits::on(exec, policy, launch.slots());
+    if constexpr (may_emulate && std::is_same_v<Exec, PlainHostExec>) {
+      if (space == Space::emulated) return pattern(launch, has_work, on_exec, bound);
+    }
+    pattern(launch, has_work, on_exec, Unwatched<Functor>(bound));
+  } else {
+    pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
+  }
 }
 
 /// Calls `fn(space, exec)` for the instance that is to run the launch.
@@ -188,7 +198,10 @@ void run_launch(const Where& where, const Label& label, const Policy& policy,
       // 4. Stage.
       if (!launch.stage()) return;
       // 5. Dispatch.
-      call_kokkos<may_emulate>(launch, space, work == Work::kernel, exec, policy, bound, pattern);
+      launch.dispatch([&] {
+        start_kernel<may_emulate>(launch, space, work == Work::kernel, exec, policy, bound,
+                                  pattern);
+      });
       // 6. Finish.
       launch.finish();
       has_run = true;

@@ -24,25 +24,25 @@ class FlatBox {
     }
     radix_ = Radix<N>(extents);
     // Once the device is full, starting blocks takes longer than a light kernel's work.
-    points_per_thread_ = radix_.points() >= (1 << 22) ? 4 : 1;
+    points_per_thread_ = radix_.points() >= (1 << 22) ? 2 : 1;
   }
 
   std::int64_t threads() const {
-    const std::int64_t per_gang = gang * points_per_thread_;
-    return (radix_.points() + per_gang - 1) / per_gang * gang;
+    const std::int64_t per_group = group * points_per_thread_;
+    return (radix_.points() + per_group - 1) / per_group * group;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t thread) const {
-    const std::int64_t lane = thread & (gang - 1);
+    const std::int64_t lane = thread & (group - 1);
     std::int64_t point = (thread - lane) * points_per_thread_ + lane;
     for (int turn = 0; turn < points_per_thread_ && point < radix_.points();
-         ++turn, point += gang) {
+         ++turn, point += group) {
       visit(point, std::make_integer_sequence<int, N>{});
     }
   }
 
  private:
-  static constexpr std::int64_t gang = 64;  // threads that take neighbouring points
+  static constexpr std::int64_t group = 128;  // threads that take neighbouring points
 
   template <int... d>
   KOKKOS_FORCEINLINE_FUNCTION void visit(std::int64_t point,

@@ -97,8 +97,8 @@ class Launch {
 
   Workunit workunit_;
   std::optional<Space> space_;
-  Queue queue_{};
   int tries_ = 0;
+  bool is_threaded_ = false;
   bool had_no_room_ = false;
   bool is_published_ = false;
   std::unique_ptr<Placement> placement_;  // for a call that is placed automatically, or timed

@@ -67,6 +67,7 @@ struct OwnPolicy {
   using fixed_exec = void;
   static constexpr bool is_teams = false;
   static constexpr bool is_box = false;
+  static constexpr bool is_range = false;
 
   /// Throws if the space cannot run the policy. Comes before any data moves.
   template <class Exec, class Policy, class Functor>
@@ -91,6 +92,7 @@ template <class Tag>
 struct PolicyTraits<TaggedRange<Tag>> : OwnPolicy {
   using tag = Tag;
   using indices = IndexTypes<1>;
+  static constexpr bool is_range = true;
 
   static bool has_work(const Label& label, const TaggedRange<Tag>& range) {
     if (0 <= range.begin && range.begin < range.end) return true;

@@ -53,12 +53,19 @@ class Source {
   bool is_tracked() const { return places_ == Places::tracked; }
 
   void add_owner() noexcept { owners_.fetch_add(1, std::memory_order_relaxed); }
-  void drop_owner() noexcept;
+  void drop_owner() noexcept {
+    // A sole owner races with nobody, and skips the slow atomic step.
+    if (owners_.load(std::memory_order_acquire) == 1 ||
+        owners_.fetch_sub(1, std::memory_order_acq_rel) == 1)
+      destroy();
+  }
 
  protected:
   void reshape(const Region& region) { region_ = region; }
 
  private:
+  void destroy() noexcept;
+
   Region region_;
   const char* kind_;
   Places places_ = Places::one;
@@ -95,8 +102,14 @@ class SourceRef {
 SourceRef borrow_pointer(const void* data, std::int64_t element_size, int rank,
                          const std::int64_t* extents, Order order);
 
+SourceRef empty_source(std::int64_t element_size, int rank);
+
 /// Another share of `source`, or an empty source for an accessor or an Array that has none.
-SourceRef share_or_empty(Source* source, std::int64_t element_size, int rank);
+inline SourceRef share_or_empty(Source* source, std::int64_t element_size, int rank) {
+  if (source == nullptr) return empty_source(element_size, rank);
+  source->add_owner();
+  return SourceRef(source);
+}
 
 /// Throws a `ShapeError` unless the source has each of the nonzero `stated` extents.
 void require_extents(const Source& source, const std::int64_t* stated);
