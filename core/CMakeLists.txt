@@ -2,26 +2,26 @@ wherry_add_library(wherry wherry)
 
 wherry_add_sources(wherry src/device profiler.cpp runtime.cpp)
 wherry_add_sources(wherry src/tracking/access prefetch.cpp resident.cpp)
-wherry_add_sources(wherry src/checks checks.cpp kernel_calls.cpp unwritten.cpp watch.cpp)
+wherry_add_sources(wherry src/checks access_checker.cpp checks.cpp kernel_calls.cpp unwritten.cpp)
 wherry_add_sources(wherry src/launch probes.cpp)
 wherry_add_sources(wherry src/soa broadcast.cpp deep_copy.cpp)
 
 # These include no Kokkos. Kept apart from it, they skip nvcc, which takes three times as long.
 add_library(wherry_plain OBJECT)
-wherry_add_sources(wherry_plain src/base json.cpp label.cpp quoting.cpp settings.cpp text.cpp)
+wherry_add_sources(wherry_plain src/base json.cpp quoting.cpp settings.cpp text.cpp)
 wherry_add_sources(wherry_plain src/device backend.cpp host_memory.cpp)
-wherry_add_sources(wherry_plain src/transfer buffer.cpp copy.cpp geometry.cpp last_use.cpp
-  ledger.cpp overlap.cpp pipeline.cpp pool.cpp recorded_copy.cpp stream.cpp transfer_ring.cpp)
-wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp eviction_line.cpp lease.cpp
-  loan.cpp packed_parts.cpp replicas.cpp usage.cpp whereabouts.cpp)
+wherry_add_sources(wherry_plain src/transfer buffer.cpp chunked_transfer.cpp copy.cpp geometry.cpp
+  last_use.cpp ledger.cpp overlap.cpp pipeline.cpp pool.cpp transfer_ring.cpp)
+wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp lease.cpp loan.cpp location.cpp
+  lru_list.cpp packed_parts.cpp replicas.cpp)
 wherry_add_sources(wherry_plain src/tracking/access guard.cpp snapshot.cpp)
 wherry_add_sources(wherry_plain src/tracking/sources array_source.cpp demand_text.cpp
   dual_source.cpp region_index.cpp residents.cpp)
 wherry_add_sources(wherry_plain src/tracking/validity box.cpp grid.cpp validity.cpp)
 wherry_add_sources(wherry_plain src/checks direct_writes.cpp)
-wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp complaints.cpp staging.cpp)
-wherry_add_sources(wherry_plain src/placement decision.cpp explanation.cpp forecast.cpp machine.cpp
-  needs.cpp review.cpp stopwatch.cpp tolls.cpp)
+wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp messages.cpp staging.cpp)
+wherry_add_sources(wherry_plain src/placement data_needs.cpp decision.cpp explanation.cpp
+  forecast.cpp machine.cpp review.cpp stopwatch.cpp transfer_costs.cpp)
 wherry_add_sources(wherry_plain src/launch component.cpp policy_checks.cpp)
 wherry_add_sources(wherry_plain src/soa map_call.cpp packets.cpp tiles.cpp)
 wherry_add_sources(wherry_plain src/report final_report.cpp report_json.cpp report_text.cpp

@@ -2,7 +2,8 @@
 add_library(wherry_cli_plain OBJECT)
 wherry_add_sources(wherry_cli_plain src
   arguments.cpp main.cpp runtime.cpp
-  info/advice.cpp info/command.cpp info/crossovers.cpp info/facts_json.cpp info/facts_text.cpp)
+  info/advice.cpp info/command.cpp info/crossovers.cpp
+  info/cuda.cpp info/facts_json.cpp info/facts_text.cpp)
 target_link_libraries(wherry_cli_plain PRIVATE CLI11::CLI11)
 # The checks rest on NaN and Inf, whatever flags a parent project has.
 target_compile_options(wherry_cli_plain PRIVATE -fno-fast-math)
@@ -14,7 +15,7 @@ set_target_properties(wherry_cli PROPERTIES OUTPUT_NAME wherry)
 
 if(wherry_has_sparse)
   wherry_add_sources(wherry_cli_plain src progress_line.cpp
-    solve/command.cpp solve/contest.cpp solve/summary_json.cpp solve/summary_text.cpp solve/system.cpp)
+    solve/command.cpp solve/comparison.cpp solve/summary_json.cpp solve/summary_text.cpp solve/system.cpp)
   target_compile_definitions(wherry_cli_plain PRIVATE WHERRY_HAS_SPARSE)
   target_sources(wherry_cli PRIVATE src/solve/attempt.cpp)
   target_link_libraries(wherry_cli PRIVATE wherry::sparse)

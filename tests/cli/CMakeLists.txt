@@ -1,6 +1,7 @@
 set(check "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/check.py")
 
-add_executable(advice_tests advice_test.cpp ../../components/cli/src/info/advice.cpp)
+add_executable(advice_tests advice_test.cpp ../../components/cli/src/info/advice.cpp
+  ../../components/cli/src/info/cuda.cpp)
 target_include_directories(advice_tests PRIVATE ../../components/cli/src ../../core/src)
 target_link_libraries(advice_tests PRIVATE wherry::wherry GTest::gtest_main)
 wherry_enable_warnings(advice_tests)

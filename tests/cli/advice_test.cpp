@@ -1,6 +1,6 @@
-#include "info/advice.hpp"
-
 #include <gtest/gtest.h>
+
+#include "info/facts.hpp"
 
 namespace {
 

@@ -9,8 +9,6 @@
 #include <set>
 #include <vector>
 
-#include "transfer/overlap.hpp"
-
 namespace wherry::detail {
 namespace {
 

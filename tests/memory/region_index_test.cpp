@@ -5,7 +5,7 @@
 #include <list>
 #include <random>
 
-#include "transfer/overlap.hpp"
+#include "transfer/geometry.hpp"
 
 namespace {
 using wherry::detail::Region;

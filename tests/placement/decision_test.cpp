@@ -50,15 +50,15 @@ TEST(Decisions, AFewLightCallsLeaveTrackedDataWhereItIs) {
 
 TEST(Decisions, DataMovesOnceTheLostTimeHasPaidForIt) {
   Kernel kernel{1 << 20, light};
-  kernel.experience.debt = 1;  // so it makes no bet
+  kernel.history.unrepaid = 1;  // so it makes no bet
   Data data(kernel.points);
-  const double toll = kernel.machine.upload.seconds_for(data.bytes);
+  const double move_cost = kernel.machine.upload.seconds_for(data.bytes);
   const double loss = kernel.seconds_on(Space::openmp) - kernel.seconds_on(Space::cuda);
-  ASSERT_GT(toll / loss, 5);
+  ASSERT_GT(move_cost / loss, 5);
   int calls = 0;
   for (; data.moves == 0 && calls < 100; ++calls) kernel.call(&data);
   EXPECT_EQ(kernel.last.reason, Reason::move_paid);
-  EXPECT_NEAR(calls, toll / loss, 0.5 * toll / loss);
+  EXPECT_NEAR(calls, move_cost / loss, 0.5 * move_cost / loss);
   for (int call = 0; call < 1000; ++call) kernel.call(&data);
   EXPECT_EQ(data.moves, 1);
 }

@@ -38,7 +38,7 @@ struct Data {
   double bytes;
   BySide<bool> is_current{true, false};
   Usage usage;
-  Leaning leaning;
+  MigrationState migration;
   int moves = 0;
 };
 
@@ -62,36 +62,36 @@ struct Kernel {
 
   /// Returns the seconds of one automatic call, with any move.
   double call(Data* data = nullptr, double disturbance = 0) {
-    Case now;
+    CallFacts now;
     now.points = points;
     for (const Space space : real_spaces) now.loads[space] = Load{points, 16 * points};
     if (copier) now.needs.borrowed[*copier] = {{8 * points, 1}, {8 * points, 1}};
     if (data != nullptr) {
       const auto stale = [&](Side side) { return data->is_current[side] ? 0 : data->bytes; };
       now.needs.tracked.push_back({nullptr,
-                                   &data->leaning,
+                                   &data->migration,
                                    data->bytes,
                                    true,
                                    true,
                                    {stale(Side::host), stale(Side::device)},
                                    data->usage});
     }
-    last = decide(now, experience, std::nullopt, machine);
-    commit(now, last, experience);
+    last = decide(now, history, std::nullopt, machine);
+    commit(now, last, history);
 
-    const OwnUse own;
+    const AutomaticCallScope own;
     const double moving = data != nullptr ? data->use_on(side_of(last.space), true) : 0;
     const BySpace<double> cold_start{{2e-6, 8e-5, 3e-3}};
     const double seconds = seconds_on(last.space) + disturbance +
                            (tried.insert(last.space).second ? cold_start[last.space] : 0);
-    experience.timings[last.space].add(sample_of(seconds));
+    history.timings[last.space].add(sample_of(seconds));
     return moving + seconds;
   }
 
   Sample sample_of(double seconds) const {
     if (last.space != Space::cuda || !after_move) return {points, seconds};
     const Speeds speeds = machine.speeds[Space::cuda].value();
-    const double before_kernel = experience.timings[Space::cuda].count() == 1 ? *after_move : 0;
+    const double before_kernel = history.timings[Space::cuda].count() == 1 ? *after_move : 0;
     return {points, before_kernel, before_kernel, seconds - speeds.latency + speeds.empty_span};
   }
 
@@ -102,7 +102,7 @@ struct Kernel {
   std::optional<double> after_move{};  // CUDA is timed by stamps, and its second call is so late
 
   Machine machine = machine_with_gpu();
-  Experience experience{};
+  CallHistory history{};
   Decision last{};
   std::set<Space> tried{};
 };

@@ -142,8 +142,8 @@ TEST_P(Packets, AreRightInPlaceAtDifferentAlignments) {
 
 TEST(DeviceLoops, TakeAllButTheEndsOfAMisalignedSliceInPackets) {
   alignas(512) static std::byte memory[8];
-  const detail::Track tracks[] = {{memory + 1, 1, {1}, true, false},
-                                  {memory + 3, 1, {1}, true, true}};
+  const detail::OperandLayout tracks[] = {{memory + 1, 1, {1}, true, false},
+                                          {memory + 3, 1, {1}, true, true}};
   const detail::Walk walk{1, {100'000}, 0, 100'000, tracks, 2};
   ASSERT_TRUE(detail::suits_packets(walk, 16));
   const detail::Body body = detail::body_of(walk, 16, 1, WarpInTurn::size);

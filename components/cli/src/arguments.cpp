@@ -10,7 +10,6 @@
 
 #include "base/text.hpp"
 #include "command.hpp"
-#include "info/command.hpp"
 #include "solve/request.hpp"
 
 namespace wherry::cli {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
 namespace wherry::cli {
 
@@ -12,5 +11,7 @@ using Command = std::function<Exit()>;
 
 /// Throws for bad usage. Asking for help or the version is a command too.
 Command parse_arguments(int argc, const char* const* argv);
+
+Exit run_info(bool as_json);
 
 }  // namespace wherry::cli

@@ -23,7 +23,7 @@ std::size_t usable_columns() {
 }  // namespace
 
 ProgressLine::ProgressLine() {
-  if (::isatty(STDERR_FILENO) != 0) painter_ = std::thread([this] { paint_until_ended(); });
+  if (::isatty(STDERR_FILENO) != 0) printer_ = std::thread([this] { print_until_ended(); });
 }
 
 ProgressLine::~ProgressLine() { end(); }
@@ -47,10 +47,10 @@ void ProgressLine::end() {
     has_ended_ = true;
   }
   ended_.notify_one();
-  painter_.join();
+  printer_.join();
 }
 
-void ProgressLine::paint_until_ended() {
+void ProgressLine::print_until_ended() {
   std::unique_lock lock(mutex_);
   std::size_t width = 0;
   for (auto pause = first_paint; !ended_.wait_for(lock, pause, [&] { return has_ended_; });) {

@@ -16,7 +16,7 @@ class ProgressLine {
   ProgressLine();
   ~ProgressLine();
 
-  bool is_on() const { return painter_.joinable(); }
+  bool is_on() const { return printer_.joinable(); }
 
   void begin(const std::string& step);
   void set_detail(const std::string& detail);
@@ -25,7 +25,7 @@ class ProgressLine {
   void end();
 
  private:
-  void paint_until_ended();
+  void print_until_ended();
 
   std::mutex mutex_;
   std::condition_variable ended_;
@@ -33,7 +33,7 @@ class ProgressLine {
   std::string step_;
   std::string detail_;
   Stopwatch step_time_;
-  std::thread painter_;  // a thread, since reading and factoring call nobody back
+  std::thread printer_;  // a thread, since reading and factoring call nobody back
 };
 
 }  // namespace wherry::cli

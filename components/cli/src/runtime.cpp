@@ -6,7 +6,7 @@
 #include <wherry/space/detail/space_list.hpp>
 
 #include "device/runtime.hpp"
-#include "info/advice.hpp"
+#include "info/facts.hpp"
 
 namespace wherry::cli {
 

@@ -1,23 +1,22 @@
 #pragma once
 
-#include <chrono>
+#include "base/clock.hpp"
 
 namespace wherry::cli {
 
 class Stopwatch {
  public:
-  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  double seconds() const { return detail::seconds_now() - start_; }
 
   /// The seconds so far, after which it starts again.
   double lap() {
     const double taken = seconds();
-    start_ = Clock::now();
+    start_ += taken;
     return taken;
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+  double start_ = detail::seconds_now();
 };
 
 }  // namespace wherry::cli

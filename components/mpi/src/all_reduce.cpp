@@ -6,7 +6,7 @@
 
 #include "communicator.hpp"
 #include "datatype.hpp"
-#include "parcel.hpp"
+#include "packed_message.hpp"
 
 namespace wherry::detail::mpi {
 namespace {
@@ -49,9 +49,9 @@ std::string checked_name(MPI_Op op, const Columns& data, const Label& call) {
 void all_reduce(const Columns& mine, const Columns& result, MPI_Op op, MPI_Comm handle, Site site) {
   const Communicator comm(handle, "mpi::all_reduce", site);
   const Label& call = comm.call();
-  // A parcel for each column, since an operation needs its elements aligned.
-  std::vector<Parcel> parcels;
-  std::optional<Held> target;
+  // A packed message for each column, since an operation needs its elements aligned.
+  std::vector<PackedMessage> packed_messages;
+  std::optional<LeasedData> target;
   comm.agree([&] {
     require_host_code(call);
     const std::string form = form_of(mine, 0);
@@ -61,7 +61,8 @@ void all_reduce(const Columns& mine, const Columns& result, MPI_Op op, MPI_Comm 
                        result.front().source->name() + ".");
     }
     const std::string name = checked_name(op, mine, call);
-    for (const Column& column : mine) parcels.push_back(Parcel::of({column}, Side::host, call));
+    for (const Column& column : mine)
+      packed_messages.push_back(PackedMessage::of({column}, Side::host, call));
     target.emplace(result, Access::overwrite, Side::host, call);
     return "reduces " + form + " by " + name;
   });
@@ -72,12 +73,13 @@ void all_reduce(const Columns& mine, const Columns& result, MPI_Op op, MPI_Comm 
     for (std::int64_t done = 0; done < shape.size(); done += Datatype::most_count) {
       const Datatype type(mine[number].kind, shape.element_size,
                           std::min(shape.size() - done, Datatype::most_count));
-      comm.check(MPI_Allreduce(MPI_IN_PLACE, parcels[number].data() + done * shape.element_size,
+      comm.check(MPI_Allreduce(MPI_IN_PLACE,
+                               packed_messages[number].data() + done * shape.element_size,
                                type.count(), type.handle(), op, handle));
     }
   }
   for (std::size_t number = 0; number < mine.size(); ++number)
-    target->copy_column(number, parcels[number].data(), Side::host, false);
+    target->copy_column(number, packed_messages[number].data(), Side::host, false);
   target->finish();
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <exception>
-#include <string_view>
 #include <utility>
 #include <vector>
 #include <wherry/mpi/ranks.hpp>

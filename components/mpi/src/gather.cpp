@@ -1,13 +1,12 @@
-#include "gather.hpp"
-
 #include <algorithm>
 #include <cstring>
 #include <numeric>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/mpi/detail/calls.hpp>
 
+#include "communicator.hpp"
 #include "datatype.hpp"
-#include "parcel.hpp"
+#include "packed_message.hpp"
 
 namespace wherry::detail::mpi {
 namespace {
@@ -81,18 +80,18 @@ void gather_elements(const Communicator& comm, const void* mine, void* all,
 void gather(const Columns& mine, const Columns& all, int root, MPI_Comm handle, Site site) {
   const Communicator comm(handle, "mpi::gather", site);
   const Label& call = comm.call();
-  std::optional<Parcel> part;
+  std::optional<PackedMessage> part;
   comm.agree([&] {
     require_host_code(call);
     comm.require_rank(root, "root");
-    part = Parcel::of(mine, Side::host, call);
+    part = PackedMessage::of(mine, Side::host, call);
     return "gathers rows of " + form_of(mine, 1) + " on rank " + std::to_string(root);
   });
 
   const Region& shape = mine.front().source->shape();
   std::vector<std::int64_t> counts = from_all(comm, shape.rank > 0 ? shape.extents[0] : 1);
-  std::optional<Parcel> whole;
-  std::optional<Held> target;
+  std::optional<PackedMessage> whole;
+  std::optional<LeasedData> target;
   comm.agree([&] {
     if (comm.rank() != root) return "";
     require_room(call, mine, all, counts);

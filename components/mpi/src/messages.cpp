@@ -49,11 +49,11 @@ Datatype datatype_of(const Columns& data, int spare = 0) {
 void send(const Columns& data, const Address& to, Site site) {
   const Communicator comm = checked("mpi::send", to, false, site);
   if (to.rank == MPI_PROC_NULL) return;
-  Held held(data, Access::in, side_for_message(data), comm.call());
-  std::optional<Parcel> parcel;
-  if (held.in_place() == nullptr) parcel = Parcel::of(held);
+  LeasedData held(data, Access::in, side_for_message(data), comm.call());
+  std::optional<PackedMessage> packed;
+  if (held.in_place() == nullptr) packed = PackedMessage::of(held);
   const Datatype type = datatype_of(data);
-  comm.check(MPI_Send(parcel ? parcel->data() : held.in_place(), type.count(), type.handle(),
+  comm.check(MPI_Send(packed ? packed->data() : held.in_place(), type.count(), type.handle(),
                       to.rank, to.tag, to.comm));
 }
 
@@ -71,15 +71,15 @@ Envelope recv(const Columns& data, const Address& from, Site site) {
   require_size();
 
   const Side side = side_for_message(data);
-  Held held(data, Access::overwrite, side_to_land(data, side), comm.call());
-  std::optional<Parcel> parcel;
-  if (held.in_place() == nullptr) parcel.emplace(data, side, comm.call());
+  LeasedData held(data, Access::overwrite, side_to_land(data, side), comm.call());
+  std::optional<PackedMessage> packed;
+  if (held.in_place() == nullptr) packed.emplace(data, side, comm.call());
   const Datatype type = datatype_of(data);
   held.begin_writing();
-  comm.check(MPI_Recv(parcel ? parcel->data() : held.in_place(), type.count(), type.handle(),
+  comm.check(MPI_Recv(packed ? packed->data() : held.in_place(), type.count(), type.handle(),
                       status.MPI_SOURCE, status.MPI_TAG, from.comm, &status));
   require_size();  // another thread may have taken the message that was probed
-  parcel ? parcel->unpack(held) : held.finish();
+  packed ? packed->unpack(held) : held.finish();
   return {status.MPI_SOURCE, status.MPI_TAG};
 }
 
@@ -87,9 +87,9 @@ Request isend(const Columns& data, const Address& to, Site site) {
   const Communicator comm = checked("mpi::isend", to, false, site);
   if (to.rank == MPI_PROC_NULL) return {};
   auto transfer = std::make_unique<Transfer>(
-      comm, Parcel::of(data, side_for_message(data), comm.call()), Columns{}, to);
+      comm, PackedMessage::of(data, side_for_message(data), comm.call()), Columns{}, to);
   const Datatype type = datatype_of(data);
-  comm.check(MPI_Isend(transfer->parcel().data(), type.count(), type.handle(), to.rank, to.tag,
+  comm.check(MPI_Isend(transfer->packed().data(), type.count(), type.handle(), to.rank, to.tag,
                        to.comm, transfer->request()));
   return Request(std::move(transfer));
 }
@@ -100,9 +100,9 @@ Request irecv(const Columns& data, const Address& from, Site site) {
   // Room for one more shows a message that is too long, which Open MPI cuts silently within a rank.
   const std::int64_t spare_bytes = bytes_of_one_element(data);
   auto transfer = std::make_unique<Transfer>(
-      comm, Parcel(data, side_for_message(data), comm.call(), spare_bytes), data, from);
+      comm, PackedMessage(data, side_for_message(data), comm.call(), spare_bytes), data, from);
   const Datatype type = datatype_of(data, 1);
-  comm.check(MPI_Irecv(transfer->parcel().data(), type.count(), type.handle(), from.rank, from.tag,
+  comm.check(MPI_Irecv(transfer->packed().data(), type.count(), type.handle(), from.rank, from.tag,
                        from.comm, transfer->request()));
   return Request(std::move(transfer));
 }

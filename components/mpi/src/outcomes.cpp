@@ -1,9 +1,7 @@
-
-#include <algorithm>
 #include <numeric>
 #include <wherry/mpi/detail/outcomes.hpp>
 
-#include "gather.hpp"
+#include "communicator.hpp"
 
 namespace wherry::detail::mpi {
 namespace {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <wherry/diagnostics/error.hpp>
 
-#include "base/last_resort.hpp"
+#include "base/release_or_abort.hpp"
 #include "base/text.hpp"
 #include "cancellations.hpp"
 
@@ -57,11 +57,11 @@ bool is_truncation(int code) {
 }
 
 /// Keeps the memory of a send for as long as MPI may read it.
-void leave_to_mpi(MPI_Request request, Parcel parcel) {
+void leave_to_mpi(MPI_Request request, PackedMessage packed) {
   static std::mutex mutex;
-  static auto* const sends = new std::list<std::pair<MPI_Request, Parcel>>;
+  static auto* const sends = new std::list<std::pair<MPI_Request, PackedMessage>>;
   const std::lock_guard lock(mutex);
-  sends->emplace_back(request, std::move(parcel));
+  sends->emplace_back(request, std::move(packed));
   sends->remove_if([](auto& send) {
     int is_done = 0;
     MPI_Test(&send.first, &is_done, MPI_STATUS_IGNORE);
@@ -106,28 +106,28 @@ void Transfer::deliver() {
   envelope_ = {status_.MPI_SOURCE, status_.MPI_TAG};
   require_no_cancellation(comm_, status_);
   const Region& shape = destination_.front().source->shape();
-  if (bytes_of(destination_) != parcel_->bytes() ||
+  if (bytes_of(destination_) != packed_->bytes() ||
       !std::equal(shape.extents, shape.extents + shape.rank, shape_at_start_.extents)) {
     throw ShapeError(comm_.call().describe() + " cannot write " + describe(destination_) +
                      ", which was resized while its message was under way.");
   }
-  if (const std::int64_t sent = bytes_in(status_); sent != parcel_->bytes()) {
+  if (const std::int64_t sent = bytes_in(status_); sent != packed_->bytes()) {
     throw ShapeError(size_complaint(comm_.call(), destination_, status_,
-                                    sent < parcel_->bytes() ? counted(sent, "byte") : "more"));
+                                    sent < packed_->bytes() ? counted(sent, "byte") : "more"));
   }
   require_host_code(comm_.call());
-  Held held(destination_, Access::overwrite, side_to_land(destination_, parcel_->side()),
-            comm_.call());
-  parcel_->unpack(held);
+  LeasedData held(destination_, Access::overwrite, side_to_land(destination_, packed_->side()),
+                  comm_.call());
+  packed_->unpack(held);
 }
 
 bool Transfer::advance(bool may_block) {
-  if (!parcel_) return true;
+  if (!packed_) return true;
   if (!has_arrived(may_block)) return false;
   has_answered_ = true;
   comm_.check(code_);
   if (!destination_.empty()) deliver();
-  parcel_.reset();
+  packed_.reset();
   destination_.clear();
   return true;
 }
@@ -137,7 +137,7 @@ void Transfer::give_up() {
   int has_ended = 0;
   MPI_Finalized(&has_ended);
   if (has_ended != 0) return;
-  if (destination_.empty()) return leave_to_mpi(request_, std::move(*parcel_));
+  if (destination_.empty()) return leave_to_mpi(request_, std::move(*packed_));
   MPI_Cancel(&request_);
   has_arrived(true);
   int is_cancelled = 0;

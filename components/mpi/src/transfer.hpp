@@ -3,23 +3,24 @@
 #include <wherry/mpi/detail/calls.hpp>
 
 #include "communicator.hpp"
-#include "parcel.hpp"
+#include "packed_message.hpp"
 
 namespace wherry::detail::mpi {
 
-/// What a `Request` stands for. MPI only ever touches its parcel, never the caller's data.
+/// What a `Request` stands for. MPI only ever touches its packed copy, never the caller's data.
 class Transfer {
  public:
   /// `destination` is empty for a send.
-  Transfer(const Communicator& comm, Parcel parcel, Columns destination, const Address& address)
+  Transfer(const Communicator& comm, PackedMessage packed, Columns destination,
+           const Address& address)
       : comm_(comm),
-        parcel_(std::move(parcel)),
+        packed_(std::move(packed)),
         destination_(std::move(destination)),
         envelope_{address.rank, address.tag} {
     if (!destination_.empty()) shape_at_start_ = destination_.front().source->shape();
   }
 
-  const Parcel& parcel() const { return *parcel_; }
+  const PackedMessage& packed() const { return *packed_; }
   MPI_Request* request() { return &request_; }
 
   /// Returns whether it is done. After an error it tries again, and so mostly throws again.
@@ -36,7 +37,7 @@ class Transfer {
   void give_up();
 
   Communicator comm_;
-  std::optional<Parcel> parcel_;  // until it is done
+  std::optional<PackedMessage> packed_;  // until it is done
   Columns destination_;
   wherry::mpi::Envelope envelope_;
   MPI_Request request_ = MPI_REQUEST_NULL;

@@ -2,6 +2,8 @@
 
 // Which method a call uses.
 
+#include <wherry/launch/detail/kernel_facts.hpp>
+
 #include "pattern/problem.hpp"
 
 namespace wherry::detail::sparse {
@@ -25,5 +27,13 @@ double likely_iterations(const Problem& problem);
 
 /// Whether KLU's factors of one system would stay within `Options::factor_memory`.
 bool factors_fit(Problem& problem);
+
+// A solver's call in the terms that placement uses.
+
+/// The same for all solvers whose calls take alike long for each system.
+std::uintptr_t identity_of(const Problem& problem, const Workload& work, std::int64_t members);
+
+/// Returns false if the method would not run on the workload's space.
+bool describe_load(const Problem& problem, const Workload& work, Method method, Load& load);
 
 }  // namespace wherry::detail::sparse

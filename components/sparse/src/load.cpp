@@ -1,9 +1,9 @@
 // These figures describe the solver's kernels, not a machine. They place the first call, and
 // timings take over from there.
 
-#include "load.hpp"
-
 #include <algorithm>
+
+#include "choice.hpp"
 
 namespace wherry::detail::sparse {
 namespace {

@@ -25,14 +25,14 @@ void Engine::State::settle_chunks(const Context& context, Batch& batch, const Se
   Job job;
   job.scalar = problem.scalar;
   job.limits = problem.limits;
-  std::optional<Cascade> cascade;
+  std::optional<FallbackChain> fallbacks;
   const auto start = [&](const Chunk& chunk) {
     describe(chunk, job);
-    if (!iterates()) cascade.emplace(context, job, chunk.first, selection.in(chunk));
+    if (!iterates()) fallbacks.emplace(context, job, chunk.first, selection.in(chunk));
   };
   const auto settle = [&](const Chunk& chunk) {
     selection.prepare(context.outcome);  // while a device works
-    if (cascade) return cascade->settle();
+    if (fallbacks) return fallbacks->settle();
     iteration.settle(context, job, chunk.first, selection.in(chunk));
   };
   batch.run(std::cref(start), std::cref(settle));

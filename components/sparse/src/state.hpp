@@ -3,9 +3,8 @@
 #include "call/selection.hpp"
 #include "call/shapes.hpp"
 #include "choice.hpp"
-#include "direct/cascade.hpp"
+#include "direct/fallback_chain.hpp"
 #include "iterative/iteration.hpp"
-#include "load.hpp"
 
 namespace wherry::detail::sparse {
 

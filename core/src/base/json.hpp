@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -30,6 +31,13 @@ class Json {
   Json& object(const std::string& key, const Json& value) { return member(key, value.str()); }
   Json& texts(const std::string& key, const std::vector<std::string>& values);
   Json& list(const std::string& key, const std::vector<Json>& values);
+
+  template <class Items, class Convert>
+  Json& list(const std::string& key, const Items& items, const Convert& convert) {
+    std::vector<Json> values(items.size());
+    std::transform(items.begin(), items.end(), values.begin(), convert);
+    return list(key, values);
+  }
 
   /// On one line.
   std::string str() const;

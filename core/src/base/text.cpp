@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 #include <wherry/diagnostics/error.hpp>
+#include <wherry/diagnostics/label.hpp>
 
 namespace wherry::detail {
 
@@ -88,6 +89,20 @@ std::string cause_of(const std::exception& error) {
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) return "not enough memory.";
   const bool is_own = dynamic_cast<const Error*>(&error) != nullptr;
   return error.what() + (is_own ? std::string_view("wherry: ").size() : 0);
+}
+
+std::string_view Site::file_name() const {
+  const std::string_view path = file != nullptr ? file : "";
+  return path.substr(path.find_last_of('/') + 1);
+}
+
+std::string Site::text() const {
+  return file != nullptr ? plain_text(file_name()) + ':' + std::to_string(line) : "";
+}
+
+std::string Label::describe() const {
+  const std::string name = is_workunit_ ? "workunit " + in_quotes(text_) : text();
+  return site_.file != nullptr ? name + " (" + site_.text() + ")" : name;
 }
 
 }  // namespace wherry::detail

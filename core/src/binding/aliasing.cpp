@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "binding/complaints.hpp"
+#include "binding/messages.hpp"
 #include "transfer/geometry.hpp"
-#include "transfer/overlap.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "tracking/whereabouts.hpp"
+#include "tracking/location.hpp"
+#include "transfer/copy.hpp"
 #include "transfer/geometry.hpp"
-#include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -31,7 +31,7 @@ void Binding::plan_streaming(bool had_no_room) {
   const std::int64_t room = pool(side()).room() - footprint.tracked;
   streaming_.is_needed = had_no_room || room < footprint.borrowed;
   streaming_.is_last_resort =
-      had_no_room || (streaming_.is_needed && room < Stream::least_room(side()));
+      had_no_room || (streaming_.is_needed && room < ChunkedTransfer::least_room(side()));
   // Then tracked data streams too, unless the launch needs some of it on the device anyway.
   for (Slot& slot : data_) {
     const auto is_needed_whole = [&](const Slot& other) {
@@ -100,7 +100,7 @@ void Binding::cancel() {
 }
 
 void Binding::keep_result(const Region& result) {
-  excuse(result);
+  expect_write(result);
   if (staging_ != nullptr) staging_->keep(result);
   lease_.note_result_written(result);
 }
@@ -130,7 +130,7 @@ void deliver_result(const Region& to, const void* packed, const Queue& queue, co
   from.data = static_cast<std::byte*>(const_cast<void*>(packed));
   from.memory = Memory::host;
   if (to.memory != Memory::device) return copy(to, from, queue);
-  const Subject result{"a result", false, to.bytes(), 0};
+  const DataIdentity result{"a result", false, to.bytes(), 0};
   recorded_copy(to, from, queue,
                 {result, user, Cause::other,
                  "it was made on the host, and its View is in " + memory_space_name(Side::device)});

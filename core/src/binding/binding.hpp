@@ -2,9 +2,16 @@
 
 #include "binding/staging.hpp"
 #include "checks/checks.hpp"
+#include "tracking/in_place.hpp"
 #include "tracking/lease.hpp"
 
 namespace wherry::detail {
+
+/// Points a launch's accessors at its data with no claim, lock or allocation, and returns true, if
+/// all of that data is ready where it lies. The launch then has to `withdraw` after its kernel.
+/// `instance` is the lock that it holds, or null to leave Arrays alone.
+bool try_to_bind_in_place(const CallData& data, const Queue& queue, const void* instance,
+                          const Label& user);
 
 /// Points a launch's accessors at memory that its queue can reach, in every other case.
 class Binding {
@@ -34,11 +41,11 @@ class Binding {
   Lease& lease() { return lease_; }
 
   /// Carries those operands of a map that are not bound whole, or is null.
-  Stream* stream() const { return staging_ != nullptr ? staging_->stream() : nullptr; }
+  ChunkedTransfer* stream() const { return staging_ != nullptr ? staging_->stream() : nullptr; }
 
   /// Someone other than the kernel may write this memory.
-  void excuse(const Region& region) {
-    if (checks_ != nullptr) checks_->excuse(region);
+  void expect_write(const Region& region) {
+    if (checks_ != nullptr) checks_->expect_write(region);
   }
 
   /// Says that the launch has written a result to this memory, which no copy back may undo.

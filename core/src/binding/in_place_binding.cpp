@@ -1,6 +1,5 @@
-#include "binding/in_place_binding.hpp"
-
 #include "binding/aliasing.hpp"
+#include "binding/binding.hpp"
 #include "tracking/loan.hpp"
 #include "tracking/sources/array_source.hpp"
 #include "tracking/storage.hpp"

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
-#include "binding/complaints.hpp"
+#include "binding/messages.hpp"
 #include "tracking/eviction.hpp"
-#include "tracking/whereabouts.hpp"
+#include "tracking/location.hpp"
+#include "transfer/copy.hpp"
 #include "transfer/geometry.hpp"
-#include "transfer/overlap.hpp"
-#include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -96,10 +95,10 @@ Staging::Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> 
     shares_one_packing(group) ? stage_packed(group) : stage_image(group);
   }
   if (!streamed.empty()) {
-    std::vector<Stream::Channel> channels;
+    std::vector<ChunkedTransfer::Channel> channels;
     channels.reserve(streamed.size());
     for (const Group& group : streamed) channels.push_back(channel_for(group));
-    stream_ = std::make_unique<Stream>(
+    stream_ = std::make_unique<ChunkedTransfer>(
         queue, std::move(channels), streaming.is_last_resort, [&](std::int64_t bytes) {
           return scoped_buffer_for("the pieces of a stream", bytes, queue, workunit.label);
         });
@@ -128,7 +127,7 @@ void Staging::copy_back(bool succeeded) {
 const Staging::Purposes& Staging::purposes_of(const Group& group) {
   const Use& use = **std::find_if(group.begin(), group.end(),
                                   [](const Use* each) { return each->needs_copy(); });
-  const Subject subject = subject_of(*use.slot->source);
+  const DataIdentity subject = subject_of(*use.slot->source);
   const std::string space = space_name(queue_.space);
   const bool is_away = use.obstacle == Obstacle::location;
   const bool is_borrowed = is_away && !use.is_tracked;
@@ -155,9 +154,9 @@ std::byte* Staging::allocate(const std::string& data, std::int64_t bytes) {
   return buffers_.emplace_back(scoped_buffer_for(data, bytes, queue_, workunit_.label)).data();
 }
 
-Stream::Channel Staging::channel_for(const Group& group) {
+ChunkedTransfer::Channel Staging::channel_for(const Group& group) {
   const Purposes& purposes = purposes_of(group);
-  Stream::Channel channel{group.front()->region, group.front()->demand().alignment};
+  ChunkedTransfer::Channel channel{group.front()->region, group.front()->demand().alignment};
   for (const Use* use : group) {
     channel.operands.push_back(use->slot->handle);
     channel.alignment = std::max(channel.alignment, use->demand().alignment);

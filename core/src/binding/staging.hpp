@@ -5,8 +5,8 @@
 
 #include "binding/aliasing.hpp"
 #include "transfer/buffer.hpp"
+#include "transfer/chunked_transfer.hpp"
 #include "transfer/ledger.hpp"
-#include "transfer/stream.hpp"
 
 namespace wherry::detail {
 
@@ -18,7 +18,7 @@ class Staging {
   Staging(const Workunit& workunit, const Queue& queue, std::vector<Use> uses,
           const Streaming& streaming);
 
-  Stream* stream() const { return stream_.get(); }
+  ChunkedTransfer* stream() const { return stream_.get(); }
 
   /// Memory, such as a scan's total, that must hold the same after `copy_back` as before.
   void keep(const Region& region);
@@ -44,7 +44,7 @@ class Staging {
   std::byte* allocate(const std::string& data, std::int64_t bytes);
   void stage_packed(const Group& group);
   void stage_image(const Group& group);
-  Stream::Channel channel_for(const Group& group);
+  ChunkedTransfer::Channel channel_for(const Group& group);
 
   const Workunit& workunit_;
   Queue queue_;
@@ -55,7 +55,7 @@ class Staging {
   std::vector<Move> back_;
   std::vector<Move> back_after_failure_;
   std::vector<Move> kept_;
-  std::unique_ptr<Stream> stream_;
+  std::unique_ptr<ChunkedTransfer> stream_;
 };
 
 }  // namespace wherry::detail

@@ -6,7 +6,7 @@
 #include <wherry/memory/detail/copy.hpp>
 
 #include "tracking/eviction.hpp"
-#include "transfer/overlap.hpp"
+#include "transfer/geometry.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -32,7 +32,8 @@ std::unique_ptr<Checks> Checks::for_launch(const Label& label, const Queue& queu
   if (!is_emulated && (std::none_of(begin, end, checks_bounds) || is_capturing(queue)))
     return nullptr;
   auto checks = std::make_unique<Checks>(label, queue);
-  is_emulated ? checks->start_watches(begin, end, may_not_write) : checks->start_bounds(begin, end);
+  is_emulated ? checks->start_checkers(begin, end, may_not_write)
+              : checks->start_bounds(begin, end);
   return checks;
 }
 
@@ -42,7 +43,7 @@ Checks::Checks(const Label& label, const Queue& queue) : label_(label), queue_(q
 }
 
 Checks::~Checks() {
-  for (const SourceRef& watch : watches_) watch_in(watch).end();
+  for (const SourceRef& checker : checkers_) checker_in(checker).end();
   const std::lock_guard lock(running_mutex);
   running().erase(std::find(running().begin(), running().end(), this));
 }
@@ -54,9 +55,9 @@ Checks* Checks::of(const Label* kernel) {
   return found != running().end() ? *found : nullptr;
 }
 
-void Checks::start_watches(const Slot* begin, const Slot* end, bool may_not_write) {
+void Checks::start_checkers(const Slot* begin, const Slot* end, bool may_not_write) {
   const Poison poison = Poison::fresh();
-  std::vector<std::pair<const Slot*, Watch*>> pairs;
+  std::vector<std::pair<const Slot*, AccessChecker*>> pairs;
   for (const Slot* slot = begin; slot != end; ++slot) {
     if (slot->demand->elementwise) continue;  // a map's own loop is in range, and writes all
     const auto twin = std::find_if(pairs.begin(), pairs.end(),
@@ -65,30 +66,30 @@ void Checks::start_watches(const Slot* begin, const Slot* end, bool may_not_writ
       pairs.emplace_back(slot, twin->second);
       continue;
     }
-    Watch& watch =
-        watch_in(watches_.emplace_back(SourceRef(new Watch(*slot, bound_region(*slot), label_))));
-    pairs.emplace_back(slot, &watch);
+    AccessChecker& checker = checker_in(
+        checkers_.emplace_back(SourceRef(new AccessChecker(*slot, bound_region(*slot), label_))));
+    pairs.emplace_back(slot, &checker);
 
     // Memory alone cannot tell through which of two overlapping accessors a write went.
     bool others_read = false;
     bool others_write = false;
     for (const Slot* other = begin; other != end; ++other) {
-      if (watch.serves(*other) || !overlap(bound_region(*other), watch.shape())) continue;
+      if (checker.serves(*other) || !overlap(bound_region(*other), checker.shape())) continue;
       others_read |= other->demand->access != Access::overwrite;
       others_write |= other->demand->access != Access::in;
     }
     const Access access = slot->demand->access;
-    if (watch.shape().size() == 0 || overlaps_itself(watch.shape())) continue;
-    if (access == Access::in && !others_write) watch.expect_no_writes();
+    if (checker.shape().size() == 0 || overlaps_itself(checker.shape())) continue;
+    if (access == Access::in && !others_write) checker.expect_no_writes();
     if (access == Access::overwrite && !others_read && !may_not_write) {
-      watch.expect_all_writes(poison, !others_write);
+      checker.expect_all_writes(poison, !others_write);
     }
   }
 
-  for (const SourceRef& watch : watches_) watch_in(watch).arm();
-  for (const auto& [slot, watch] : pairs) {
-    watch->add_owner();  // which the accessor drops
-    slot->handle->source = watch;
+  for (const SourceRef& checker : checkers_) checker_in(checker).arm();
+  for (const auto& [slot, checker] : pairs) {
+    checker->add_owner();  // which the accessor drops
+    slot->handle->source = checker;
   }
 }
 
@@ -113,14 +114,14 @@ void Checks::start_bounds(const Slot* begin, const Slot* end) {
   }
 }
 
-void Checks::excuse(const Region& region) {
-  for (const SourceRef& watch : watches_) {
-    if (overlap(watch->shape(), region)) watch_in(watch).excuse();
+void Checks::expect_write(const Region& region) {
+  for (const SourceRef& checker : checkers_) {
+    if (overlap(checker->shape(), region)) checker_in(checker).expect_write();
   }
 }
 
-void* Checks::complain_later(const std::string& complaint, std::int64_t element_size,
-                             std::size_t alignment) {
+void* Checks::report_later(const std::string& complaint, std::int64_t element_size,
+                           std::size_t alignment) {
   const std::lock_guard lock(mutex_);
   if (!complaint_) complaint_ = complaint;
   std::size_t room = element_size + alignment;
@@ -141,15 +142,15 @@ std::optional<std::string> Checks::first_complaint() {
     if (fault.is_taken != 0)
       return out_of_range(*slot->source, *slot->demand, *slot->region, fault.index);
   }
-  for (const SourceRef& watch : watches_) {
-    if (auto complaint = watch_in(watch).complaint()) return complaint;
+  for (const SourceRef& checker : checkers_) {
+    if (auto complaint = checker_in(checker).complaint()) return complaint;
   }
   return std::nullopt;
 }
 
 void Checks::conclude(bool succeeded) {
   const auto restore = [&] {
-    for (const SourceRef& watch : watches_) watch_in(watch).restore();
+    for (const SourceRef& checker : checkers_) checker_in(checker).restore();
   };
   if (!succeeded) return restore();
   try {

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "checks/watch.hpp"
+#include "checks/access_checker.hpp"
 #include "transfer/buffer.hpp"
 
 namespace wherry::detail {
@@ -20,7 +20,7 @@ class Checks {
   Checks& operator=(const Checks&) = delete;
 
   /// Someone other than the kernel may write this memory.
-  void excuse(const Region& region);
+  void expect_write(const Region& region);
 
   /// Throws an `AccessError` for the first breach, if the kernel `succeeded` otherwise.
   void conclude(bool succeeded);
@@ -29,8 +29,8 @@ class Checks {
   static Checks* of(const Label* kernel);
 
   /// For a thread that cannot throw. Returns zeros that it may use as an element.
-  void* complain_later(const std::string& complaint, std::int64_t element_size,
-                       std::size_t alignment);
+  void* report_later(const std::string& complaint, std::int64_t element_size,
+                     std::size_t alignment);
 
  private:
   struct Bounded {
@@ -38,15 +38,17 @@ class Checks {
     std::int64_t offset;  // of its Fault
   };
 
-  void start_watches(const Slot* begin, const Slot* end, bool may_not_write);
+  void start_checkers(const Slot* begin, const Slot* end, bool may_not_write);
   void start_bounds(const Slot* begin, const Slot* end);
   std::optional<std::string> first_complaint();
   Region faults_at(std::byte* data, Memory memory) const;
-  static Watch& watch_in(const SourceRef& source) { return static_cast<Watch&>(*source); }
+  static AccessChecker& checker_in(const SourceRef& source) {
+    return static_cast<AccessChecker&>(*source);
+  }
 
   const Label& label_;
   Queue queue_;
-  std::vector<SourceRef> watches_;
+  std::vector<SourceRef> checkers_;
 
   std::vector<Bounded> bounded_;
   std::optional<ScopedBuffer> faults_;

@@ -5,7 +5,7 @@
 #include "checks/poison.hpp"
 #include "tracking/eviction.hpp"
 #include "tracking/storage.hpp"
-#include "transfer/recorded_copy.hpp"
+#include "transfer/copy.hpp"
 
 namespace wherry::detail {
 namespace {

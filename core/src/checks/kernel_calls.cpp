@@ -5,7 +5,7 @@
 
 #include "checks/checks.hpp"
 #include "device/host_threads.hpp"
-#include "device/kernel_scope.hpp"
+#include "device/runtime.hpp"
 #include "tracking/sources/demand_text.hpp"
 
 namespace wherry::detail {
@@ -31,24 +31,24 @@ std::string complaint_about_unbound(const Source* source, const Demand& demand, 
 extern const int opaque_zero = unknown_zero;
 
 void* checked_element(Source* source, const std::int64_t* index, const Demand& demand) {
-  Watch* const watch =
-      source != nullptr && source->is_watch() ? static_cast<Watch*>(source) : nullptr;
-  const bool is_live = watch != nullptr && watch->is_live();
-  if (void* const element = is_live ? watch->element(index) : nullptr) return element;
+  AccessChecker* const checker =
+      source != nullptr && source->is_checker() ? static_cast<AccessChecker*>(source) : nullptr;
+  const bool is_live = checker != nullptr && checker->is_live();
+  if (void* const element = is_live ? checker->element(index) : nullptr) return element;
 
   const Label* const kernel = enclosing_kernel();
   const std::string complaint = is_live
-                                    ? watch->complaint_about(index)
+                                    ? checker->complaint_about(index)
                                     : complaint_about_unbound(source, demand, kernel != nullptr);
   if (kernel == nullptr) throw AccessError("the program " + complaint);
   // An exception cannot leave an OpenMP region.
   Checks* const checks = in_thread_team() ? Checks::of(kernel) : nullptr;
   if (checks == nullptr) throw AccessError(kernel->describe() + ' ' + complaint);
-  return checks->complain_later(complaint, demand.element_size, demand.alignment);
+  return checks->report_later(complaint, demand.element_size, demand.alignment);
 }
 
 void note_raw_access(Source& source) {
-  if (source.is_watch()) static_cast<Watch&>(source).note_raw_access();
+  if (source.is_checker()) static_cast<AccessChecker&>(source).note_raw_access();
 }
 
 }  // namespace wherry::detail

@@ -6,19 +6,19 @@
 namespace wherry::detail {
 
 namespace {
-constexpr std::int64_t telltale_bits = 8 * telltale_bytes;
+constexpr std::int64_t conclusive_bits = 8 * conclusive_bytes;
 }
 
 /// Names the element halfway to proof, since the very first byte may be a chance match.
 void UnwrittenSearch::Streak::extend(const Streak& by) {
-  if (bits < telltale_bits / 2) element = by.element;
+  if (bits < conclusive_bits / 2) element = by.element;
   bits += by.bits;
   varying_bits += by.varying_bits;
 }
 
 /// The bytes that all poison has are not enough: real NaNs have them too.
 bool UnwrittenSearch::Streak::is_proof() const {
-  return bits >= telltale_bits && varying_bits >= telltale_bits / 2;
+  return bits >= conclusive_bits && varying_bits >= conclusive_bits / 2;
 }
 
 std::vector<UnwrittenSearch::Piece> UnwrittenSearch::pieces_of(const Demand& demand) {

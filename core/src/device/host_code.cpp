@@ -7,7 +7,6 @@
 #include <wherry/space/detail/queue.hpp>
 
 #include "base/settings.hpp"
-#include "device/kernel_scope.hpp"
 #include "device/runtime.hpp"
 
 namespace wherry::detail {

@@ -1,9 +1,8 @@
-#include "device/kernel_scope.hpp"
-
 #include <atomic>
 #include <memory>
 
 #include "device/host_threads.hpp"
+#include "device/runtime.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -57,8 +57,8 @@ void end_kokkos() {
 
 int kokkos_version() { return KOKKOS_VERSION; }
 
-void at_kokkos_finalize(Ending step, void (*hook)()) {
-  static std::array<std::atomic<void (*)()>, static_cast<int>(Ending::count)> hooks{};
+void at_kokkos_finalize(FinalizeStep step, void (*hook)()) {
+  static std::array<std::atomic<void (*)()>, static_cast<int>(FinalizeStep::count)> hooks{};
   static std::atomic<int> pushed_in_run{0};
   hooks[static_cast<int>(step)] = hook;
   if (pushed_in_run.exchange(kokkos_run()) == kokkos_run()) return;

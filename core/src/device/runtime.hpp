@@ -3,6 +3,7 @@
 // The state of the Kokkos runtime, for files that need not include Kokkos.
 
 #include <atomic>
+#include <wherry/diagnostics/label.hpp>
 #include <wherry/space/space.hpp>
 
 namespace wherry::detail {
@@ -20,8 +21,8 @@ void end_kokkos();
 int kokkos_version();
 
 /// What happens at `Kokkos::finalize`, in this order. A hook stays for later runs.
-enum class Ending { solvers, residents, report, pools, rings, streams, count };
-void at_kokkos_finalize(Ending step, void (*hook)());
+enum class FinalizeStep { solvers, residents, report, pools, rings, streams, count };
+void at_kokkos_finalize(FinalizeStep step, void (*hook)());
 
 /// Reads `WHERRY_REPORT`, throws now if its file could not be written later, and has it written at
 /// the end. report/ defines it.
@@ -35,5 +36,12 @@ bool openmp_is_in_reach();
 
 /// Call when Kokkos has thrown from a dispatch.
 void recover_from_failed_dispatch();
+
+/// Says that the calling thread is starting a kernel, with its OpenMP team if `threaded`.
+void enter_kernel(const Label& label, bool threaded);
+void leave_kernel();
+
+/// The kernel that the calling thread is running, or null.
+const Label* enclosing_kernel();
 
 }  // namespace wherry::detail

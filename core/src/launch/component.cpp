@@ -1,6 +1,6 @@
 #include "launch/component.hpp"
 
-#include "binding/complaints.hpp"
+#include "binding/messages.hpp"
 #include "device/profiler.hpp"
 #include "placement/placement.hpp"
 
@@ -37,7 +37,7 @@ void ComponentCall::run(const Queue& queue, std::int64_t bytes, bool calls_user_
   const double share = side == Side::host ? 0
                                           : 1.0 / 16 + 4 * static_cast<double>(bytes) /
                                                            static_cast<double>(pool(side).room());
-  const Admission admission(calls_user_code ? 1 : share);
+  const MemoryShare own_share(calls_user_code ? 1 : share);
   const ProfiledRegion region(label_);
   if (placement_ == nullptr) return body();
   placement_->start(queue);

@@ -8,7 +8,7 @@
 #include "launch/locks.hpp"
 #include "tracking/eviction.hpp"
 #include "tracking/lease.hpp"
-#include "tracking/whereabouts.hpp"
+#include "tracking/location.hpp"
 
 namespace wherry::detail {
 

@@ -1,10 +1,9 @@
 #include <wherry/launch/detail/policy_checks.hpp>
 
 #include "binding/binding.hpp"
-#include "binding/in_place_binding.hpp"
 #include "device/host_threads.hpp"
-#include "device/kernel_scope.hpp"
 #include "device/profiler.hpp"
+#include "device/runtime.hpp"
 #include "launch/locks.hpp"
 #include "placement/placement.hpp"
 #include "tracking/loan.hpp"
@@ -15,7 +14,7 @@ struct Launch::UserCode {
   explicit UserCode(Space on) : space(on) {}
 
   Space space;
-  Admission alone{1};
+  MemoryShare alone{1};
   std::optional<ProfiledRegion> region;
   std::optional<Loan> loan;
 };
@@ -41,7 +40,7 @@ bool Launch::try_step(const Step& step) {
   bool is_busy = true;
   try {
     if (step()) return true;
-  } catch (const Crowded&) {
+  } catch (const MemoryInUse&) {
     // Another thread's call will soon free some.
   } catch (const OutOfMemory&) {
     is_busy = false;
@@ -56,7 +55,7 @@ bool Launch::try_step(const Step& step) {
   }
   cancel();
   if (is_busy) {
-    give_way(++tries_);
+    back_off(++tries_);
   } else if (!had_no_room_) {
     placement_.reset();
     space_.reset();
@@ -99,7 +98,7 @@ void Launch::begin_work() {
   user_code_->loan.emplace(slots_, user_code_->space,
                            binding_ != nullptr ? &binding_->lease() : nullptr,
                            [this](const Region& region) {
-                             if (binding_ != nullptr) binding_->excuse(region);
+                             if (binding_ != nullptr) binding_->expect_write(region);
                            });
 }
 
@@ -113,7 +112,9 @@ void Launch::finish(bool succeeded) {
   if (is_timed) placement_->finish();
 }
 
-Stream* Launch::stream() const { return binding_ != nullptr ? binding_->stream() : nullptr; }
+ChunkedTransfer* Launch::stream() const {
+  return binding_ != nullptr ? binding_->stream() : nullptr;
+}
 
 void Launch::deliver_result(const Region& to, const void* packed, const Queue& queue) const {
   detail::deliver_result(to, packed, queue, label());

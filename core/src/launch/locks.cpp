@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t all_parts = 1 << 20;
 
 /// In the order of arrival, so that small calls cannot keep a large one out.
-struct Admissions {
+struct MemoryShares {
   std::mutex mutex;
   std::condition_variable changed;
   std::int64_t parts = 0;
@@ -17,8 +17,8 @@ struct Admissions {
   std::uint64_t admitted = 0;
 };
 
-Admissions& admissions() {
-  static auto* const all = new Admissions;  // never destroyed: a static's destructor may launch
+MemoryShares& memory_shares() {
+  static auto* const all = new MemoryShares;  // never destroyed: a static's destructor may launch
   return *all;
 }
 
@@ -33,9 +33,9 @@ std::unique_lock<std::recursive_mutex> lock_instance(const Queue& queue) {
   return std::unique_lock(mutexes[real_space_of(queue)][queue.id % per_space]);
 }
 
-Admission::Admission(double share) {
+MemoryShare::MemoryShare(double share) {
   if (is_admitted) return;
-  Admissions& all = admissions();
+  MemoryShares& all = memory_shares();
   parts_ = std::max<std::int64_t>(static_cast<std::int64_t>(std::min(share, 1.0) * all_parts), 1);
   std::unique_lock lock(all.mutex);
   const std::uint64_t number = all.arrived++;
@@ -46,9 +46,9 @@ Admission::Admission(double share) {
   all.changed.notify_all();
 }
 
-Admission::~Admission() {
+MemoryShare::~MemoryShare() {
   if (parts_ == 0) return;
-  Admissions& all = admissions();
+  MemoryShares& all = memory_shares();
   const std::lock_guard lock(all.mutex);
   all.parts -= parts_;
   is_admitted = false;

@@ -21,12 +21,12 @@ std::unique_lock<std::recursive_mutex> lock_instance(const Queue& queue);
 
 /// For its scope, the thread is in a call that waits while it holds data. Such calls run side by
 /// side as long as their shares add up to at most 1. One inside another needs no share of its own.
-class Admission {
+class MemoryShare {
  public:
-  explicit Admission(double share);
-  ~Admission();
-  Admission(const Admission&) = delete;
-  Admission& operator=(const Admission&) = delete;
+  explicit MemoryShare(double share);
+  ~MemoryShare();
+  MemoryShare(const MemoryShare&) = delete;
+  MemoryShare& operator=(const MemoryShare&) = delete;
 
  private:
   std::int64_t parts_ = 0;

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "device/host_threads.hpp"
-#include "transfer/overlap.hpp"
+#include "transfer/geometry.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -1,54 +1,55 @@
-#include "placement/explanation.hpp"
-
 #include <algorithm>
 #include <ostream>
 
 #include "base/text.hpp"
+#include "placement/review.hpp"
 
 namespace wherry::detail {
 namespace {
 
 std::string reason_for(const Decision& decision) {
-  const Tolls& tolls = decision.tolls;
-  const Space other = decision.rival.value_or(decision.space);
-  const std::string rival = space_name(other);
-  const std::string toll = duration_text(std::abs(tolls.once.host - tolls.once.device));
+  const TransferCosts& costs = decision.costs;
+  const Space other = decision.alternative.value_or(decision.space);
+  const std::string alternative = space_name(other);
+  const std::string move_cost = duration_text(std::abs(costs.once.host - costs.once.device));
   switch (decision.reason) {
     case Reason::only_one: return "no other space can run it";
     case Reason::fastest: return "it is the fastest";
     case Reason::untried: return "it promises to be the fastest, and is being timed";
-    case Reason::second_look: return "it seemed slower, and is timed again in case that changed";
+    case Reason::retiming: return "it seemed slower, and is timed again in case that changed";
     case Reason::move_not_paid:
-      return rival + " may be faster, but the time lost so far (" +
-             duration_text(std::max(tolls.paid[side_of(other)], 0.0)) +
-             ") has not paid for moving the data (" + toll + ")";
+      return alternative + " may be faster, but the time lost so far (" +
+             duration_text(std::max(costs.paid[side_of(other)], 0.0)) +
+             ") has not paid for moving the data (" + move_cost + ")";
     case Reason::move_paid:
-      return "the time that it saves over " + rival + " pays for moving the data (" + toll + ")";
-    case Reason::loop_bet:
-      return "the calls look like a loop, which would repay moving the data (" + toll + ")";
-    case Reason::bet_lost: return rival + " was tried and found slower, so the data moves back";
+      return "the time that it saves over " + alternative + " pays for moving the data (" +
+             move_cost + ")";
+    case Reason::early_move:
+      return "the calls look like a loop, which would repay moving the data (" + move_cost + ")";
+    case Reason::move_back:
+      return alternative + " was tried and found slower, so the data moves back";
   }
   return {};
 }
 
 }  // namespace
 
-std::vector<Prediction> predictions_of(const Forecast& forecast, const Tolls& tolls) {
+std::vector<Prediction> predictions_of(const Forecast& forecast, const TransferCosts& costs) {
   std::vector<Prediction> predictions;
   for (const Space space : real_spaces) {
-    const std::optional<Outlook>& outlook = forecast.outlooks[space];
-    if (!outlook) continue;
+    const std::optional<TimeEstimate>& estimate = forecast.estimates[space];
+    if (!estimate) continue;
     const Side side = side_of(space);
-    predictions.push_back({space, outlook->expected + tolls.each_call[side],
-                           std::min(outlook->copies, outlook->expected) + tolls.each_call[side],
-                           tolls.once[side], outlook->is_measured});
+    predictions.push_back({space, estimate->expected + costs.each_call[side],
+                           std::min(estimate->copies, estimate->expected) + costs.each_call[side],
+                           costs.once[side], estimate->is_measured});
   }
   return predictions;
 }
 
 Explanation explanation_of(std::string workunit, const Decision& decision) {
   return {std::move(workunit), decision.space, reason_for(decision),
-          predictions_of(decision.forecast, decision.tolls)};
+          predictions_of(decision.forecast, decision.costs)};
 }
 
 std::string prediction_lines(const std::vector<Prediction>& predictions, std::size_t indent) {

@@ -33,7 +33,7 @@ double busy_seconds(const Load& load, double steps, const Speeds& speeds) {
   return std::max(traffic_seconds(load, speeds), steps * seconds_per_step(load, speeds));
 }
 
-double copy_seconds(const Needs& needs, Side side, const Machine& machine) {
+double copy_seconds(const DataNeeds& needs, Side side, const Machine& machine) {
   const auto seconds_of = [](const Copies& copies, const Link& link) {
     return copies.count == 0 ? 0 : copies.count * link.seconds_for(copies.bytes / copies.count);
   };
@@ -67,7 +67,7 @@ double steps_shown(Space space, const Terms& terms, bool is_warm) {
 
 }  // namespace
 
-Forecast forecast_for(const Case& call, const BySpace<Timings>& timings,
+Forecast forecast_for(const CallFacts& call, const BySpace<Timings>& timings,
                       std::optional<double> steps_at_other_sizes, const Machine& machine) {
   Forecast forecast;
   BySpace<Terms> all_terms;
@@ -78,42 +78,43 @@ Forecast forecast_for(const Case& call, const BySpace<Timings>& timings,
     const std::optional<Load>& load = call.loads[space];
     const std::optional<Speeds>& speeds = machine.speeds[space];
     if (!load || !speeds) continue;
-    Outlook& outlook = forecast.outlooks[space].emplace();
-    outlook.copies = copy_seconds(call.needs, side_of(space), machine);
-    outlook.is_measured = timings[space].is_warm();
+    TimeEstimate& estimate = forecast.estimates[space].emplace();
+    estimate.copies = copy_seconds(call.needs, side_of(space), machine);
+    estimate.is_measured = timings[space].is_warm();
     const double latency =
         call.finish == Finish::maybe_on_return ? speeds->reduce_latency : speeds->latency;
-    const double overhead = load->launches * latency + outlook.copies;
-    outlook.least = overhead + traffic_seconds(*load, *speeds);
-    all_terms[space] = {&*load, &*speeds, overhead, outlook.least,
+    const double overhead = load->launches * latency + estimate.copies;
+    estimate.least = overhead + traffic_seconds(*load, *speeds);
+    all_terms[space] = {&*load, &*speeds, overhead, estimate.least,
                         timings[space].best_for(call.points, *speeds)};
     if (timings[space].count() == 0) continue;
-    const double shown = steps_shown(space, all_terms[space], outlook.is_measured);
+    const double shown = steps_shown(space, all_terms[space], estimate.is_measured);
     steps = std::max(steps, shown);
-    any_is_warm |= outlook.is_measured;
-    if (outlook.is_measured && side_of(space) == Side::host && !steps_on_host)
+    any_is_warm |= estimate.is_measured;
+    if (estimate.is_measured && side_of(space) == Side::host && !steps_on_host)
       steps_on_host = shown;
   }
   steps = steps_on_host.value_or(steps);
   if (any_is_warm) forecast.steps = steps;
 
   for (const Space space : real_spaces) {
-    std::optional<Outlook>& outlook = forecast.outlooks[space];
-    if (!outlook) continue;
+    std::optional<TimeEstimate>& estimate = forecast.estimates[space];
+    if (!estimate) continue;
     const Terms& terms = all_terms[space];
     const double measured = terms.best.seconds(*terms.speeds);
-    if (outlook->is_measured) {
-      outlook->expected = outlook->hoped = measured;
-      outlook->is_confirmed =
+    if (estimate->is_measured) {
+      estimate->expected = estimate->optimistic = measured;
+      estimate->is_confirmed =
           timings[space].count() != 2 || terms.best.span <= 0 || call.needs.tracked.empty();
-      if (!outlook->is_confirmed) outlook->hoped -= cost_of_cold_caches * terms.speeds->latency;
+      if (!estimate->is_confirmed)
+        estimate->optimistic -= cost_of_cold_caches * terms.speeds->latency;
       continue;
     }
     const double guess =
         any_is_warm ? steps : std::max(steps, steps_at_other_sizes.value_or(terms.load->steps));
-    outlook->expected = terms.overhead + busy_seconds(*terms.load, guess, *terms.speeds);
-    if (timings[space].count() > 0) outlook->expected = std::min(outlook->expected, measured);
-    outlook->hoped = optimism * outlook->expected;
+    estimate->expected = terms.overhead + busy_seconds(*terms.load, guess, *terms.speeds);
+    if (timings[space].count() > 0) estimate->expected = std::min(estimate->expected, measured);
+    estimate->optimistic = optimism * estimate->expected;
   }
   return forecast;
 }

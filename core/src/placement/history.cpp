@@ -11,12 +11,12 @@ namespace wherry::detail {
 namespace {
 
 constexpr std::size_t most_records = 4096;
-constexpr std::size_t most_situations = 8;
+constexpr std::size_t most_size_classes = 8;
 
 /// So many may be stages or levels. More are steps of one loop.
 constexpr int most_numbered_labels = 8;
 
-struct Archive {
+struct RecordTable {
   std::mutex mutex;
   std::unordered_map<std::uint64_t, std::shared_ptr<Record>> records;
   std::unordered_map<std::uint64_t, std::weak_ptr<std::optional<double>>> steps;
@@ -24,10 +24,10 @@ struct Archive {
 
 Relaxed<std::int64_t> uses;
 
-Archive& archive() {
+RecordTable& record_table() {
   // Never destroyed, since Kokkos may be finalised after statics.
-  alignas(Archive) static std::byte room[sizeof(Archive)];
-  static auto* const all = new (room) Archive;
+  alignas(RecordTable) static std::byte room[sizeof(RecordTable)];
+  static auto* const all = new (room) RecordTable;
   return *all;
 }
 
@@ -47,7 +47,7 @@ void erase_where(Map& map, const Test& is_gone) {
     entry = is_gone(entry->second) ? map.erase(entry) : std::next(entry);
 }
 
-void drop_older_half(Archive& all) {
+void drop_older_half(RecordTable& all) {
   const auto records = all_records();
   for (std::size_t i = records.size() / 2; i < records.size(); ++i) records[i]->is_dropped = true;
   erase_where(all.records, [](const auto& record) -> bool { return record->is_dropped; });
@@ -60,15 +60,15 @@ std::uint64_t key_of(std::string_view label, std::uintptr_t kernel) {
   return mixed(mixed(0, kernel), key);
 }
 
-const std::shared_ptr<Record>* known_record(Archive& all, std::uint64_t key) {
+const std::shared_ptr<Record>* known_record(RecordTable& all, std::uint64_t key) {
   const auto found = all.records.find(key);
   if (found == all.records.end()) return nullptr;
   found->second->last_use = uses += 1;
   return &found->second;
 }
 
-const std::shared_ptr<Record>& any_record(Archive& all, const Label& label, std::uintptr_t kernel,
-                                          int size) {
+const std::shared_ptr<Record>& any_record(RecordTable& all, const Label& label,
+                                          std::uintptr_t kernel, int size) {
   const std::uint64_t workunit = key_of(label.view(), kernel);
   if (const auto* known = known_record(all, mixed(workunit, size))) return *known;
   if (all.records.size() >= most_records) drop_older_half(all);
@@ -83,12 +83,12 @@ const std::shared_ptr<Record>& any_record(Archive& all, const Label& label, std:
 
 }  // namespace
 
-void Situation::read_stopwatches() {
+void SizeClass::read_stopwatches() {
   try {
     while (!on_device.empty()) {
       const std::optional<Sample> sample = on_device.front().read();
       if (!sample) return;
-      experience.timings[device_space].add(*sample);
+      history.timings[device_space].add(*sample);
       on_device.erase(on_device.begin());
     }
   } catch (const Error&) {
@@ -96,28 +96,28 @@ void Situation::read_stopwatches() {
   }
 }
 
-const std::shared_ptr<Situation>& Record::situation_for(const Needs& needs) {
+const std::shared_ptr<SizeClass>& Record::size_class_for(const DataNeeds& needs) {
   const auto class_on = [&](Side side) {
     return size_class(needs.borrowed[side].inward.bytes + needs.borrowed[side].back.bytes);
   };
   const int key = class_on(Side::host) * 128 + class_on(Side::device);
-  for (const auto& known : situations) {
+  for (const auto& known : size_classes) {
     if (known->key == key) return known;
   }
-  auto fresh = std::make_shared<Situation>();
+  auto fresh = std::make_shared<SizeClass>();
   fresh->key = key;
-  if (situations.size() == most_situations) {
-    situations.erase(situations.begin());
+  if (size_classes.size() == most_size_classes) {
+    size_classes.erase(size_classes.begin());
     decided_in = nullptr;
   }
-  return situations.emplace_back(std::move(fresh));
+  return size_classes.emplace_back(std::move(fresh));
 }
 
-std::unique_lock<std::mutex> lock_history() { return std::unique_lock(archive().mutex); }
+std::unique_lock<std::mutex> lock_history() { return std::unique_lock(record_table().mutex); }
 
 const std::shared_ptr<Record>& record_for(const Label& label, std::uintptr_t kernel,
                                           double points) {
-  Archive& all = archive();
+  RecordTable& all = record_table();
   const int size = size_class(points);
   if (const auto* known = known_record(all, mixed(key_of(label.view(), kernel), size)))
     return *known;
@@ -143,7 +143,8 @@ Record& record_of_run(const Label& label, std::uintptr_t kernel, double points) 
 
 std::vector<std::shared_ptr<Record>> all_records() {
   std::multimap<std::int64_t, std::shared_ptr<Record>> by_age;  // a sort would see the uses change
-  for (const auto& [key, record] : archive().records) by_age.emplace(-record->last_use, record);
+  for (const auto& [key, record] : record_table().records)
+    by_age.emplace(-record->last_use, record);
   std::vector<std::shared_ptr<Record>> records;
   records.reserve(by_age.size());
   for (const auto& [age, record] : by_age) records.push_back(record);
@@ -151,9 +152,9 @@ std::vector<std::shared_ptr<Record>> all_records() {
 }
 
 void forget_history() {
-  for (const auto& [key, record] : archive().records) record->is_dropped = true;
-  archive().records.clear();
-  archive().steps.clear();
+  for (const auto& [key, record] : record_table().records) record->is_dropped = true;
+  record_table().records.clear();
+  record_table().steps.clear();
 }
 
 }  // namespace wherry::detail

@@ -13,9 +13,9 @@
 namespace wherry::detail {
 
 /// The calls of a workunit that copy about as much borrowed data, and so take about as long.
-struct Situation {
+struct SizeClass {
   int key = 0;
-  Experience experience;
+  CallHistory history;
   std::vector<Stopwatch> on_device;  // that have yet to be read
   std::int64_t calls_at_device_sample = 0;
   std::int64_t calls_without_device = 0;  // after it had no room
@@ -26,8 +26,8 @@ struct Situation {
 /// The calls that named one space.
 struct FixedCalls {
   Relaxed<std::int64_t> count;  // since the report began anew
-  Case sampled;                 // the latest that was timed, without its hold on tracked data
-  std::shared_ptr<Situation> situation;
+  CallFacts sampled;            // the latest that was timed, without its hold on tracked data
+  std::shared_ptr<SizeClass> size_class;
 
   bool has_data_to_itself = false;  // nothing else used its tracked data between two samples
   std::int64_t uses_at_sample = 0;
@@ -39,7 +39,7 @@ struct Record {
   Name name;
   int numbered_labels = 0;  // that have records of their own beside this shared one
   std::shared_ptr<std::optional<double>> steps;  // shared with the other sizes
-  std::vector<std::shared_ptr<Situation>> situations;
+  std::vector<std::shared_ptr<SizeClass>> size_classes;
 
   Relaxed<std::int64_t> last_use;
   Relaxed<bool> is_dropped;
@@ -49,12 +49,12 @@ struct Record {
 
   double points = 0;  // of the latest automatic call
   Decision decision;
-  const Situation* decided_in = nullptr;
+  const SizeClass* decided_in = nullptr;
   Mismatch decided_under = Mismatch::copy;
   int repeats = 0;  // of that decision
   BySpace<std::int64_t> automatic_calls;
 
-  const std::shared_ptr<Situation>& situation_for(const Needs& needs);
+  const std::shared_ptr<SizeClass>& size_class_for(const DataNeeds& needs);
 };
 
 [[nodiscard]] std::unique_lock<std::mutex> lock_history();

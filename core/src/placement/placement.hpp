@@ -38,11 +38,11 @@ class Placement {
   static std::unique_ptr<Placement> choose(const Candidate& call);
   static std::unique_ptr<Placement> sample(const Candidate& call, Space space, Record& record);
 
-  Case call_;
+  CallFacts call_;
   Space space_ = Space::serial;
   bool may_fall_back_ = false;
-  std::optional<OwnUse> own_use_;
-  std::shared_ptr<Situation> situation_;
+  std::optional<AutomaticCallScope> automatic_call_;
+  std::shared_ptr<SizeClass> size_class_;
   std::optional<Stopwatch> stopwatch_;
 };
 

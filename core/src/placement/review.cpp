@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "device/kernel_scope.hpp"
 #include "device/runtime.hpp"
-#include "placement/explanation.hpp"
 #include "placement/history.hpp"
 
 namespace wherry::detail {
@@ -20,27 +18,27 @@ constexpr double least_loss = 1e-4;
 
 /// The whole of the tracked data has to cross, and what is written has to return. That is for each
 /// call if others use the data too, since they stay where they are.
-Tolls tolls_of_leaving(Side side, const FixedCalls& fixed, const Machine& known) {
-  Tolls tolls;
+TransferCosts costs_of_leaving(Side side, const FixedCalls& fixed, const Machine& known) {
+  TransferCosts costs;
   const Side other = opposite(side);
-  double& toll = (fixed.has_data_to_itself ? tolls.once : tolls.each_call)[other];
+  double& move_cost = (fixed.has_data_to_itself ? costs.once : costs.each_call)[other];
   for (const Tracked& data : fixed.sampled.needs.tracked) {
-    if (data.reads) toll += known.link_to(other).seconds_for(data.bytes);
-    if (data.writes) toll += known.link_to(side).seconds_for(data.bytes);
+    if (data.reads) move_cost += known.link_to(other).seconds_for(data.bytes);
+    if (data.writes) move_cost += known.link_to(side).seconds_for(data.bytes);
   }
-  return tolls;
+  return costs;
 }
 
 Placed review_fixed(const Record& record, Space space, const Machine& known) {
   const FixedCalls& fixed = record.fixed[space];
   Placed placed{record.name, fixed.sampled.points, {{space, fixed.count}}, {}};
   placed.explanation = {record.name.shown, space, "that space was asked for", {}};
-  if (fixed.situation == nullptr || !known.speeds[space]) return placed;
-  if (kokkos_is_running()) fixed.situation->read_stopwatches();
+  if (fixed.size_class == nullptr || !known.speeds[space]) return placed;
+  if (kokkos_is_running()) fixed.size_class->read_stopwatches();
   const Forecast forecast =
-      forecast_for(fixed.sampled, fixed.situation->experience.timings, *record.steps, known);
+      forecast_for(fixed.sampled, fixed.size_class->history.timings, *record.steps, known);
   const std::vector<Prediction>& all = placed.explanation.predictions =
-      predictions_of(forecast, tolls_of_leaving(side_of(space), fixed, known));
+      predictions_of(forecast, costs_of_leaving(side_of(space), fixed, known));
 
   const auto calls = static_cast<double>(std::max<std::int64_t>(fixed.count, 1));
   const auto total = [&](const Prediction& each) {
@@ -48,7 +46,7 @@ Placed review_fixed(const Record& record, Space space, const Machine& known) {
   };
   const Prediction& best = *std::min_element(
       all.begin(), all.end(), [&](const auto& a, const auto& b) { return total(a) < total(b); });
-  const double own = forecast.outlooks[space].value_or(Outlook{}).expected;
+  const double own = forecast.estimates[space].value_or(TimeEstimate{}).expected;
   if (calls * own < std::max(poor_factor * total(best), total(best) + least_loss)) return placed;
   // A GPU hides arithmetic behind its traffic that the host would feel.
   const bool may_hide_work = side_of(space) == Side::device && !best.is_measured;
@@ -77,9 +75,9 @@ bool has_automatic_calls(const Record& record) {
 /// Whether they took so long that the loss could matter. It needs none of the machine's constants.
 bool may_be_poor(const Record& record, Space space) {
   const FixedCalls& fixed = record.fixed[space];
-  if (fixed.count == 0 || fixed.situation == nullptr) return false;
-  if (kokkos_is_running()) fixed.situation->read_stopwatches();
-  const Timings& timings = fixed.situation->experience.timings[space];
+  if (fixed.count == 0 || fixed.size_class == nullptr) return false;
+  if (kokkos_is_running()) fixed.size_class->read_stopwatches();
+  const Timings& timings = fixed.size_class->history.timings[space];
   const double each = timings.best_for(fixed.sampled.points, {}).seconds({});
   return each * static_cast<double>(fixed.count) >= least_loss;
 }

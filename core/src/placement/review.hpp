@@ -5,9 +5,19 @@
 #include <optional>
 #include <wherry/diagnostics/explanation.hpp>
 
+#include "placement/decision.hpp"
 #include "transfer/ledger.hpp"
 
 namespace wherry::detail {
+
+// Decisions in words.
+
+std::vector<Prediction> predictions_of(const Forecast& forecast, const TransferCosts& costs);
+
+Explanation explanation_of(std::string workunit, const Decision& decision);
+
+/// One line for each space, after so many blanks.
+std::string prediction_lines(const std::vector<Prediction>& predictions, std::size_t indent);
 
 /// A workunit at one size: one that was placed automatically, or whose fixed space is a poor fit.
 struct Placed {

@@ -13,7 +13,7 @@ void Stopwatch::Destroy::operator()(Event event) const noexcept {
 }
 
 double Stopwatch::lap() {
-  const double now = seconds_now() - Refreshing::seconds_so_far();
+  const double now = seconds_now() - TransferTimer::seconds_so_far();
   return now - std::exchange(last_lap_, now);
 }
 

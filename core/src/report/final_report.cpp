@@ -70,7 +70,7 @@ void prepare_final_report() {
     path = file.string();
   }
   destination() = path;
-  at_kokkos_finalize(Ending::report, write_final_report);
+  at_kokkos_finalize(FinalizeStep::report, write_final_report);
 }
 
 }  // namespace wherry::detail

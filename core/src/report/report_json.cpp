@@ -24,7 +24,7 @@ Json json_of_workunit(const Name& name) {
   return Json().text("label", name.label).text("site", name.site);
 }
 
-Json json_of(const std::pair<Line, Tally>& entry) {
+Json json_of_line(const std::pair<Line, Tally>& entry) {
   const Line& line = entry.first;
   Json json;
   json.text("data", line.data.label)
@@ -34,27 +34,27 @@ Json json_of(const std::pair<Line, Tally>& entry) {
   return with(json, entry.second).text("reason", line.reason);
 }
 
-Json json_of(const Placed& placed) {
+Json json_of_prediction(const Prediction& each) {
+  return Json()
+      .text("space", space_name(each.space))
+      .seconds("seconds", std::llround(each.seconds * 1e9))
+      .seconds("copy_seconds", std::llround(each.copy_seconds * 1e9))
+      .seconds("move_seconds", std::llround(each.move_seconds * 1e9))
+      .flag("measured", each.is_measured);
+}
+
+Json json_of_placement(const Placed& placed) {
   Json calls;
   for (const auto& [space, count] : placed.calls) calls.count(space_name(space), count);
-  std::vector<Json> predictions;
-  for (const Prediction& each : placed.explanation.predictions) {
-    predictions.emplace_back()
-        .text("space", space_name(each.space))
-        .seconds("seconds", std::llround(each.seconds * 1e9))
-        .seconds("copy_seconds", std::llround(each.copy_seconds * 1e9))
-        .seconds("move_seconds", std::llround(each.move_seconds * 1e9))
-        .flag("measured", each.is_measured);
-  }
   return json_of_workunit(placed.workunit)
       .count("points", std::llround(placed.points))
       .object("calls", calls)
       .text("space", space_name(placed.explanation.space))
       .text("reason", placed.explanation.reason)
-      .list("predictions", predictions);
+      .list("predictions", placed.explanation.predictions, json_of_prediction);
 }
 
-Json json_of(const Advice& advice) {
+Json json_of_advice(const Advice& advice) {
   std::vector<std::string> cures;
   cures.reserve(advice.cures.size());
   for (const Cure& cure : advice.cures) cures.push_back(cure.what + ": " + cure.how);
@@ -65,34 +65,24 @@ Json json_of(const Advice& advice) {
       .texts("cures", cures);
 }
 
-template <class Item>
-std::vector<Json> json_of(const std::vector<Item>& items) {
-  std::vector<Json> all;
-  all.reserve(items.size());
-  for (const Item& item : items) all.push_back(json_of(item));
-  return all;
-}
-
 }  // namespace
 }  // namespace wherry::detail
 
 void wherry::report_json(std::ostream& stream) {
   using namespace detail;
   const Summary summary = summary_now();
-  std::vector<Json> data;
-  std::vector<Json> workunits;
-  data.reserve(summary.by_data.size());
-  workunits.reserve(summary.by_workunit.size());
-  for (const auto& [name, tallies] : summary.by_data)
-    data.push_back(with(Json().text("label", name.label), tallies));
-  for (const auto& [name, tallies] : summary.by_workunit)
-    workunits.push_back(with(json_of_workunit(name), tallies));
+  const auto of_data = [](const auto& each) {
+    return with(Json().text("label", each.first.label), each.second);
+  };
+  const auto of_workunit = [](const auto& each) {
+    return with(json_of_workunit(each.first), each.second);
+  };
   const std::string text = with(Json().count("version", 1), summary.totals)
-                               .list("data", data)
-                               .list("workunits", workunits)
-                               .list("reasons", json_of(summary.lines))
-                               .list("placements", json_of(summary.placements))
-                               .list("advice", json_of(summary.advice))
+                               .list("data", summary.by_data, of_data)
+                               .list("workunits", summary.by_workunit, of_workunit)
+                               .list("reasons", summary.lines, json_of_line)
+                               .list("placements", summary.placements, json_of_placement)
+                               .list("advice", summary.advice, json_of_advice)
                                .lines();
   stream.write(text.data(), static_cast<std::streamsize>(text.size()));
 }

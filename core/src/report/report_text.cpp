@@ -3,7 +3,7 @@
 #include <ostream>
 #include <wherry/diagnostics/report.hpp>
 
-#include "placement/explanation.hpp"
+#include "placement/review.hpp"
 #include "report/summary.hpp"
 
 namespace wherry::detail {

@@ -7,7 +7,7 @@ namespace wherry::detail {
 namespace {
 
 /// Twice can be set-up and use. A third time is a loop.
-constexpr std::int64_t habitual = 3;
+constexpr std::int64_t least_repeats = 3;
 
 template <class Key, class Value, class Bytes>
 std::vector<std::pair<Key, Value>> largest_first(const std::map<Key, Value>& entries, Bytes bytes) {
@@ -31,48 +31,48 @@ std::string main_user(const Ledger& ledger, const Name& data, Direction directio
   return most != copies.end() ? most->first : "other workunits";
 }
 
-void advise(const Ledger& ledger, const Name& data, const Habits& habits,
+void advise(const Ledger& ledger, const Name& data, const RepeatCounts& repeat_counts,
             std::vector<Advice>& advice) {
   const auto mostly_for = [&](Direction direction) { return main_user(ledger, data, direction); };
   const std::vector<Cure> track{{"track it where it is", "wherry::Resident keep(data);"},
                                 {"let Wherry own it", "wherry::Array<T*> a(\"a\", data);"}};
-  if (habits.turns >= habitual) {
+  if (repeat_counts.turns >= least_repeats) {
     advice.push_back(
         {"ping-pong",
          data,
-         "changed sides " + counted(habits.turns + 1, "time") + ": up for " +
+         "changed sides " + counted(repeat_counts.turns + 1, "time") + ": up for " +
              mostly_for(Direction::upload) + ", down for " + mostly_for(Direction::download) + ".",
          {{"run both on one space", "launch the host's part on the device too"},
           {"move only what changes", "wherry::host_write(wherry::subview(a, ...))"},
           {"if the host only reads", "wherry::host_read(a) leaves the device's copy current"}}});
   }
-  if (habits.borrowed_uploads >= habitual) {
+  if (repeat_counts.borrowed_uploads >= least_repeats) {
     advice.push_back({"repeated uploads", data,
                       "is borrowed, so it was uploaded " +
-                          counted(habits.borrowed_uploads, "time") + ", mostly for " +
+                          counted(repeat_counts.borrowed_uploads, "time") + ", mostly for " +
                           mostly_for(Direction::upload) + ".",
                       track});
   }
-  if (habits.borrowed_downloads >= habitual) {
+  if (repeat_counts.borrowed_downloads >= least_repeats) {
     advice.push_back({"repeated downloads", data,
                       "is borrowed, so it was downloaded " +
-                          counted(habits.borrowed_downloads, "time") + ", mostly for " +
+                          counted(repeat_counts.borrowed_downloads, "time") + ", mostly for " +
                           mostly_for(Direction::download) + ".",
                       track});
   }
-  if (habits.conversions >= habitual) {
+  if (repeat_counts.conversions >= least_repeats) {
     advice.push_back(
         {"repeated conversions",
          data,
-         "was rearranged " + counted(habits.conversions, "time") + ", mostly for " +
+         "was rearranged " + counted(repeat_counts.conversions, "time") + ", mostly for " +
              mostly_for(Direction::conversion) + ".",
          {{"keep it as it is used", "wherry::Array<T**, Layout> a(\"a\", data);"},
           {"take it as it lies", "state its own layout, or LayoutStride, in the accessor"}}});
   }
-  if (habits.evictions >= habitual) {
+  if (repeat_counts.evictions >= least_repeats) {
     advice.push_back({"repeated evictions",
                       data,
-                      "had to come back " + counted(habits.evictions, "time") +
+                      "had to come back " + counted(repeat_counts.evictions, "time") +
                           " after it made room for other data.",
                       {{"allow more memory", "raise WHERRY_DEVICE_MEMORY, if it is set"},
                        {"use fewer arrays at once", "finish with one before the next"}}});
@@ -106,8 +106,9 @@ Summary summary_now() {
   summary.by_workunit = largest_first(by_workunit, all_bytes);
   summary.lines = largest_first(ledger.lines, [](const Tally& tally) { return tally.bytes; });
   for (const auto& [data, tallies] : summary.by_data) {
-    if (const auto habits = ledger.habits.find(data); habits != ledger.habits.end()) {
-      advise(ledger, data, habits->second, summary.advice);
+    if (const auto repeat_counts = ledger.repeat_counts.find(data);
+        repeat_counts != ledger.repeat_counts.end()) {
+      advise(ledger, data, repeat_counts->second, summary.advice);
     }
   }
   summary.placements = placements_now();

@@ -2,8 +2,8 @@
 #include <wherry/soa/detail/map_call.hpp>
 
 #include "soa/broadcast.hpp"
+#include "transfer/chunked_transfer.hpp"
 #include "transfer/geometry.hpp"
-#include "transfer/stream.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -44,7 +44,7 @@ Region order_for(const Region& shape, const std::vector<Member>& members) {
 }
 
 Walk walk_over(const Region& order, const std::vector<Member>& members,
-               std::vector<Track>& tracks) {
+               std::vector<OperandLayout>& tracks) {
   Walk walk{0, {}, 0, order.size(), tracks.data(), static_cast<int>(tracks.size())};
   std::fill_n(walk.extents, max_rank, 1);
   const auto dimensions = fastest_first(order);
@@ -92,7 +92,7 @@ void MapCall::note_view(int input, const void* data) {
   }
 }
 
-std::string MapCall::objection(Space space) const {
+std::string MapCall::refusal(Space space) const {
   const int input = input_out_of_reach_[static_cast<int>(side_of(space))];
   if (input == 0) return {};
   return "has a value as input " + std::to_string(input) + " that points to memory which " +
@@ -119,7 +119,7 @@ Region MapCall::region_of(int number) const {
                     operand.source->shape());
 }
 
-void MapCall::run(Stream* stream, const std::function<void(const Walk&)>& kernel) {
+void MapCall::run(ChunkedTransfer* stream, const std::function<void(const Walk&)>& kernel) {
   const auto count = static_cast<int>(bound_.size());
   std::vector<Member> members;
   members.reserve(count);
@@ -130,7 +130,7 @@ void MapCall::run(Stream* stream, const std::function<void(const Walk&)>& kernel
   }
   const Region order = order_for(shape_, members);
 
-  std::vector<Track> tracks(count);
+  std::vector<OperandLayout> tracks(count);
   for (int i = 0; i < count; ++i) {
     Region& region = members[i].region;
     if (members[i].channel >= 0) std::copy_n(order.strides, order.rank, region.strides);
@@ -141,7 +141,7 @@ void MapCall::run(Stream* stream, const std::function<void(const Walk&)>& kernel
   walk.gathers = gathers_;
   if (stream == nullptr) return kernel(walk);
 
-  const auto piece = [&](const Stream::Piece& given) {
+  const auto piece = [&](const ChunkedTransfer::Piece& given) {
     walk.begin = given.begin;
     walk.end = given.end;
     for (int i = 0; i < count; ++i) {

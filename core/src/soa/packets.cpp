@@ -7,34 +7,34 @@ namespace wherry::detail {
 namespace {
 
 /// How many bytes the point's element lies past a multiple of `points` elements.
-std::int64_t phase(const Track& track, std::int64_t point, std::int64_t points) {
+std::int64_t phase(const OperandLayout& track, std::int64_t point, std::int64_t points) {
   const std::uintptr_t address =
       reinterpret_cast<std::uintptr_t>(track.data) + point * track.element_size;
   return static_cast<std::int64_t>(address % (points * track.element_size));
 }
 
-bool has_aligned_rows(const Walk& walk, const Track& track, int width) {
+bool has_aligned_rows(const Walk& walk, const OperandLayout& track, int width) {
   const auto is_whole = [&](std::int64_t points) { return points % width == 0; };
   return track.strides[0] == 1 && is_whole(walk.extents[0]) && phase(track, 0, width) == 0 &&
          std::all_of(track.strides + 1, track.strides + walk.rank, is_whole);
 }
 
 /// The operand to align the body for: one that has to be, or else the widest, an output if any.
-const Track* lead_of(const Walk& walk) {
-  const auto claim = [](const Track& track) {
+const OperandLayout* lead_of(const Walk& walk) {
+  const auto claim = [](const OperandLayout& track) {
     if (track.element_size == 0 || (!track.is_flat && !track.is_output)) return std::int64_t{0};
     return track.element_size + (track.is_output ? 100 : 0) + (track.is_flat ? 0 : 1000);
   };
-  const Track* lead =
-      std::max_element(walk.tracks, walk.tracks + walk.track_count,
-                       [&](const Track& a, const Track& b) { return claim(a) < claim(b); });
+  const OperandLayout* lead = std::max_element(
+      walk.tracks, walk.tracks + walk.track_count,
+      [&](const OperandLayout& a, const OperandLayout& b) { return claim(a) < claim(b); });
   return claim(*lead) > 0 ? lead : nullptr;
 }
 
 }  // namespace
 
 bool suits_packets(const Walk& walk, int width) {
-  return std::all_of(walk.tracks, walk.tracks + walk.track_count, [&](const Track& track) {
+  return std::all_of(walk.tracks, walk.tracks + walk.track_count, [&](const OperandLayout& track) {
     if (track.element_size == 0 || track.is_flat) return true;
     return track.is_output ? has_aligned_rows(walk, track, width)
                            : track.strides[0] == 0 || track.strides[0] == 1;
@@ -44,14 +44,14 @@ bool suits_packets(const Walk& walk, int width) {
 Body body_of(const Walk& walk, int width, int turns, int warp_size) {
   const std::int64_t line = std::int64_t{warp_size} * width;  // what a warp moves at once
   Body body{walk.begin, walk.end};
-  const Track* lead = lead_of(walk);
+  const OperandLayout* lead = lead_of(walk);
   if (lead != nullptr && lead->is_flat) {
     body.begin += (line - phase(*lead, walk.begin, line) / lead->element_size) % line;
   } else {
     body.begin += (width - walk.begin % width) % width;
   }
 
-  const auto reads_around = [&](const Track& track) {
+  const auto reads_around = [&](const OperandLayout& track) {
     return track.element_size > 0 && track.is_flat && !track.is_output &&
            phase(track, body.begin, width) != 0;
   };

@@ -13,7 +13,7 @@ std::int64_t start_of_share(const Walk& walk, std::int64_t share, std::int64_t s
   return walk.begin + (is_long ? start / block_length * block_length : start);
 }
 
-bool is_dense(const Track& track) {
+bool is_dense(const OperandLayout& track) {
   if (track.element_size == 0 || track.strides[0] == 1) return true;
   return track.strides[0] == 0 && !track.is_output &&
          track.element_size <= static_cast<std::int64_t>(largest_repeated);

@@ -29,9 +29,9 @@ bool copies_borrowed_data(const Claim& claim) {
   return claim.storage == nullptr && (claim.works_on_a_copy || is_dual(claim));
 }
 
-[[noreturn]] void throw_guard_in_the_way(const Claim& claim, const Claim& guard) {
+[[noreturn]] void throw_guard_conflict(const Claim& claim, const Claim& guard) {
   const Site& site = guard.user->site();
-  throw GuardInTheWay(claim.user->describe() + (claim.writes ? " would change " : " would read ") +
+  throw GuardConflict(claim.user->describe() + (claim.writes ? " would change " : " would read ") +
                       guard.source->name() + " while the " + guard.user->text() +
                       " guard taken at " + site.text() +
                       " is alive. End the guard's scope first, or call its release().");
@@ -52,7 +52,7 @@ bool must_wait(const Claim& claim) {
       waits = waits || (take_turns(claim, *rival) && share_elements(claim, *rival));
     } else if ((claim.writes || rival->writes) && share_elements(claim, *rival) &&
                (claim.hold == Hold::call || claim.hold == Hold::guard || rival->works_on_a_copy)) {
-      throw_guard_in_the_way(claim, *rival);
+      throw_guard_conflict(claim, *rival);
     }
   }
   return waits;
@@ -126,7 +126,7 @@ void note_copy(Claim& claim) {
   claim.works_on_a_copy = true;
 }
 
-void give_way(int tries) { std::this_thread::sleep_for(std::chrono::microseconds(20) * tries); }
+void back_off(int tries) { std::this_thread::sleep_for(std::chrono::microseconds(20) * tries); }
 
 bool is_registered(const Claim& claim) {
   const std::lock_guard lock(claims_mutex);

@@ -17,13 +17,13 @@ namespace wherry::detail {
 class Storage;
 
 enum class Hold {
-  call,        // a launch or the like: conflicts with guards
-  look,        // a read that is done at once, and sees what a guard has written in place
-  homecoming,  // a look that has to end in the replica itself
-  guard,       // lasts as long as the user likes, so nobody waits for it
+  call,       // a launch or the like: conflicts with guards
+  read,       // a read that is done at once, and sees what a guard has written in place
+  read_home,  // a read that has to end in the replica itself
+  guard,      // lasts as long as the user likes, so nobody waits for it
 };
 
-class GuardInTheWay : public AccessError {
+class GuardConflict : public AccessError {
  public:
   using AccessError::AccessError;
 };
@@ -63,7 +63,7 @@ std::vector<Claim> lone_write_claim(const Label& user);
 bool share_elements(const Claim& a, const Claim& b);
 
 /// Registers all of the claims, or none if another thread's call has to finish first. Throws
-/// `GuardInTheWay` where a guard is in the way. The claims must stay where they are.
+/// `GuardConflict` where a guard is in the way. The claims must stay where they are.
 bool try_to_claim(std::vector<Claim>& claims);
 
 /// Drops them, once each storage has heard that its part is no longer in use. Given the instance of
@@ -88,7 +88,7 @@ void note_copy(Claim& claim);
 
 /// Call between two tries, holding nothing that another thread may need. The pause grows with the
 /// count of `tries`, or many waiting readers could keep a writer out for ever.
-void give_way(int tries);
+void back_off(int tries);
 
 /// The claims on borrowed data that keep others from using it in place: those of guards, of calls
 /// that work on a copy, and on DualViews.

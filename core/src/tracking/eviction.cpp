@@ -1,7 +1,7 @@
 #include "tracking/eviction.hpp"
 
 #include "base/text.hpp"
-#include "tracking/eviction_line.hpp"
+#include "tracking/lru_list.hpp"
 #include "tracking/storage.hpp"
 
 namespace wherry::detail {
@@ -26,14 +26,14 @@ std::string shortage(const std::string& data, std::int64_t bytes, Side side, con
   return text;
 }
 
-enum class Outcome { evicted, crowded, nothing_left };
+enum class Outcome { evicted, in_use, nothing_left };
 
 Outcome evict_one(Side side, const std::string& newcomer, const Label& user) {
   std::vector<Claim> claims = lone_write_claim(user);
   Claim& claim = claims.front();
-  if (claim_for_eviction(side, claim)) return Outcome::crowded;
+  if (claim_for_eviction(side, claim)) return Outcome::in_use;
   if (claim.storage == nullptr) {
-    return ScopedBuffer::others_hold_any(side) ? Outcome::crowded : Outcome::nothing_left;
+    return ScopedBuffer::others_hold_any(side) ? Outcome::in_use : Outcome::nothing_left;
   }
   const Claimed claimed(claims);
   claim.storage->evict(side, newcomer, user);
@@ -42,7 +42,7 @@ Outcome evict_one(Side side, const std::string& newcomer, const Label& user) {
 
 }  // namespace
 
-std::unique_lock<std::mutex> turn_to_allocate(Side side) {
+std::unique_lock<std::mutex> lock_allocation(Side side) {
   static std::array<std::mutex, side_count> turns;
   if (side == Side::host) return {};  // where nothing is evicted
   return std::unique_lock(turns[static_cast<int>(side)]);
@@ -50,7 +50,7 @@ std::unique_lock<std::mutex> turn_to_allocate(Side side) {
 
 ScopedBuffer scoped_buffer_for(const std::string& data, std::int64_t bytes, const Queue& queue,
                                const Label& user) {
-  const auto turn = turn_to_allocate(side_of(queue.space));
+  const auto turn = lock_allocation(side_of(queue.space));
   return {buffer_for(data, bytes, queue, user), queue};
 }
 
@@ -65,7 +65,7 @@ Buffer buffer_for(const std::string& data, std::int64_t bytes, const Queue& queu
     if (outcome == Outcome::evicted) continue;
     // Another thread may have let go of its memory since the first try.
     if (Buffer buffer(data, bytes, queue); buffer) return buffer;
-    if (outcome == Outcome::crowded) throw Crowded(shortage(data, bytes, side, user));
+    if (outcome == Outcome::in_use) throw MemoryInUse(shortage(data, bytes, side, user));
     throw OutOfMemory(shortage(data, bytes, side, user));
   }
 }

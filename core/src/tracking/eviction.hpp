@@ -9,7 +9,7 @@ namespace wherry::detail {
 
 /// Hold this from `buffer_for` on a device until the buffer's owner is on record. Another thread
 /// would otherwise find the memory gone, and nobody to evict or wait for.
-[[nodiscard]] std::unique_lock<std::mutex> turn_to_allocate(Side side);
+[[nodiscard]] std::unique_lock<std::mutex> lock_allocation(Side side);
 
 /// A buffer for `data`, as in `"u"`, ready for work on `queue`. On a device it sends the least
 /// recently used arrays home until there is room, so call it there with no storage locked.

@@ -5,7 +5,7 @@
 #include "base/invariant.hpp"
 #include "base/per_thread.hpp"
 #include "tracking/sources/array_source.hpp"
-#include "transfer/overlap.hpp"
+#include "transfer/geometry.hpp"
 
 namespace wherry::detail {
 namespace {

@@ -4,10 +4,9 @@
 #include "base/per_thread.hpp"
 #include "tracking/eviction.hpp"
 #include "tracking/loan.hpp"
+#include "tracking/location.hpp"
 #include "tracking/storage.hpp"
-#include "tracking/whereabouts.hpp"
 #include "transfer/geometry.hpp"
-#include "transfer/overlap.hpp"
 
 namespace wherry::detail {
 
@@ -56,7 +55,7 @@ void Lease::add_result(Source& source) {
       true;  // until the kernel is due, it may be evicted to make room
   if (!entry.needs_values) return;
   throw AccessError(user_.describe() + " has a result that covers only parts of elements, and " +
-                    describe_residence(*claims_.back().storage) + ". Use a variable of its own.");
+                    describe_resident(*claims_.back().storage) + ". Use a variable of its own.");
 }
 
 void Lease::note_result_written(const Region& result) {
@@ -69,7 +68,7 @@ void Lease::find(int number) {
   Claim& claim = claims_[number];
   claim.storage = nullptr;
   claim.grid_version = -1;
-  Residence home;
+  ResidentPart home;
   const Part& part = locate(*entry.source, claim, &user_, home);
   entry.offset = part.offset;
   entry.region = part.shape;
@@ -110,9 +109,9 @@ void Lease::acquire(int number) {
   Entry& entry = entries_[number];
   Claim& claim = claims_[number];
   const Queue queue = queue_for(claim.side, queue_);
-  const bool only_looks =
-      (hold_ == Hold::look || hold_ == Hold::guard) && claim.side == Side::host && !claim.writes;
-  if (only_looks && claim.storage != nullptr && same_pattern(claim.part.shape, entry.region)) {
+  const bool only_reads =
+      (hold_ == Hold::read || hold_ == Hold::guard) && claim.side == Side::host && !claim.writes;
+  if (only_reads && claim.storage != nullptr && same_pattern(claim.part.shape, entry.region)) {
     entry.packed = claim.storage->packed_for_host(claim);
   }
   if (entry.packed != nullptr) {
@@ -165,7 +164,7 @@ bool Lease::try_to_open() {
       is_captured_&& claims_[number].side == Side::device ? acquire_for_graph(number)
                                                           : acquire(number);
     }
-  } catch (const Crowded&) {
+  } catch (const MemoryInUse&) {
     close();
     return false;
   } catch (...) {
@@ -176,7 +175,7 @@ bool Lease::try_to_open() {
 }
 
 void Lease::open() {
-  for (int tries = 1; !try_to_open(); ++tries) give_way(tries);
+  for (int tries = 1; !try_to_open(); ++tries) back_off(tries);
 }
 
 void Lease::claim_exclusively() {
@@ -186,7 +185,7 @@ void Lease::claim_exclusively() {
                       " inside a with_views that uses it.");
   }
   for (Claim& claim : claims_) claim.works_on_a_copy = true;  // so it waits for uses in place too
-  for (int tries = 1; !try_to_claim(claims_); ++tries) give_way(tries);
+  for (int tries = 1; !try_to_claim(claims_); ++tries) back_off(tries);
   is_claimed_ = true;
 }
 

@@ -1,6 +1,6 @@
 #include "tracking/loan.hpp"
 
-#include "tracking/whereabouts.hpp"
+#include "tracking/location.hpp"
 
 namespace wherry::detail {
 
@@ -30,7 +30,7 @@ void Loan::reconcile(const Label& user, const Source& source, Side side, bool wr
       }
       // The user code may have written by now, and the source must not think otherwise.
       if (lease != nullptr) lease->record(lent.number, Written::all);
-      if (writes) loan->excuse_(*lent.region);
+      if (writes) loan->expect_write_(*lent.region);
     }
   }
 }

@@ -10,12 +10,13 @@ namespace wherry::detail {
 /// that is a copy, the source itself is out of date.
 class Loan {
  public:
-  /// The lease is null for data that is used in place. `excuse` hears of others' writes.
-  Loan(const CallData& data, Space space, Lease* lease, std::function<void(const Region&)> excuse)
+  /// The lease is null for data that is used in place. `expect_write` hears of others' writes.
+  Loan(const CallData& data, Space space, Lease* lease,
+       std::function<void(const Region&)> expect_write)
       : data_(data),
         space_(space),
         lease_(lease),
-        excuse_(std::move(excuse)),
+        expect_write_(std::move(expect_write)),
         outer_(std::exchange(innermost_, this)) {}
   ~Loan() { innermost_ = outer_; }
   Loan(const Loan&) = delete;
@@ -33,7 +34,7 @@ class Loan {
   const CallData& data_;
   Space space_;
   Lease* lease_;
-  std::function<void(const Region&)> excuse_;
+  std::function<void(const Region&)> expect_write_;
   const Loan* outer_;
 };
 

@@ -1,8 +1,8 @@
 #include "tracking/packed_parts.hpp"
 
 #include "tracking/eviction.hpp"
+#include "transfer/copy.hpp"
 #include "transfer/geometry.hpp"
-#include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail {
 

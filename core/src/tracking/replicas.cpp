@@ -2,8 +2,8 @@
 
 #include "base/invariant.hpp"
 #include "tracking/usage.hpp"
+#include "transfer/copy.hpp"
 #include "transfer/geometry.hpp"
-#include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -37,7 +37,7 @@ std::optional<std::pair<Part, Part>> carried_over(const Part& part, const Region
 
 }  // namespace
 
-Replicas::Replicas(Subject name, const Region& layout, Side at_home, const State& state)
+Replicas::Replicas(DataIdentity name, const Region& layout, Side at_home, const State& state)
     : subject(std::move(name)),
       shape(layout),
       home(at_home),
@@ -110,7 +110,7 @@ void Replicas::refresh(const Boxes& boxes, const Queue& queue, const Label& user
   const Side side = side_of(queue.space);
   const Patches stale = validity_.stale(boxes, side);
   if (stale.empty()) return;
-  const Refreshing refreshing;
+  const TransferTimer timer;
   // Neighbours that differ only in their writers move as one.
   Validity origins(grid_.whole(), {});
   for (const Patch& patch : stale)

@@ -26,9 +26,9 @@ class Replicas {
   /// Beyond this many patches they should be simplified. A test may lower it.
   static inline std::size_t most_patches = 1 << 15;
 
-  Replicas(Subject name, const Region& layout, Side at_home, const State& state);
+  Replicas(DataIdentity name, const Region& layout, Side at_home, const State& state);
 
-  const Subject subject;
+  const DataIdentity subject;
   const Region shape;
   const Side home;
   std::unique_ptr<HomeObserver> observer;

@@ -3,16 +3,16 @@
 #include "base/invariant.hpp"
 #include "tracking/eviction.hpp"
 #include "tracking/in_place.hpp"
+#include "tracking/location.hpp"
 #include "tracking/sources/array_source.hpp"
-#include "tracking/whereabouts.hpp"
-#include "transfer/recorded_copy.hpp"
+#include "transfer/copy.hpp"
 
 namespace wherry::detail {
 namespace {
 
-Subject new_subject(const Source& like, const Region& shape) {
+DataIdentity new_subject(const Source& like, const Region& shape) {
   static std::atomic<std::uintptr_t> serial{0};
-  Subject subject = subject_of(like);
+  DataIdentity subject = subject_of(like);
   subject.bytes = shape.bytes();
   subject.identity = ++serial;  // an address could be that of an earlier array
   return subject;
@@ -47,7 +47,7 @@ Storage::~Storage() {
     // The graph is still being captured, or the device has failed, which the next call reports.
   }
   for (const Side side : {Side::device, Side::emulated}) {
-    data_.on(side) = Buffer();  // first: while it is in line, others wait for its memory
+    data_.on(side) = Buffer();  // first: while it is listed, others wait for its memory
     forget_replica(*this, side);
   }
   WHERRY_ASSERT(claims.empty());
@@ -86,14 +86,14 @@ void Storage::make_replica(std::unique_lock<std::mutex>& lock, const Queue& queu
   const Side side = side_of(queue.space);
   if (data_.on(side)) return;
   kokkos_run_ = kokkos_run();
-  const Refreshing refreshing;
+  const TransferTimer timer;
   const auto allocated = [&] { return buffer_for(shown_name(subject()), span(), queue, user); };
   if (side == Side::host) {
     data_.on(side) = allocated();
     return;
   }
   lock.unlock();  // making room locks other arrays
-  const auto turn = turn_to_allocate(side);
+  const auto turn = lock_allocation(side);
   if (!data_.on(side)) {  // nobody makes one out of turn, or evicts what the caller has claimed
     Buffer buffer = allocated();
     note_replica(*this, side);

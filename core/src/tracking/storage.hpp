@@ -4,7 +4,7 @@
 
 #include "device/runtime.hpp"
 #include "tracking/captured_use.hpp"
-#include "tracking/eviction_line.hpp"
+#include "tracking/lru_list.hpp"
 #include "tracking/packed_parts.hpp"
 #include "tracking/usage.hpp"
 
@@ -27,7 +27,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Part whole() const { return {0, data_.shape}; }
   std::int64_t span() const { return data_.shape.span(); }
   Side home() const { return data_.home; }
-  const Subject& subject() const { return data_.subject; }
+  const DataIdentity& subject() const { return data_.subject; }
 
   /// Where the Resident was made. Empty for an Array.
   const std::string& resident() const { return resident_; }
@@ -95,11 +95,11 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void note_outgrown() noexcept;
 
   Usage usage;
-  Leaning leaning;
+  MigrationState migration;
 
   // These are under `claims_mutex`.
   std::vector<const Claim*> claims;
-  std::array<LinePlace, side_count> places;
+  std::array<LruEntry, side_count> places;
 
  private:
   void make_replica(std::unique_lock<std::mutex>& lock, const Queue& queue, const Label& user);

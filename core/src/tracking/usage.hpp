@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <wherry/space/detail/queue.hpp>
 
+#include "base/clock.hpp"
 #include "base/relaxed.hpp"
 
 namespace wherry::detail {
@@ -20,13 +21,13 @@ struct BySide {
 };
 
 /// For its scope, the calling thread is in an automatic call.
-struct OwnUse {
+struct AutomaticCallScope {
   static inline thread_local int depth = 0;
 
-  OwnUse() { ++depth; }
-  ~OwnUse() { --depth; }
-  OwnUse(const OwnUse&) = delete;
-  OwnUse& operator=(const OwnUse&) = delete;
+  AutomaticCallScope() { ++depth; }
+  ~AutomaticCallScope() { --depth; }
+  AutomaticCallScope(const AutomaticCallScope&) = delete;
+  AutomaticCallScope& operator=(const AutomaticCallScope&) = delete;
 };
 
 /// Running totals.
@@ -40,7 +41,7 @@ struct Usage {
 
   void add(Side side, double bytes, bool reads, bool writes) {
     count += 1;
-    if (OwnUse::depth > 0) return;
+    if (AutomaticCallScope::depth > 0) return;
     visits += 1;
     if (reads) read[side] += bytes;
     if (writes) written[side] += bytes;
@@ -48,16 +49,16 @@ struct Usage {
 };
 
 /// What automatic calls have learned of the data. It belongs to placement, under its lock.
-struct Leaning {
+struct MigrationState {
   Side side = Side::host;  // of the last automatic call
   int calls_here = 0;      // since the data came to that side
 
   /// The share of a move that lost time has paid for: 1 for one to the device, -1 for one back.
-  double pull = 0;
+  double paid_share = 0;
 
-  double earned = 2;  // by the stay on this side, in moves
-  BySide<double> reluctance{1,
-                            1};  // doubles with each stay there that did not repay its round trip
+  double saved = 2;  // by the stay on this side, in moves
+  /// Doubles with each stay there that did not repay its round trip.
+  BySide<double> threshold_factor{1, 1};
 
   Usage at_last_call;
   Usage visit;  // what others last did to it between two automatic calls
@@ -67,16 +68,18 @@ struct Leaning {
 
 /// Counts the time that the calling thread spends on bringing tracked data up to date, which says
 /// nothing of the kernel that it is for.
-class Refreshing {
+class TransferTimer {
  public:
-  Refreshing();
-  ~Refreshing();
-  Refreshing(const Refreshing&) = delete;
-  Refreshing& operator=(const Refreshing&) = delete;
+  // As an offset, so that one scope inside another counts once.
+  TransferTimer() : start_(seconds_now() - total_) {}
+  ~TransferTimer() { total_ = seconds_now() - start_; }
+  TransferTimer(const TransferTimer&) = delete;
+  TransferTimer& operator=(const TransferTimer&) = delete;
 
-  static double seconds_so_far();
+  static double seconds_so_far() { return total_; }
 
  private:
+  static inline thread_local double total_ = 0;
   double start_;
 };
 

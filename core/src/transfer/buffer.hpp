@@ -8,7 +8,7 @@
 namespace wherry::detail {
 
 /// The memory is taken by other threads' calls, so a later try may find it.
-class Crowded : public OutOfMemory {
+class MemoryInUse : public OutOfMemory {
  public:
   using OutOfMemory::OutOfMemory;
 };

@@ -1,5 +1,9 @@
 #include "transfer/copy.hpp"
 
+#include <chrono>
+
+#include "base/text.hpp"
+#include "device/profiler.hpp"
 #include "transfer/geometry.hpp"
 #include "transfer/transfer_ring.hpp"
 
@@ -21,6 +25,13 @@ void cross_link(const Region& host, const Region& device, bool upload, const Que
   } else {
     download_through_ring({plan_copy(host, wire, host), plan_copy(wire, device, host)}, queue);
   }
+}
+
+Direction direction_of(Memory to, Memory from) {
+  if (to == from || (reaches(Side::host, to) && reaches(Side::host, from))) {
+    return Direction::conversion;
+  }
+  return reaches(Side::host, to) ? Direction::download : Direction::upload;
 }
 
 }  // namespace
@@ -49,14 +60,32 @@ void fill_zero(const Region& to, const Queue& queue) {
   backend(side_of(queue.space)).copy(zeros, queue);
 }
 
-void wait_before_copy(Memory to, Memory from, const Queue& queue) {
-  const Side side = side_in_charge(to, from);
-  backend(side).wait(queue_for(side, queue));
-}
-
 void reserve_for_copy(Memory to, Memory from) {
   const Side side = side_in_charge(to, from);
   if (!reaches(side, to) || !reaches(side, from)) reserve_transfer_ring(side);
+}
+
+void recorded_copy(const Region& to, const Region& from, const Queue& queue,
+                   const Purpose& purpose) {
+  if (to.size() == 0) return;
+  const Direction direction = direction_of(to.memory, from.memory);
+  // The kernel's time is not the copy's, and must not keep the ring from other threads.
+  if (direction == Direction::download) {
+    const Side side = side_in_charge(to.memory, from.memory);
+    backend(side).wait(queue_for(side, queue));
+  }
+  const auto start = std::chrono::steady_clock::now();
+  {
+    const ProfiledCopy profiled(purpose.subject.name, to.memory, to.data, from.memory, from.data,
+                                to.bytes());
+    copy(to, from, queue);
+  }
+  const std::chrono::nanoseconds time = std::chrono::steady_clock::now() - start;
+  record_copy(purpose, direction, !reaches(Side::host, to.memory), {1, to.bytes(), time.count()});
+}
+
+std::string shown_name(const DataIdentity& subject) {
+  return subject.is_labelled ? in_quotes(subject.name) : subject.name;
 }
 
 }  // namespace wherry::detail

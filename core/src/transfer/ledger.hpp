@@ -19,7 +19,7 @@ inline constexpr int direction_count = 3;
 enum class Cause { stale, borrowed_input, converted_input, eviction, other };
 
 /// What a copy is of.
-struct Subject {
+struct DataIdentity {
   std::string name;  // its label, or else what kind of thing it is
   bool is_labelled;
   std::int64_t bytes;       // of the whole
@@ -27,7 +27,7 @@ struct Subject {
 };
 
 struct Purpose {
-  Subject subject;
+  DataIdentity subject;
   const Label& user;
   Cause cause;
   std::string reason;
@@ -67,7 +67,7 @@ struct Line {
 };
 
 /// What keeps happening to one piece of data.
-struct Habits {
+struct RepeatCounts {
   std::int64_t turns = 0;  // large copies that went against the one before
   std::int64_t borrowed_uploads = 0;
   std::int64_t borrowed_downloads = 0;
@@ -77,7 +77,7 @@ struct Habits {
 
 struct Ledger {
   std::map<Line, Tally> lines;
-  std::map<Name, Habits> habits;  // the worst among the data of each name
+  std::map<Name, RepeatCounts> repeat_counts;  // the worst among the data of each name
 };
 
 void record_copy(const Purpose& purpose, Direction direction, bool lands_on_device,

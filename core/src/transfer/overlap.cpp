@@ -1,4 +1,3 @@
-#include "transfer/overlap.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -15,15 +15,15 @@ namespace wherry::detail {
 namespace {
 
 constexpr std::int64_t part_bytes = 128 << 10;
-constexpr std::int64_t most_parts = Stream::most_slot_bytes / part_bytes;
+constexpr std::int64_t most_parts = ChunkedTransfer::most_slot_bytes / part_bytes;
 
-/// With so many threads, a conductor that is always on hand gains more than it would copy.
+/// With so many threads, one that only queues pieces gains more than it would copy.
 constexpr int threads_to_spare_one = 8;
 
-StreamSlots& slots_of(Side side) {
+ChunkSlots& slots_of(Side side) {
   static auto* const all = [] {
-    at_kokkos_finalize(Ending::streams, free_stream_slots);
-    return new std::array<StreamSlots, side_count>;
+    at_kokkos_finalize(FinalizeStep::streams, free_stream_slots);
+    return new std::array<ChunkSlots, side_count>;
   }();
   return (*all)[static_cast<int>(side)];
 }
@@ -37,7 +37,8 @@ void free_stream_slots() {
   }
 }
 
-Pipeline::Pipeline(const Stream& stream, const Region& order, const Stream::Kernel& kernel)
+Pipeline::Pipeline(const ChunkedTransfer& stream, const Region& order,
+                   const ChunkedTransfer::Kernel& kernel)
     : stream_(stream),
       kernel_(kernel),
       device_(backend(side_of(stream.queue_.space))),
@@ -47,8 +48,8 @@ Pipeline::Pipeline(const Stream& stream, const Region& order, const Stream::Kern
       lock_(slots_.mutex) {
   slots_.reserve(side_of(stream.queue_.space),
                  std::max(stream.slot_count_ * stream.slot_bytes_,
-                          Stream::most_slots * Stream::most_slot_bytes));
-  for (const Stream::Channel& channel : stream.channels_) {
+                          ChunkedTransfer::most_slots * ChunkedTransfer::most_slot_bytes));
+  for (const ChunkedTransfer::Channel& channel : stream.channels_) {
     const Region host = stretched(channel.on_host, order);
     Region wire = order;
     wire.element_size = host.element_size;
@@ -69,7 +70,7 @@ void Pipeline::run() {
   device_.record(slots_.computed(), queue);
   device_.order_after(slots_.computed(), device_.copy_queue(CopyQueue::stream_in));
 
-  std::exception_ptr failure;  // only the conductor can fail
+  std::exception_ptr failure;  // only the calling thread can fail
   const auto each = [&](int worker) {
     try {
       work(worker == 0);
@@ -86,20 +87,21 @@ void Pipeline::run() {
   std::rethrow_exception(failure);
 }
 
-void Pipeline::work(bool conducts) {
-  if (!conducts) has_helpers_ = true;
-  std::array<std::int64_t, most_parts * Stream::most_slots> own_parts;  // a ring, oldest first
+void Pipeline::work(bool queues_pieces) {
+  if (!queues_pieces) has_helpers_ = true;
+  std::array<std::int64_t, most_parts * ChunkedTransfer::most_slots>
+      own_parts;  // a ring, oldest first
   std::size_t oldest = 0;
   std::size_t next = 0;
   while (!has_failed_) {
-    if (conducts) conduct();
-    const bool only_conducts = conducts && workers_ >= threads_to_spare_one && has_helpers_;
+    if (queues_pieces) queue_pieces();
+    const bool only_queues = queues_pieces && workers_ >= threads_to_spare_one && has_helpers_;
     if (oldest < next && own_parts[oldest % own_parts.size()] / parts_per_piece_ < returned_) {
       copy_part(own_parts[oldest++ % own_parts.size()], false);
-    } else if (const auto part = only_conducts ? std::nullopt : claim_part()) {
+    } else if (const auto part = only_queues ? std::nullopt : claim_part()) {
       copy_part(own_parts[next++ % own_parts.size()] = *part, true);
-    } else if (conducts ? returned_ == pieces_ && oldest == next
-                        : next_part_ == pieces_ * parts_per_piece_ && oldest == next) {
+    } else if (queues_pieces ? returned_ == pieces_ && oldest == next
+                             : next_part_ == pieces_ * parts_per_piece_ && oldest == next) {
       return;
     } else {
       std::this_thread::yield();
@@ -125,14 +127,14 @@ std::optional<std::int64_t> Pipeline::claim_part() {
 }
 
 void Pipeline::copy_part(std::int64_t part, bool inward) {
-  const Stream::Piece piece = stream_.piece(part / parts_per_piece_);
+  const ChunkedTransfer::Piece piece = stream_.piece(part / parts_per_piece_);
   const auto start_of = [&](std::int64_t number) {
     return (piece.end - piece.begin) * number / parts_per_piece_;
   };
   const std::int64_t begin = start_of(part % parts_per_piece_);
   const std::int64_t end = start_of(part % parts_per_piece_ + 1);
   for (std::size_t number = 0; number < routes_.size(); ++number) {
-    const Stream::Channel& channel = stream_.channels_[number];
+    const ChunkedTransfer::Channel& channel = stream_.channels_[number];
     if ((inward ? channel.inward : channel.back) == nullptr) continue;
     const std::int64_t size = channel.on_host.element_size;
     std::byte* const pinned =
@@ -150,15 +152,15 @@ void Pipeline::copy_part(std::int64_t part, bool inward) {
 }
 
 /// Uploads come first, since the kernel of a reduction keeps this thread waiting.
-void Pipeline::conduct() {
+void Pipeline::queue_pieces() {
   for (; uploaded_ < pieces_; ++uploaded_) {
-    const Stream::Piece piece = stream_.piece(uploaded_);
+    const ChunkedTransfer::Piece piece = stream_.piece(uploaded_);
     if (progress_[piece.slot].packed < parts_through(uploaded_)) break;
     cross(piece, true);
     device_.record(slots_.uploaded(piece.slot), device_.copy_queue(CopyQueue::stream_in));
   }
   if (launched_ < uploaded_) {
-    const Stream::Piece piece = stream_.piece(launched_++);
+    const ChunkedTransfer::Piece piece = stream_.piece(launched_++);
     const Queue back = device_.copy_queue(CopyQueue::stream_back);
     device_.order_after(slots_.uploaded(piece.slot), stream_.queue_);
     kernel_(piece);
@@ -173,11 +175,11 @@ void Pipeline::conduct() {
   }
 }
 
-void Pipeline::cross(const Stream::Piece& piece, bool inward) {
+void Pipeline::cross(const ChunkedTransfer::Piece& piece, bool inward) {
   const Queue queue = device_.copy_queue(inward ? CopyQueue::stream_in : CopyQueue::stream_back);
   const Memory away = own_memory(side_of(queue.space));
   for (std::size_t number = 0; number < routes_.size(); ++number) {
-    const Stream::Channel& channel = stream_.channels_[number];
+    const ChunkedTransfer::Channel& channel = stream_.channels_[number];
     const Purpose* purpose = inward ? channel.inward : channel.back;
     if (purpose == nullptr) continue;
     std::byte* const pinned = slots_.data + piece.slot * stream_.slot_bytes_ + channel.offset;

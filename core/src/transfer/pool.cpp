@@ -207,7 +207,7 @@ void Pool::free_memory(Block& block) noexcept {
 Pool& pool(Side side) {
   // Never destroyed: a static Array gives its blocks back after other statics are gone.
   static auto* const pools = [] {
-    at_kokkos_finalize(Ending::pools, close_pools);
+    at_kokkos_finalize(FinalizeStep::pools, close_pools);
     return new std::array<Pool, side_count>{Pool(all_sides[0]), Pool(all_sides[1]),
                                             Pool(all_sides[2])};
   }();

@@ -52,7 +52,7 @@ class Chunks {
 };
 
 /// One worker's two slots. A slot's event passes when its last chunk has crossed the link.
-struct Lane : PinnedBuffer<3> {
+struct WorkerSlots : PinnedBuffer<3> {
   std::array<bool, 2> is_crossing{};  // as far as is known, which spares asking the driver
   int last_turn = 0;
 
@@ -66,12 +66,12 @@ struct Lane : PinnedBuffer<3> {
 
 struct Ring {
   std::mutex mutex;
-  std::array<Lane, max_lanes> lanes;
+  std::array<WorkerSlots, max_lanes> lanes;
 };
 
 Ring& ring(Side side) {
   static auto* const rings = [] {
-    at_kokkos_finalize(Ending::rings, free_transfer_rings);
+    at_kokkos_finalize(FinalizeStep::rings, free_transfer_rings);
     return new std::array<Ring, side_count>;
   }();
   return (*rings)[static_cast<int>(side)];
@@ -86,9 +86,9 @@ int open_lanes(Side side, int wanted) {
   return open;
 }
 
-using LaneWork = void (*)(Lane&, Chunks&, const Crossing&, Backend&, const Queue&);
+using LaneWork = void (*)(WorkerSlots&, Chunks&, const TransferSteps&, Backend&, const Queue&);
 
-void run_lanes(const Crossing& crossing, const Queue& queue, LaneWork work) {
+void run_lanes(const TransferSteps& crossing, const Queue& queue, LaneWork work) {
   const Side side = side_of(queue.space);
   Backend& device = backend(side);
   const int threads = std::min(host_thread_count(), max_lanes);
@@ -123,18 +123,18 @@ void run_lanes(const Crossing& crossing, const Queue& queue, LaneWork work) {
 
 /// Workers that meet in the driver go to sleep on its lock, and waking them can take longer than
 /// their chunks. So they take turns outside it, awake.
-class DriverTurn {
+class DriverSpinLock {
  public:
-  explicit DriverTurn(const Queue& queue) : is_needed_(queues_work(side_of(queue.space))) {
+  explicit DriverSpinLock(const Queue& queue) : is_needed_(queues_work(side_of(queue.space))) {
     while (is_needed_ && taken().exchange(true, std::memory_order_acquire)) {
       while (taken().load(std::memory_order_relaxed)) std::this_thread::yield();
     }
   }
-  ~DriverTurn() {
+  ~DriverSpinLock() {
     if (is_needed_) taken().store(false, std::memory_order_release);
   }
-  DriverTurn(const DriverTurn&) = delete;
-  DriverTurn& operator=(const DriverTurn&) = delete;
+  DriverSpinLock(const DriverSpinLock&) = delete;
+  DriverSpinLock& operator=(const DriverSpinLock&) = delete;
 
  private:
   static std::atomic<bool>& taken() {
@@ -146,21 +146,21 @@ class DriverTurn {
 };
 
 /// Queues a chunk's crossing of the link, from or to one of the lane's slots.
-void cross(Lane& lane, int turn, StridedCopy copy, const Chunk& chunk, PackedEnd slot_is,
+void cross(WorkerSlots& lane, int turn, StridedCopy copy, const Chunk& chunk, PackedEnd slot_is,
            Backend& device, const Queue& queue) {
   if (slot_is == PackedEnd::from) {
     copy.from = lane.slot(turn);
   } else {
     copy.to = lane.slot(turn);
   }
-  const DriverTurn in_driver(queue);
+  const DriverSpinLock in_driver(queue);
   device.transfer(copy, chunk.begin, chunk.end, slot_is, queue);
   device.record(lane.events[turn], queue);
   lane.is_crossing[turn] = true;
   lane.last_turn = turn;
 }
 
-void upload_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend& device,
+void upload_lane(WorkerSlots& lane, Chunks& chunks, const TransferSteps& crossing, Backend& device,
                  const Queue& queue) {
   StridedCopy pack = crossing.on_host;
   while (const auto chunk = chunks.next()) {
@@ -172,8 +172,8 @@ void upload_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend& 
   }
 }
 
-void download_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend& device,
-                   const Queue& queue) {
+void download_lane(WorkerSlots& lane, Chunks& chunks, const TransferSteps& crossing,
+                   Backend& device, const Queue& queue) {
   const auto request = [&](int turn) {
     const auto chunk = chunks.next();
     if (chunk) {
@@ -196,11 +196,11 @@ void download_lane(Lane& lane, Chunks& chunks, const Crossing& crossing, Backend
 
 }  // namespace
 
-void upload_through_ring(const Crossing& crossing, const Queue& queue) {
+void upload_through_ring(const TransferSteps& crossing, const Queue& queue) {
   run_lanes(crossing, queue, upload_lane);
 }
 
-void download_through_ring(const Crossing& crossing, const Queue& queue) {
+void download_through_ring(const TransferSteps& crossing, const Queue& queue) {
   run_lanes(crossing, queue, download_lane);
 }
 
@@ -212,7 +212,7 @@ void reserve_transfer_ring(Side side) {
 void free_transfer_rings() {
   for (const Side side : {Side::device, Side::emulated}) {
     const std::lock_guard lock(ring(side).mutex);
-    for (Lane& lane : ring(side).lanes) {
+    for (WorkerSlots& lane : ring(side).lanes) {
       lane.free(side);
       lane = {};
     }

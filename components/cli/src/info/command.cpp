@@ -1,4 +1,4 @@
-#include "info/command.hpp"
+#include "command.hpp"
 
 #include <cstdio>
 #include <wherry/config.hpp>

@@ -1,5 +1,4 @@
-#include "info/crossovers.hpp"
-
+#include "info/facts.hpp"
 #include "placement/forecast.hpp"
 
 namespace wherry::cli {
@@ -9,15 +8,15 @@ using namespace detail;
 
 /// For a kernel that updates one double at each point. `copier` is the side that cannot reach it.
 Space winner_at(double points, double steps, std::optional<Side> copier, const Machine& machine) {
-  Case call;
+  CallFacts call;
   call.points = points;
   for (const Space space : real_spaces) call.loads[space] = Load{points, 16 * points, steps};
   if (copier) call.needs.borrowed[*copier] = {{8 * points, 1}, {8 * points, 1}};
   const Forecast forecast = forecast_for(call, {}, std::nullopt, machine);
   std::optional<std::pair<double, Space>> best;
   for (const Space space : real_spaces) {
-    const std::optional<Outlook>& outlook = forecast.outlooks[space];
-    if (outlook && (!best || outlook->expected < best->first)) best = {outlook->expected, space};
+    const std::optional<TimeEstimate>& estimate = forecast.estimates[space];
+    if (estimate && (!best || estimate->expected < best->first)) best = {estimate->expected, space};
   }
   return best ? best->second : Space::serial;
 }

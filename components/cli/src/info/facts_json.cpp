@@ -8,23 +8,6 @@ namespace {
 
 using detail::Json;
 
-Json json_for(const detail::Devices& devices) {
-  std::vector<Json> found;
-  found.reserve(devices.found.size());
-  for (const detail::Device& device : devices.found) {
-    found.push_back(Json()
-                        .text("name", device.name)
-                        .count("architecture", device.architecture)
-                        .count("bytes", device.bytes)
-                        .count("multiprocessors", device.multiprocessors));
-  }
-  Json json;
-  json.text("runtime", cuda_version(devices.runtime));
-  if (devices.driver > 0) json.text("driver", cuda_version(devices.driver));
-  if (devices.built_for > 0) json.count("built_for", devices.built_for);
-  return json.list("gpus", found);
-}
-
 Json json_for(const detail::Link& link) {
   return Json().number("latency", link.seconds.front()).number("bandwidth", link.bandwidth());
 }
@@ -45,27 +28,18 @@ Json json_for(const detail::Machine& machine) {
   return json;
 }
 
-Json json_for(const Crossover& crossover) {
-  std::vector<Json> winners;
-  winners.reserve(crossover.winners.size());
-  for (const auto& [space, points] : crossover.winners)
-    winners.push_back(Json().text("space", space_name(space)).count("from", points));
+Json json_of_crossover(const Crossover& crossover) {
+  const auto of_winner = [](const auto& winner) {
+    return Json().text("space", space_name(winner.first)).count("from", winner.second);
+  };
   return Json()
       .text("kernel", crossover.kernel)
       .text("data", crossover.data)
-      .list("winners", winners);
+      .list("winners", crossover.winners, of_winner);
 }
 
-Json json_for(const Advice& advice) {
+Json json_of_advice(const Advice& advice) {
   return Json().text("kind", advice.kind).text("finding", advice.finding).text("cure", advice.cure);
-}
-
-template <class Item>
-std::vector<Json> json_for(const std::vector<Item>& items) {
-  std::vector<Json> all;
-  all.reserve(items.size());
-  for (const Item& item : items) all.push_back(json_for(item));
-  return all;
 }
 
 }  // namespace
@@ -85,11 +59,11 @@ std::string json_of(const Facts& facts) {
                              .count("count", facts.threads.count)
                              .count("cores", facts.threads.cores)
                              .flag("bound", facts.threads.are_bound()));
-  if (facts.devices) json.object("cuda", json_for(*facts.devices));
+  if (facts.devices) json.object(space_name(detail::device_space), json_of(*facts.devices));
   if (facts.machine)
     json.object("measured", json_for(*facts.machine))
-        .list("crossovers", json_for(facts.crossovers));
-  return json.list("advice", json_for(facts.advice)).str();
+        .list("crossovers", facts.crossovers, json_of_crossover);
+  return json.list("advice", facts.advice, json_of_advice).str();
 }
 
 }  // namespace wherry::cli

@@ -9,30 +9,8 @@ namespace {
 
 using namespace detail;
 
-std::string line(std::string heading, const std::string& text) {
-  heading.resize(12, ' ');
-  return heading + text + '\n';
-}
-
 std::string rate(double bytes_per_second) {
   return byte_count(std::llround(bytes_per_second)) + "/s";
-}
-
-std::string device_lines(const Devices& devices) {
-  std::string text = line(
-      "CUDA",
-      "runtime " + cuda_version(devices.runtime) + ", driver " +
-          (devices.driver > 0 ? cuda_version(devices.driver) : "none") +
-          (devices.built_for > 0 ? ", built for sm_" + std::to_string(devices.built_for) : ""));
-  if (devices.found.empty()) text += line("GPUs", "none");
-  for (std::size_t number = 0; number < devices.found.size(); ++number) {
-    const Device& device = devices.found[number];
-    text += line("GPU " + std::to_string(number),
-                 device.name + ", sm_" + std::to_string(device.architecture) + ", " +
-                     byte_count(device.bytes) + ", " +
-                     counted(device.multiprocessors, "multiprocessor"));
-  }
-  return text;
 }
 
 std::string machine_lines(const Machine& machine) {
@@ -83,7 +61,7 @@ std::string text_of(const Facts& facts) {
       line("Spaces", listed(facts.spaces, "and") + "; the back end is " + config::backend) +
       line("Threads", std::to_string(threads.count) + " on " + counted(threads.cores, "core") +
                           (threads.are_bound() ? ", bound" : ", unbound"));
-  if (facts.devices) text += device_lines(*facts.devices);
+  if (facts.devices) text += text_of(*facts.devices);
   if (facts.machine) {
     text += machine_lines(*facts.machine) + crossover_lines(facts.crossovers);
   } else {

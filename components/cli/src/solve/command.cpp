@@ -54,7 +54,7 @@ std::string warning_on_diagonal(const mm::Header& header, const mm::Coo<T>& a) {
 }
 
 template <class T>
-Summary solve_as(const SolveRequest& request, const std::vector<Contender>& contenders,
+Summary solve_as(const SolveRequest& request, const std::vector<SolveVariant>& variants,
                  Inputs& inputs, ProgressLine& progress) {
   Summary summary;
   Stopwatch watch;
@@ -78,8 +78,8 @@ Summary solve_as(const SolveRequest& request, const std::vector<Contender>& cont
 
   mm::Dense<T> answer{system.size(), system.b.column_count};
   std::vector<T> x;
-  for (const Contender& contender : contenders) {
-    summary.results.push_back(run_contender(contender, request, system, x, progress));
+  for (const SolveVariant& variant : variants) {
+    summary.results.push_back(run_variant(variant, request, system, x, progress));
     if (summary.results.size() == 1 && summary.results[0].ok())
       answer.values.assign(x.begin(), x.begin() + system.size() * answer.column_count);
   }
@@ -96,7 +96,7 @@ Summary solve_as(const SolveRequest& request, const std::vector<Contender>& cont
 }
 
 Summary solve_files(const SolveRequest& request) {
-  const std::vector<Contender> contenders = contenders_for(request);
+  const std::vector<SolveVariant> variants = variants_for(request);
   if (!request.output.empty()) check_output(request);
   if (request.matrix == "/dev/stdin" && request.b == request.matrix)
     throw Error("A and b cannot both come from the standard input.");
@@ -104,8 +104,8 @@ Summary solve_files(const SolveRequest& request) {
   ProgressLine progress;
   progress.begin("reading");
   Inputs inputs(request);
-  return inputs.is_complex() ? solve_as<Complex>(request, contenders, inputs, progress)
-                             : solve_as<double>(request, contenders, inputs, progress);
+  return inputs.is_complex() ? solve_as<Complex>(request, variants, inputs, progress)
+                             : solve_as<double>(request, variants, inputs, progress);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "solve/contest.hpp"
+#include "solve/comparison.hpp"
 
 namespace wherry::cli {
 
@@ -13,7 +13,7 @@ struct Summary {
   std::int64_t right_hand_sides = 0;
   bool is_complex = false;
   std::string warning;
-  std::vector<Result> results;  // in the order of the contenders
+  std::vector<Result> results;  // in the order of the variants
   bool is_written = false;
   double read_seconds = 0;
   double start_seconds = 0;
@@ -31,7 +31,7 @@ struct Summary {
   double speedup(const Result& result) const {
     double best = NAN;
     for (const Result& klu : results) {
-      if (klu.contender.is_reference && klu.ok() && result.ok())
+      if (klu.variant.is_reference && klu.ok() && result.ok())
         best = std::fmin(best, klu.seconds());
     }
     return best / result.seconds();

@@ -10,7 +10,7 @@ Json json_of(const Result& result) {
   Json json;
   json.flag("ok", result.ok()).text("status", result.status);
   if (!result.error.empty()) json.text("error", result.error);
-  return json.text("space", space_name(result.contender.space))
+  return json.text("space", space_name(result.variant.space))
       .text("method", sparse::method_name(result.first.method))
       .text("preconditioner", sparse::preconditioner_name(result.first.preconditioner))
       .count("iterations", result.first.iterations)
@@ -18,18 +18,13 @@ Json json_of(const Result& result) {
       .number("backward_error", result.backward_error);
 }
 
-std::vector<Json> comparison_json(const Summary& summary) {
-  std::vector<Json> rows;
-  for (const Result& result : summary.results) {
-    const double first = result.error.empty() ? result.first.seconds() : std::nan("");
-    rows.push_back(json_of(result)
-                       .flag("reference", result.contender.is_reference)
-                       .number("first_seconds", first)
-                       .number("warm_seconds", result.warm_seconds)
-                       .count("warm_runs", result.warm_runs)
-                       .number("speedup", summary.speedup(result)));
-  }
-  return rows;
+Json comparison_row(const Summary& summary, const Result& result) {
+  return json_of(result)
+      .flag("reference", result.variant.is_reference)
+      .number("first_seconds", result.error.empty() ? result.first.seconds() : std::nan(""))
+      .number("warm_seconds", result.warm_seconds)
+      .count("warm_runs", result.warm_runs)
+      .number("speedup", summary.speedup(result));
 }
 
 }  // namespace
@@ -51,7 +46,8 @@ std::string summary_json(const SolveRequest& request, const Summary& summary) {
                              .number("write", summary.write_seconds));
   if (!summary.warning.empty()) json.text("warning", summary.warning);
   if (summary.is_written) json.text("output", request.output);
-  if (request.compares) json.list("comparison", comparison_json(summary));
+  const auto row = [&](const Result& each) { return comparison_row(summary, each); };
+  if (request.compares) json.list("comparison", summary.results, row);
   return json.str() + '\n';
 }
 

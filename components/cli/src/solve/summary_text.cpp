@@ -55,7 +55,7 @@ std::string comparison_text(const SolveRequest& request, const Summary& summary)
   Rows rows{{"space", "method", "first run", "warm", "vs KLU", "backward error", "status"}};
   for (const Result& result : summary.results) {
     const bool has_run = result.error.empty();
-    rows.push_back({result.contender.name(), has_run ? method_text(result.first) : "-",
+    rows.push_back({result.variant.name(), has_run ? method_text(result.first) : "-",
                     has_run ? time_text(result.first.seconds()) : "-",
                     time_text(result.warm_seconds), printed("%.2fx", summary.speedup(result)),
                     printed("%.1e", result.backward_error), status_text(request, result)});
@@ -92,7 +92,7 @@ std::string summary_text(const SolveRequest& request, const Summary& summary) {
   const Result& result = summary.decisive();
   if (!request.compares) {
     rows.push_back({"method", method_text(result.first)});
-    rows.push_back({"space", result.contender.name()});
+    rows.push_back({"space", result.variant.name()});
     rows.push_back({"backward error", printed("%.1e", result.backward_error)});
   }
   rows.push_back({"times", times_text(request, summary)});
@@ -106,7 +106,7 @@ std::string summary_text(const SolveRequest& request, const Summary& summary) {
 }
 
 std::string failure_text(const SolveRequest& request, const Result& result) {
-  const std::string start = "wherry: " + (request.compares ? result.contender.name() + ": " : "");
+  const std::string start = "wherry: " + (request.compares ? result.variant.name() + ": " : "");
   if (!result.error.empty()) return start + result.error.substr(result.error.find(' ') + 1);
   switch (result.first.status) {
     case sparse::Status::singular: return start + "the matrix is singular.";

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <wherry/diagnostics/error.hpp>
 
-#include "transfer/recorded_copy.hpp"
+#include "transfer/copy.hpp"
 
 namespace wherry::detail::sparse {
 namespace {

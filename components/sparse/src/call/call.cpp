@@ -2,7 +2,7 @@
 
 #include "call/launches.hpp"
 #include "device/host_threads.hpp"
-#include "transfer/recorded_copy.hpp"
+#include "transfer/copy.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
@@ -15,7 +15,7 @@ Region bytes_at(const void* data, std::int64_t bytes, Memory memory) {
 }
 
 void copy_list(const Call& call, const char* name, const Region& to, const Region& from) {
-  const Subject list{name, true, to.bytes(), 0};
+  const DataIdentity list{name, true, to.bytes(), 0};
   recorded_copy(to, from, call.queue,
                 {list, call.label(), Cause::other,
                  "the solver decides on the host which systems need a rescue"});

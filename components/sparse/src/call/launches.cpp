@@ -1,7 +1,6 @@
 #include "call/launches.hpp"
 
 #include <atomic>
-#include <cstring>
 #include <exception>
 #include <wherry/launch/parallel_for.hpp>
 

@@ -7,7 +7,6 @@
 #include "call/batch.hpp"
 #include "call/lists.hpp"
 #include "transfer/geometry.hpp"
-#include "transfer/overlap.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
@@ -19,7 +18,7 @@ std::int64_t extent(const Named& named, int d) {
 /// For sources that share elements, whether each index means the same one in both.
 bool coincide(Source& a, Source& b, const Label& call) {
   Claim claims[2];
-  Residence homes[2];
+  ResidentPart homes[2];
   const Part& of_a = locate(a, claims[0], &call, homes[0]);
   const Part& of_b = locate(b, claims[1], &call, homes[1]);
   return of_a.offset == of_b.offset && same_pattern(as_batch(of_a.shape), as_batch(of_b.shape));

@@ -1,9 +1,8 @@
-#include "direct/by_klu.hpp"
-
 #include <algorithm>
 
 #include "call/host_rows.hpp"
-#include "direct/alone.hpp"
+#include "direct/fallback_chain.hpp"
+#include "direct/single_system.hpp"
 
 namespace wherry::detail::sparse {
 namespace {

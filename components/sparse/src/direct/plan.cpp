@@ -120,7 +120,7 @@ void schedule_substitution(const Slots& slots, const Indices& block_starts, Swee
 
 /// The elements of the operator's L and U outside the tail. For the transpose, L is the stored U
 /// over its pivots, and U is the stored L times them.
-void list_watched_factors(const Slots& slots, Sweep& sweep, Tables& tables) {
+void list_checked_factors(const Slots& slots, Sweep& sweep, Tables& tables) {
   const bool transposed = sweep.is_transposed;
   std::vector<Multiplier> multipliers;
   std::vector<Growth> growths;
@@ -160,7 +160,7 @@ Sweep plan_sweep(const Structure& structure, const Slots& slots, bool transposed
   sweep.copied_terms = tables.add(terms);
   sweep.position_of_equation = tables.add(equations);
   sweep.position_of_unknown = tables.add(unknowns);
-  list_watched_factors(slots, sweep, tables);
+  list_checked_factors(slots, sweep, tables);
   schedule_substitution(slots, plan.ordering.block_starts, sweep, tables);
   return sweep;
 }

@@ -11,9 +11,9 @@ namespace {
 
 /// A large grid has a long plateau, in which the residual stands still but x grows, and the
 /// backward error falls with it. So a gain in either counts, and a longer run may wait longer.
-class StallWatch {
+class StallDetector {
  public:
-  explicit StallWatch(std::int64_t patience) : patience_(patience) {}
+  explicit StallDetector(std::int64_t patience) : patience_(patience) {}
 
   bool has_stalled(std::int64_t iterations, double residual, double error) {
     const double now[] = {residual, error};
@@ -71,8 +71,8 @@ Column::End Column::improve(Krylov& method, std::int64_t most_iterations, std::i
   double least_norm = residual_norm_;
   algebra_.copy(x_, best_);
   const std::int64_t before = iterations_;
-  StallWatch watch(patience);
-  watch.has_stalled(0, residual_norm_, verdict_.backward_error);
+  StallDetector detector(patience);
+  detector.has_stalled(0, residual_norm_, verdict_.backward_error);
 
   End end = End::out_of_iterations;
   bool needs_restart = true;
@@ -91,7 +91,8 @@ Column::End Column::improve(Krylov& method, std::int64_t most_iterations, std::i
     if (!may_go_on) {
       end = End::cancelled;
     } else if (stretch.end == Krylov::End::failed || !std::isfinite(residual_norm_) ||
-               watch.has_stalled(iterations_ - before, residual_norm_, verdict_.backward_error)) {
+               detector.has_stalled(iterations_ - before, residual_norm_,
+                                    verdict_.backward_error)) {
       end = End::stalled;
     } else {
       needs_restart =

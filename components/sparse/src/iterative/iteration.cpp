@@ -1,12 +1,11 @@
 #include "iterative/iteration.hpp"
 
-#include <algorithm>
 #include <mutex>
 #include <set>
 
 #include "call/launches.hpp"
 #include "device/runtime.hpp"
-#include "direct/by_klu.hpp"
+#include "direct/fallback_chain.hpp"
 #include "iterative/system.hpp"
 
 namespace wherry::detail::sparse {
@@ -23,7 +22,7 @@ struct Iteration::Kept {
   }
 
   explicit Kept(Space given) : space(given) {
-    at_kokkos_finalize(Ending::solvers, [] {
+    at_kokkos_finalize(FinalizeStep::solvers, [] {
       const std::lock_guard lock(registry().mutex);
       for (Kept* each : registry().all) each->matrix.reset();
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "direct/alone.hpp"
+#include "direct/single_system.hpp"
 #include "iterative/loaded.hpp"
 
 namespace wherry::detail::sparse {

@@ -1,6 +1,5 @@
-#include "matrix_market/entries.hpp"
-
 #include "matrix_market/numbers.hpp"
+#include "matrix_market/source.hpp"
 
 namespace wherry::detail::matrix_market {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstring>
-#include <string_view>
 #include <wherry/sparse/matrix_market.hpp>
 
 namespace wherry::detail::matrix_market {
@@ -80,5 +79,12 @@ std::string contradiction_in(const Header& header);
 
 /// What `errno` says, as the end of a sentence.
 std::string system_cause();
+
+// Each gives the header of the matrix's file. It throws if the matrix is inconsistent, or if
+// storing it so would lose something.
+template <class T>
+Header header_for(const std::string& path, const Coo<T>& matrix, const Storage& storage);
+template <class T>
+Header header_for(const std::string& path, const Dense<T>& matrix, const Storage& storage);
 
 }  // namespace wherry::detail::matrix_market

@@ -3,7 +3,7 @@
 #include <new>
 
 #include "base/text.hpp"
-#include "matrix_market/entries.hpp"
+#include "matrix_market/source.hpp"
 
 namespace wherry::detail::matrix_market {
 namespace {

@@ -22,4 +22,9 @@ struct Source {
 /// As in "1 entry" and "2 entries".
 std::string entry_count(std::int64_t count);
 
+/// Reads the entries that the file holds, to its end. An array's have no indices. The lists have
+/// room for `copies` times as many.
+template <class T>
+Coo<T> read_stored(Source& source, int copies);
+
 }  // namespace wherry::detail::matrix_market

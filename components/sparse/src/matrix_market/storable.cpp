@@ -1,9 +1,8 @@
-#include "matrix_market/storable.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
+#include "matrix_market/format.hpp"
 
 namespace wherry::detail::matrix_market {
 namespace {

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <limits>
 
+#include "matrix_market/format.hpp"
 #include "matrix_market/output_file.hpp"
-#include "matrix_market/storable.hpp"
 
 namespace wherry::detail::matrix_market {
 namespace {

@@ -11,7 +11,7 @@ namespace detail {
 class Storage;
 
 /// A source that a Resident is given.
-struct Lodger {
+struct ResidentSource {
   SourceRef source;
   std::shared_ptr<Storage> storage{};  // null if the source needs no tracking
 
@@ -21,10 +21,11 @@ struct Lodger {
 };
 
 /// Made implicitly from any source, it also picks up the call site.
-struct SitedLodger : Lodger {
-  template <class From, std::enable_if_t<!std::is_same_v<std::decay_t<From>, SitedLodger>, int> = 0>
+struct ResidentArgument : ResidentSource {
+  template <class From,
+            std::enable_if_t<!std::is_same_v<std::decay_t<From>, ResidentArgument>, int> = 0>
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload)
-  SitedLodger(From&& from, Site at = Site::here()) : site(at) {
+  ResidentArgument(From&& from, Site at = Site::here()) : site(at) {
     if constexpr (RequiredSource<From>::is_container) {
       container = &from;
       reopen = [](const void* object) {
@@ -46,8 +47,8 @@ struct SitedLodger : Lodger {
 class Resident {
  public:
   template <class... Rest>
-  explicit Resident(const detail::SitedLodger& first, Rest&&... rest)
-      : site_(first.site), kept_{first, detail::SitedLodger(std::forward<Rest>(rest))...} {
+  explicit Resident(const detail::ResidentArgument& first, Rest&&... rest)
+      : site_(first.site), kept_{first, detail::ResidentArgument(std::forward<Rest>(rest))...} {
     keep();
   }
 
@@ -64,7 +65,7 @@ class Resident {
   /// Makes all of the sources current on a `Space` or an execution space instance.
   template <class Where>
   void prefetch(const Where& where, detail::Site site = detail::Site::here()) const {
-    for (const detail::Lodger& kept : kept_) detail::prefetch_to(where, *kept.source, site);
+    for (const detail::ResidentSource& kept : kept_) detail::prefetch_to(where, *kept.source, site);
   }
 
  private:
@@ -73,7 +74,7 @@ class Resident {
   void release_for(const detail::Label& user);
 
   detail::Site site_;
-  std::vector<detail::Lodger> kept_;
+  std::vector<detail::ResidentSource> kept_;
 };
 
 }  // namespace wherry

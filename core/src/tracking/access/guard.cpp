@@ -1,13 +1,13 @@
 #include <cstdio>
 #include <wherry/memory/detail/guard.hpp>
 
-#include "base/last_resort.hpp"
+#include "base/release_or_abort.hpp"
 #include "base/text.hpp"
 #include "device/runtime.hpp"
 #include "tracking/eviction.hpp"
 #include "tracking/lease.hpp"
-#include "tracking/whereabouts.hpp"
-#include "transfer/recorded_copy.hpp"
+#include "tracking/location.hpp"
+#include "transfer/copy.hpp"
 
 namespace wherry::detail {
 

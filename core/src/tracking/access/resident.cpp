@@ -2,7 +2,7 @@
 #include <functional>
 #include <wherry/memory/resident.hpp>
 
-#include "base/last_resort.hpp"
+#include "base/release_or_abort.hpp"
 #include "base/text.hpp"
 #include "device/runtime.hpp"
 #include "tracking/sources/residents.hpp"
@@ -19,7 +19,7 @@ bool needs_tracking(const detail::Source& source) {
 }
 
 /// A vector that was moved from, or swapped with another tracked one, has done no harm.
-bool is_resized(const detail::Lodger& kept) {
+bool is_resized(const detail::ResidentSource& kept) {
   if (kept.container == nullptr || kept.storage == nullptr || !kept.storage->is_observed())
     return false;
   const detail::SourceRef now = kept.reopen(kept.container);
@@ -31,27 +31,29 @@ bool is_resized(const detail::Lodger& kept) {
 }  // namespace
 
 void Resident::keep() {
-  const auto keeper = detail::Label::of_call("Resident", site_);
-  detail::require_host_code(keeper);
+  const auto resident = detail::Label::of_call("Resident", site_);
+  detail::require_host_code(resident);
 
   // One may be a part of another. The whole is taken first, and let go last.
-  std::sort(kept_.begin(), kept_.end(), [](const detail::Lodger& a, const detail::Lodger& b) {
-    return a.source->shape().bytes() < b.source->shape().bytes();
-  });
+  std::sort(kept_.begin(), kept_.end(),
+            [](const detail::ResidentSource& a, const detail::ResidentSource& b) {
+              return a.source->shape().bytes() < b.source->shape().bytes();
+            });
   try {
     for (auto kept = kept_.rbegin(); kept != kept_.rend(); ++kept) {
-      if (needs_tracking(*kept->source)) kept->storage = begin_residence(*kept->source, keeper);
+      if (needs_tracking(*kept->source)) kept->storage = begin_resident(*kept->source, resident);
     }
   } catch (...) {
-    for (const detail::Lodger& kept : kept_) {
-      if (kept.storage != nullptr) detail::drop_keeper(*kept.source, kept.storage);
+    for (const detail::ResidentSource& kept : kept_) {
+      if (kept.storage != nullptr) detail::drop_resident(*kept.source, kept.storage);
     }
     throw;
   }
 }
 
 Resident::Resident(Resident&& other) noexcept : site_(other.site_), kept_(std::move(other.kept_)) {
-  for (detail::Lodger& kept : kept_) kept.container = nullptr;  // which may be moving with it
+  for (detail::ResidentSource& kept : kept_)
+    kept.container = nullptr;  // which may be moving with it
 }
 
 Resident::~Resident() {
@@ -75,7 +77,7 @@ void Resident::forget_resized(const detail::Label& user) {
                        " was resized to " + lost->reopen(lost->container)->shape().shape());
   }
   for (auto lost = first; lost != kept_.end(); ++lost)
-    detail::drop_keeper(*lost->source, lost->storage);
+    detail::drop_resident(*lost->source, lost->storage);
   kept_.erase(first, kept_.end());
   throw AccessError(user.describe() + " found that " + detail::listed(findings, "and") +
                     " under the Resident made at " + site_.text() +
@@ -83,9 +85,10 @@ void Resident::forget_resized(const detail::Label& user) {
 }
 
 void Resident::release_for(const detail::Label& user) {
-  const auto has_ended = [](const detail::Lodger& kept) {  // Kokkos::finalize has brought it home
-    return kept.storage == nullptr || kept.storage->is_retired();
-  };
+  const auto has_ended =
+      [](const detail::ResidentSource& kept) {  // Kokkos::finalize has brought it home
+        return kept.storage == nullptr || kept.storage->is_retired();
+      };
   kept_.erase(std::remove_if(kept_.begin(), kept_.end(), has_ended), kept_.end());
   if (kept_.empty()) return;
   detail::require_host_code(user);
@@ -93,7 +96,7 @@ void Resident::release_for(const detail::Label& user) {
   std::exception_ptr failure;
   for (auto kept = kept_.begin(); kept != kept_.end();) {
     try {
-      end_residence(*kept->source, kept->storage, user);
+      end_resident(*kept->source, kept->storage, user);
       kept = kept_.erase(kept);
     } catch (...) {
       if (!failure) failure = std::current_exception();

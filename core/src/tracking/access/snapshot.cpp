@@ -4,9 +4,9 @@
 #include "base/text.hpp"
 #include "device/backend.hpp"
 #include "tracking/lease.hpp"
-#include "tracking/whereabouts.hpp"
+#include "tracking/location.hpp"
+#include "transfer/copy.hpp"
 #include "transfer/pool.hpp"
-#include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail {
 
@@ -18,7 +18,7 @@ void make_room_for_snapshot(const Source& source) {
 
 void copy_to_host(const Region& to, Source& source, const Label& user) {
   const Queue queue = backend(Side::host).default_queue();
-  Lease lease(user, queue, Hold::look);
+  Lease lease(user, queue, Hold::read);
   lease.add(source, Access::in);
   lease.open();
   const Region& from = lease.region(0);

@@ -4,11 +4,10 @@
 
 #include "base/text.hpp"
 #include "tracking/lease.hpp"
+#include "tracking/location.hpp"
 #include "tracking/storage.hpp"
-#include "tracking/whereabouts.hpp"
+#include "transfer/copy.hpp"
 #include "transfer/geometry.hpp"
-#include "transfer/overlap.hpp"
-#include "transfer/recorded_copy.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -146,7 +145,7 @@ class Subview final : public ArraySource {
 void copy_values_on(Side side, Source& to, Source& from, const Label& user) {
   const Queue queue = backend(side).default_queue();
   // Another side must not take itself for current while a guard can still write.
-  Lease lease(user, queue, side == Side::host ? Hold::look : Hold::call);
+  Lease lease(user, queue, side == Side::host ? Hold::read : Hold::call);
   lease.add(from, Access::in);
   lease.add(to, Access::overwrite);
   lease.open();
@@ -164,7 +163,7 @@ void copy_values(Source& to, Source& from, const Label& user) {
     if (side != Side::host) return copy_values_on(side, to, from, user);
   } catch (const OutOfMemory&) {
     // The host has more room.
-  } catch (const GuardInTheWay&) {
+  } catch (const GuardConflict&) {
     // On the host, its writes can be seen.
   }
   copy_values_on(Side::host, to, from, user);

@@ -2,9 +2,9 @@
 #include <wherry/memory/detail/dual_source.hpp>
 
 #include "device/backend.hpp"
+#include "tracking/location.hpp"
 #include "tracking/usage.hpp"
-#include "tracking/whereabouts.hpp"
-#include "transfer/recorded_copy.hpp"
+#include "transfer/copy.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -50,7 +50,7 @@ const Region& DualSource::acquire(const Queue& queue, const Label& user, bool ne
   const bool device = uses_device_half(side_of(queue.space));
   if (needs_sync(device) && device_.size() > 0) {
     lock.unlock();
-    const Refreshing refreshing;
+    const TransferTimer timer;
     backend(Side::device).wait_for_other_queues();  // its flags do not say which one wrote it
     sync_tail(device, queue);
     if (needs_values) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "transfer/geometry.hpp"
-#include "transfer/overlap.hpp"
 
 namespace wherry::detail {
 namespace {

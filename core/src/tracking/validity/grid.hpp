@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "tracking/validity/box.hpp"
 
 namespace wherry::detail {

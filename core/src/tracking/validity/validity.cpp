@@ -1,6 +1,5 @@
 #include "tracking/validity/validity.hpp"
 
-#include <algorithm>
 #include <numeric>
 
 #include "base/invariant.hpp"

@@ -48,7 +48,7 @@ class KernelsAlgebra final : public Algebra {
         "wherry::sparse::load",
         Load{scaled(), given(values), sources_.data(), next_duplicate_.data(), conjugates});
     const auto faults = maximise("wherry::sparse::compare_with_adjoint", Compare{scaled()});
-    has_symmetric_pattern_ = faults.of[Compare::lopsided_pattern] == 0;
+    has_symmetric_pattern_ = faults.of[Compare::asymmetric_pattern] == 0;
     const bool is_negative = faults.of[Compare::not_negative] == 0;
     const double middle = std::sqrt(sizes.of[Load::norm]) / std::sqrt(sizes.of[Load::inverse_norm]);
     common_weight_ = normaliser(middle) * (is_negative ? -1 : 1);

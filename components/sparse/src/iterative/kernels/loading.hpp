@@ -37,13 +37,13 @@ struct Load {
 /// Each result is 1 if any row has that fault. Runs before the rows are scaled.
 template <class Value>
 struct CompareWithAdjoint {
-  enum { lopsided_pattern, not_hermitian, not_positive, not_negative };
+  enum { asymmetric_pattern, not_hermitian, not_positive, not_negative };
 
   KOKKOS_FUNCTION void operator()(int i, Maxima& maxima) const {
     double diagonal = 0;
     for (std::size_t e = a.starts[i]; e < a.starts[i + 1]; ++e) {
       const Value* const mirror = a.find(a.columns[e], i);
-      if (mirror == nullptr) maxima.raise(lopsided_pattern, 1);
+      if (mirror == nullptr) maxima.raise(asymmetric_pattern, 1);
       // Assembly leaves rounding errors, which do CG no harm.
       const Value miss = a.values[e] - (mirror != nullptr ? conjugate(*mirror) : Value(0));
       if (at_most(parts(miss)) > 1e-6 * at_most(parts(a.values[e]))) maxima.raise(not_hermitian, 1);

@@ -49,14 +49,14 @@ void check(cudaError_t status, const Call& call) {
   throw Error(call.label().describe() + " could not start on cuda: " + cudaGetErrorString(status));
 }
 
-struct Chip {
+struct GpuLimits {
   int multiprocessors;
   int memory;        // of each
   int block_memory;  // the most for one block
 };
 
-const Chip& chip_of(const Call& call) {
-  static const Chip chip = [&] {
+const GpuLimits& chip_of(const Call& call) {
+  static const GpuLimits chip = [&] {
     int device = 0;
     check(cudaGetDevice(&device), call);
     const auto attribute = [&](cudaDeviceAttr which) {
@@ -64,9 +64,9 @@ const Chip& chip_of(const Call& call) {
       check(cudaDeviceGetAttribute(&value, which, device), call);
       return value;
     };
-    return Chip{attribute(cudaDevAttrMultiProcessorCount),
-                attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
-                attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
+    return GpuLimits{attribute(cudaDevAttrMultiProcessorCount),
+                     attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+                     attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)};
   }();
   return chip;
 }
@@ -87,7 +87,7 @@ struct Choice {
 
 /// Columns and a copy of the matrix take on-chip memory while there is some. The systems that then
 /// fit on a multiprocessor share its threads.
-Choice choose(const Job& job, const Chip& chip, std::int64_t off_chip_room) {
+Choice choose(const Job& job, const GpuLimits& chip, std::int64_t off_chip_room) {
   const std::int64_t real_bytes = real_size(job.scalar);
   const auto bytes_with = [&](int log_columns, bool copies) {
     return Workspace::of(job, 1 << log_columns, copies).size * real_bytes;
@@ -132,7 +132,7 @@ Choice choose(const Job& job, const Chip& chip, std::int64_t off_chip_room) {
 
 void run_in_device_teams(const Call& call, const Job& job) {
   backend(Side::device).enter(call.queue);
-  const Chip& chip = chip_of(call);
+  const GpuLimits& chip = chip_of(call);
   const std::int64_t room = call.room() / 16;
   Choice choice = choose(job, chip, room);
   const int threads = choice.teams << choice.grid.shape.log_threads;

@@ -13,7 +13,7 @@ inline constexpr int lane_columns = 4;
 using LaneKernel = void(const Job& job, const Workspace& layout, std::byte* space, int begin,
                         int end);
 
-// sparse_lane_kernel.cpp is compiled once for each.
+// lane_kernel.cpp is compiled once for each.
 LaneKernel run_lanes_0;  // one system at a time
 LaneKernel run_lanes_16;
 LaneKernel run_lanes_32;

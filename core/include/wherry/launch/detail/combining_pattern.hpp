@@ -24,11 +24,11 @@ struct CombiningPattern : LoopPattern {
 
   void announce(SlotList& slots) const { slots.set_results(results.data(), result_count); }
 
-  bool may_object() const { return value_bytes > 1024; }
+  bool may_refuse() const { return value_bytes > 1024; }
 
   /// A device keeps a value for each thread of a block, and two more, in its team scratch.
   template <class Exec>
-  std::string objection([[maybe_unused]] Space space, [[maybe_unused]] const Exec& exec) const {
+  std::string refusal([[maybe_unused]] Space space, [[maybe_unused]] const Exec& exec) const {
     if constexpr (ExecutionTraits<Exec>::is_device) {
       constexpr int threads =
           compat::reduces_in_whole_warps ? ExecutionTraits<Exec>::Warp::size : 1;

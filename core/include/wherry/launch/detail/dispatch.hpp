@@ -16,7 +16,7 @@
 #include <wherry/launch/detail/flat_box.hpp>
 #include <wherry/launch/detail/placement.hpp>
 #include <wherry/launch/detail/policy_traits.hpp>
-#include <wherry/launch/detail/unwatched.hpp>
+#include <wherry/launch/detail/unchecked.hpp>
 
 namespace wherry::detail {
 
@@ -34,9 +34,9 @@ struct LoopPattern {
 
   void announce(SlotList& /*slots*/) const {}
 
-  static bool may_object() { return false; }
+  static bool may_refuse() { return false; }
   template <class Exec>
-  static std::string objection(Space /*space*/, const Exec& /*exec*/) {
+  static std::string refusal(Space /*space*/, const Exec& /*exec*/) {
     return {};
   }
 };
@@ -64,14 +64,14 @@ decltype(auto) with_facts([[maybe_unused]] const Label& label, const Policy& pol
     Traits::has_work(label, policy);  // throws for a shape that no limit can be worked out for
     return on_space(space, [&](const auto& exec) {
       if constexpr (runs_on<Pattern, Policy, Functor, std::decay_t<decltype(exec)>>()) {
-        return Traits::fits(exec, policy, functor, load) && pattern.objection(space, exec).empty();
+        return Traits::fits(exec, policy, functor, load) && pattern.refusal(space, exec).empty();
       } else {
         return false;
       }
     });
   };
   KernelFacts::Fit fit;
-  if (Traits::is_teams || pattern.may_object()) facts.fit = &(fit = std::cref(fits));
+  if (Traits::is_teams || pattern.may_refuse()) facts.fit = &(fit = std::cref(fits));
   return fn(facts);
 }
 
@@ -103,12 +103,12 @@ void start_kernel(Launch& launch, [[maybe_unused]] Space space, bool has_work, c
     ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
       pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
     });
-  } else if constexpr (gains_from_unwatching<Functor>) {
+  } else if constexpr (gains_without_checks<Functor>) {
     const auto& on_exec = Traits::on(exec, policy, launch.slots());
     if constexpr (may_emulate && std::is_same_v<Exec, PlainHostExec>) {
       if (space == Space::emulated) return pattern(launch, has_work, on_exec, bound);
     }
-    pattern(launch, has_work, on_exec, Unwatched<Functor>(bound));
+    pattern(launch, has_work, on_exec, Unchecked<Functor>(bound));
   } else {
     pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
   }
@@ -167,8 +167,8 @@ Work checked_work(const Launch& launch, Space space, const Exec& exec, const Pol
   }
   const bool has_work = Traits::has_work(launch.label(), policy);
   Traits::check_fit(launch, space, exec, policy, bound);
-  if (pattern.may_object() && has_work) {
-    if (const std::string why = pattern.objection(space, exec); !why.empty()) launch.refuse(why);
+  if (pattern.may_refuse() && has_work) {
+    if (const std::string why = pattern.refusal(space, exec); !why.empty()) launch.refuse(why);
   }
   if constexpr (ExecutionTraits<Exec>::is_device && !Pattern::template stays_on_device<Exec>())
     launch.require_no_capture(queue_of(space, exec));

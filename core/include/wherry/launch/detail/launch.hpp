@@ -10,7 +10,7 @@ namespace wherry::detail {
 
 class Binding;
 class Placement;
-class Stream;
+class ChunkedTransfer;
 
 /// The kinds of raw `Kokkos::View` that a functor is seen to hold.
 struct RawViews {
@@ -66,7 +66,7 @@ class Launch {
   void finish(bool succeeded = true);
 
   /// Carries those operands of a map that are not bound whole, or is null.
-  Stream* stream() const;
+  ChunkedTransfer* stream() const;
 
   /// Copies a result from the host, where it is packed, to where the caller wants it.
   void deliver_result(const Region& to, const void* packed, const Queue& queue) const;

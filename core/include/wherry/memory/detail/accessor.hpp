@@ -111,7 +111,7 @@ class Accessor {
   /// Null, except in a launch's own copy.
   KOKKOS_FORCEINLINE_FUNCTION value_type* data() const {
     WHERRY_ON_HOST(
-        (if (may_be_watched() && handle_.source != nullptr) note_raw_access(*handle_.source);))
+        (if (may_be_checked() && handle_.source != nullptr) note_raw_access(*handle_.source);))
     return static_cast<value_type*>(handle_.data);
   }
   KOKKOS_FORCEINLINE_FUNCTION std::size_t extent(std::size_t d) const { return shape().extent(d); }
@@ -157,12 +157,12 @@ class Accessor {
     return value;
   }
 
-  [[gnu::always_inline]] static bool may_be_watched() { return !is_known(opaque_zero); }
+  [[gnu::always_inline]] static bool may_be_checked() { return !is_known(opaque_zero); }
 
   /// Outside a launch, the shape is the source's own, which a resize may have changed.
   KOKKOS_FORCEINLINE_FUNCTION OwnShape shape() const {
     OwnShape now = shape_;
-    WHERRY_ON_HOST((if (may_be_watched() && handle_.source != nullptr && handle_.data == nullptr)
+    WHERRY_ON_HOST((if (may_be_checked() && handle_.source != nullptr && handle_.data == nullptr)
                         now.take(handle_.source->shape());))
     return now;
   }
@@ -174,7 +174,7 @@ class Accessor {
           static_cast<const CheckedHandle&>(static_cast<const Handle&>(handle_)).fault;
       if (fault != nullptr && !shape_.contains(index...)) return fault->take<Value>(index...);
     }
-    WHERRY_ON_HOST((if (may_be_watched() && needs_a_check(index...)) {
+    WHERRY_ON_HOST((if (may_be_checked() && needs_a_check(index...)) {
       const std::int64_t all[] = {static_cast<std::int64_t>(index)..., 0};
       return static_cast<value_type*>(checked_element(handle_.source, all, demand()));
     }))

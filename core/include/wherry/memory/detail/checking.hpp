@@ -8,7 +8,7 @@
 namespace wherry::detail {
 
 /// Zero, but the compiler cannot know that. A launch on a real host space tells it so, and that
-/// one fact removes every check from the kernel: see `Unwatched`.
+/// one fact removes every check from the kernel: see `Unchecked`.
 extern const int opaque_zero;
 
 /// A template, since nvcc would otherwise decide it before any inlining.
@@ -17,18 +17,18 @@ template <class T>
   return __builtin_constant_p(value) != 0;
 }
 
-/// The element to use for an index that a watch has to see. Throws where it can for a bad index,
+/// The element to use for an index that a checker has to see. Throws where it can for a bad index,
 /// and for an accessor that has no data.
 [[gnu::cold]] void* checked_element(Source* source, const std::int64_t* index,
                                     const Demand& demand);
 
 /// So many bytes that still hold their poison were surely never written.
-inline constexpr std::int64_t telltale_bytes = 8;
+inline constexpr std::int64_t conclusive_bytes = 8;
 
-/// Whether a watch notes which elements of an `Overwrite` are indexed, since one may have too few
+/// Whether a checker notes which elements of an `Overwrite` are indexed, since one may have too few
 /// bytes to tell.
 constexpr bool notes_indexing(std::int64_t element_size, bool has_members) {
-  return element_size < telltale_bytes || has_members;
+  return element_size < conclusive_bytes || has_members;
 }
 
 /// Says that the kernel can now reach the elements without `checked_element`.

@@ -34,8 +34,8 @@ const char* signature_with() {
 }
 
 /// The part of an accessor that a launch fills in. Unbound, it has a source and no data; bound,
-/// data and no source, except that `emulated` gives it a watch as one. Mutable, because the
-/// launch's copy may hold it as a const member.
+/// data and no source, except that `emulated` gives it an `AccessChecker` as one. Mutable, because
+/// the launch's copy may hold it as a const member.
 struct Handle {
   mutable void* data = nullptr;
   mutable Source* source = nullptr;

@@ -14,7 +14,7 @@ enum class Written { nothing, about_to, part, all };
 /// The data behind an accessor, shared by its copies. This base class is borrowed memory.
 class Source {
  public:
-  enum class Places { one, dual, tracked, watch };
+  enum class Places { one, dual, tracked, checker };
 
   Source(const Region& region, const char* kind, Places places = Places::one)
       : region_(region), kind_(kind), places_(places) {}
@@ -47,7 +47,7 @@ class Source {
   /// Whether the elements are in just the place that `shape` gives.
   bool is_plain() const { return places_ == Places::one; }
   bool is_dual() const { return places_ == Places::dual; }
-  bool is_watch() const { return places_ == Places::watch; }
+  bool is_checker() const { return places_ == Places::checker; }
 
   /// Whether it is an Array, or a part of one.
   bool is_tracked() const { return places_ == Places::tracked; }

@@ -16,7 +16,7 @@ struct Place {
 
 template <int rank>
 struct Strides {
-  explicit Strides(const Track& track) : is_flat(track.is_flat) {
+  explicit Strides(const OperandLayout& track) : is_flat(track.is_flat) {
     for (int d = 0; d < rank; ++d) strides[d] = track.strides[d];
   }
 
@@ -37,7 +37,7 @@ struct DeviceCursor;
 
 template <class T, int rank>
 struct DeviceCursor<Column<const T>, rank> : Strides<rank> {
-  DeviceCursor(Column<const T> /*kind*/, const Track& track)
+  DeviceCursor(Column<const T> /*kind*/, const OperandLayout& track)
       : Strides<rank>(track), data(reinterpret_cast<const T*>(track.data)) {}
 
   template <int width>
@@ -99,7 +99,7 @@ struct DeviceCursor<Column<const T>, rank> : Strides<rank> {
 
 template <class T, int rank>
 struct DeviceCursor<Column<T>, rank> : Strides<rank> {
-  DeviceCursor(Column<T> /*kind*/, const Track& track)
+  DeviceCursor(Column<T> /*kind*/, const OperandLayout& track)
       : Strides<rank>(track), data(reinterpret_cast<T*>(track.data)) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void store(const Place<rank>& place, const T& value) const {
@@ -142,7 +142,7 @@ struct DeviceCursor<Column<T>, rank> : Strides<rank> {
 
 template <class T, int rank>
 struct DeviceCursor<Scalar<T>, rank> {
-  DeviceCursor(const Scalar<T>& kind, const Track& /*track*/) : repeated{kind.value} {}
+  DeviceCursor(const Scalar<T>& kind, const OperandLayout& /*track*/) : repeated{kind.value} {}
 
   template <int>
   KOKKOS_FORCEINLINE_FUNCTION Lone<T> load(const Place<rank>& /*place*/,
@@ -165,7 +165,7 @@ struct DeviceCursor<Counter, rank> : Strides<rank> {
     }
   };
 
-  DeviceCursor(Counter /*kind*/, const Track& track) : Strides<rank>(track) {}
+  DeviceCursor(Counter /*kind*/, const OperandLayout& track) : Strides<rank>(track) {}
 
   template <int>
   KOKKOS_FORCEINLINE_FUNCTION Run load(const Place<rank>& place,
@@ -176,7 +176,7 @@ struct DeviceCursor<Counter, rank> : Strides<rank> {
 
 template <int rank>
 struct DeviceCursor<Ignored, rank> {
-  DeviceCursor(Ignored /*kind*/, const Track& /*track*/) {}
+  DeviceCursor(Ignored /*kind*/, const OperandLayout& /*track*/) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void store(const Place<rank>& /*place*/, Dropped /*value*/) const {}
   template <class Warp, class Wide>

@@ -52,7 +52,7 @@ struct HostCursor<Column<T>> {
     }
   };
 
-  HostCursor(Column<T> /*kind*/, const Track& track, const Tile& tile)
+  HostCursor(Column<T> /*kind*/, const OperandLayout& track, const Tile& tile)
       : row(reinterpret_cast<T*>(track.data) + tile.offset_in(track)),
         step(track.strides[0]),
         row_step(track.strides[1]) {}
@@ -79,7 +79,7 @@ template <>
 struct HostCursor<Counter> {
   using Room = NoRoom;
 
-  HostCursor(Counter /*kind*/, const Track& track, const Tile& tile)
+  HostCursor(Counter /*kind*/, const OperandLayout& track, const Tile& tile)
       : row(tile.offset_in(track)), step(track.strides[0]), row_step(track.strides[1]) {}
 
   std::int64_t operator[](std::int64_t i) const { return row + i * step; }
@@ -106,13 +106,14 @@ struct ConstantCursor {
 
 template <class T>
 struct HostCursor<Scalar<T>> : ConstantCursor<T> {
-  HostCursor(const Scalar<T>& kind, const Track& /*track*/, const Tile& /*tile*/)
+  HostCursor(const Scalar<T>& kind, const OperandLayout& /*track*/, const Tile& /*tile*/)
       : ConstantCursor<T>{kind.value} {}
 };
 
 template <>
 struct HostCursor<Ignored> : ConstantCursor<Dropped> {
-  HostCursor(Ignored /*kind*/, const Track& /*track*/, const Tile& /*tile*/) : ConstantCursor{} {}
+  HostCursor(Ignored /*kind*/, const OperandLayout& /*track*/, const Tile& /*tile*/)
+      : ConstantCursor{} {}
 };
 
 template <class Visit, class... Blocks>

@@ -7,7 +7,7 @@
 
 namespace wherry::detail {
 
-class Stream;
+class ChunkedTransfer;
 
 /// An input or output of a map, without its type.
 struct Operand {
@@ -36,13 +36,13 @@ class MapCall {
   bool has_views() const { return has_views_; }
 
   /// Why the space cannot follow those pointers, or nothing.
-  std::string objection(Space space) const;
+  std::string refusal(Space space) const;
 
   /// Adds the arrays to a launch, as if they were accessors of its functor.
   void announce(SlotList& slots);
 
   /// Calls `kernel` for all points at once, or for one piece after another while the data streams.
-  void run(Stream* stream, const std::function<void(const Walk&)>& kernel);
+  void run(ChunkedTransfer* stream, const std::function<void(const Walk&)>& kernel);
 
  private:
   struct Bound {

@@ -127,10 +127,10 @@ struct MapPattern : LoopPattern {
 
   void announce(SlotList& slots) const { call.announce(slots); }
 
-  bool may_object() const { return call.has_views(); }
+  bool may_refuse() const { return call.has_views(); }
   template <class Exec>
-  std::string objection(Space space, const Exec& /*exec*/) const {
-    return call.objection(space);
+  std::string refusal(Space space, const Exec& /*exec*/) const {
+    return call.refusal(space);
   }
 
   template <class Policy, class F>

@@ -145,11 +145,11 @@ struct MapReducePattern : CombiningPattern<sizeof...(Given)> {
     Base::announce(slots);
   }
 
-  bool may_object() const { return call.has_views() || Base::may_object(); }
+  bool may_refuse() const { return call.has_views() || Base::may_refuse(); }
   template <class Exec>
-  std::string objection(Space space, const Exec& exec) const {
-    const std::string why = call.objection(space);
-    return why.empty() ? Base::objection(space, exec) : why;
+  std::string refusal(Space space, const Exec& exec) const {
+    const std::string why = call.refusal(space);
+    return why.empty() ? Base::refusal(space, exec) : why;
   }
 
   template <class Policy, class F>

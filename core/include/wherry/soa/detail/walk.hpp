@@ -9,7 +9,7 @@
 namespace wherry::detail {
 
 /// Where one operand has the element for each point of a walk.
-struct Track {
+struct OperandLayout {
   std::byte* data = nullptr;      // of point 0, even if a piece holds only later ones
   std::int64_t element_size = 0;  // 0 if it is not in memory
   std::int64_t strides[max_rank] = {};
@@ -24,7 +24,7 @@ struct Walk {
   std::int64_t extents[max_rank] = {};  // 1 from the rank on
   std::int64_t begin = 0;
   std::int64_t end = 0;
-  const Track* tracks = nullptr;
+  const OperandLayout* tracks = nullptr;
   int track_count = 0;
   bool gathers = false;  // the function takes an index, and holds data to use it on
 };
@@ -35,7 +35,7 @@ struct Tile {
   std::int64_t length;
   std::int64_t rows;
 
-  std::int64_t offset_in(const Track& track) const {
+  std::int64_t offset_in(const OperandLayout& track) const {
     std::int64_t offset = 0;
     for (int d = 0; d < max_rank; ++d) offset += first[d] * track.strides[d];
     return offset;

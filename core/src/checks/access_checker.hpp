@@ -11,10 +11,10 @@ namespace wherry::detail {
 
 /// Follows what an emulated kernel does with one accessor's memory. It stands in as the accessor's
 /// source, so every copy that Kokkos or the kernel makes can find it.
-class Watch final : public Source {
+class AccessChecker final : public Source {
  public:
   /// `bound` is the memory that the accessor points at.
-  Watch(const Slot& slot, const Region& bound, const Label& user);
+  AccessChecker(const Slot& slot, const Region& bound, const Label& user);
 
   bool serves(const Slot& slot) const;
 
@@ -30,7 +30,7 @@ class Watch final : public Source {
   void arm() noexcept;
 
   /// Someone other than the kernel may write these elements.
-  void excuse();
+  void expect_write();
 
   /// Null for an index out of range.
   void* element(const std::int64_t* index);

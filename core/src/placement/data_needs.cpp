@@ -1,9 +1,9 @@
-#include "placement/needs.hpp"
+#include "placement/data_needs.hpp"
 
 #include <algorithm>
 
+#include "tracking/location.hpp"
 #include "tracking/storage.hpp"
-#include "tracking/whereabouts.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -17,7 +17,7 @@ bool has_same_data(const Slot& a, const Slot& b) {
          of_a.bytes() == of_b.bytes();
 }
 
-void add_borrowed(Needs& needs, const Region& region, bool reads, bool writes) {
+void add_borrowed(DataNeeds& needs, const Region& region, bool reads, bool writes) {
   for (const Side side : {Side::host, Side::device}) {
     if (reaches(side, region.memory)) continue;
     const auto add_to = [&](Copies& copies) {
@@ -30,11 +30,12 @@ void add_borrowed(Needs& needs, const Region& region, bool reads, bool writes) {
 }
 
 /// Returns the bytes that it would take up on the device.
-std::int64_t add_source(Needs& needs, Source& source, bool reads, bool writes, const Label& user) {
+std::int64_t add_source(DataNeeds& needs, Source& source, bool reads, bool writes,
+                        const Label& user) {
   const Region& region = source.shape();
   const auto bytes = static_cast<double>(region.bytes());
   Claim claim;
-  Residence home;
+  ResidentPart home;
   locate(source, claim, &user, home);
   if (claim.storage != nullptr) {
     Storage& storage = *claim.storage;
@@ -44,7 +45,7 @@ std::int64_t add_source(Needs& needs, Source& source, bool reads, bool writes, c
       return static_cast<double>(storage.stale_bytes(claim.part, side));
     };
     needs.tracked.push_back({claim.storage,
-                             &storage.leaning,
+                             &storage.migration,
                              bytes,
                              reads,
                              writes,
@@ -71,8 +72,8 @@ std::int64_t add_source(Needs& needs, Source& source, bool reads, bool writes, c
 
 }  // namespace
 
-Needs needs_of(const CallData& data, double points, const Label& user) {
-  Needs needs;
+DataNeeds needs_of(const CallData& data, double points, const Label& user) {
+  DataNeeds needs;
   for (const Slot& slot : data) {
     const Region& region = slot.source->shape();
     const auto is_twin = [&](const Slot& other) { return has_same_data(slot, other); };

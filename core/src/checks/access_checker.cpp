@@ -1,4 +1,4 @@
-#include "checks/watch.hpp"
+#include "checks/access_checker.hpp"
 
 #include <cstring>
 #include <memory>
@@ -42,50 +42,50 @@ void copy_on_this_thread(const Region& to, const Region& from) {
 
 }  // namespace
 
-Watch::Watch(const Slot& slot, const Region& bound, const Label& user)
-    : Source(bound, "an accessor of a launch that has ended", Places::watch),
+AccessChecker::AccessChecker(const Slot& slot, const Region& bound, const Label& user)
+    : Source(bound, "an accessor of a launch that has ended", Places::checker),
       original_(*slot.source),
       demand_(*slot.demand),
       user_(user),
       is_in_place_(bound.data == slot.region->data),
       packed_(packed(bound, Order::any)) {}
 
-bool Watch::serves(const Slot& slot) const {
+bool AccessChecker::serves(const Slot& slot) const {
   return slot.source == &original_ && slot.demand == &demand_ && slot.handle->data == shape().data;
 }
 
-void Watch::end() noexcept {
+void AccessChecker::end() noexcept {
   is_live_ = false;
   saved_ = Buffer();
   indexed_ = Buffer();
 }
 
-Buffer Watch::host_buffer(std::int64_t bytes) const {
+Buffer AccessChecker::host_buffer(std::int64_t bytes) const {
   return buffer_for("the checks of " + original_.name(), bytes, backend(Side::host).default_queue(),
                     user_);
 }
 
-std::atomic<bool>* Watch::indexed() const {
+std::atomic<bool>* AccessChecker::indexed() const {
   return reinterpret_cast<std::atomic<bool>*>(indexed_.data());
 }
 
-Region Watch::saved() const {
+Region AccessChecker::saved() const {
   Region region = packed_;
   region.data = saved_.data();
   return region;
 }
 
-void Watch::save() {
+void AccessChecker::save() {
   saved_ = host_buffer(shape().bytes());
   copy_on_this_thread(saved(), shape());
 }
 
-void Watch::expect_no_writes() {
+void AccessChecker::expect_no_writes() {
   save();
   is_read_only_ = true;
 }
 
-void Watch::expect_all_writes(const Poison& poison, bool is_only_writer) {
+void AccessChecker::expect_all_writes(const Poison& poison, bool is_only_writer) {
   if (is_in_place_) save();
   if (is_only_writer && notes_indexing(demand_.element_size, demand_.clear_padding != nullptr)) {
     indexed_ = host_buffer(shape().size());
@@ -94,16 +94,16 @@ void Watch::expect_all_writes(const Poison& poison, bool is_only_writer) {
   poison_ = is_aligned_to_words(demand_) ? poison : poison.without_nans();
 }
 
-void Watch::arm() noexcept {
+void AccessChecker::arm() noexcept {
   if (poison_) poison_->fill(shape());
 }
 
-void Watch::excuse() {
+void AccessChecker::expect_write() {
   is_read_only_ = false;
   note_raw_access();
 }
 
-void* Watch::element(const std::int64_t* index) {
+void* AccessChecker::element(const std::int64_t* index) {
   const Region& region = shape();
   for (int d = 0; d < region.rank; ++d) {
     if (index[d] < 0 || index[d] >= region.extents[d]) return nullptr;
@@ -112,7 +112,7 @@ void* Watch::element(const std::int64_t* index) {
   return region.data + offset_of(region, index) * region.element_size;
 }
 
-std::optional<std::int64_t> Watch::first_unwritten(const Poison& poison) const {
+std::optional<std::int64_t> AccessChecker::first_unwritten(const Poison& poison) const {
   const bool trusts_indexing = indexed_ && sees_every_access_;
   UnwrittenSearch search(poison, demand_);
   for_each_element(shape(), [&](const std::byte* element, std::int64_t number) {
@@ -121,13 +121,15 @@ std::optional<std::int64_t> Watch::first_unwritten(const Poison& poison) const {
   return search.found();
 }
 
-std::string Watch::name_and_type() const { return describe(original_, demand_, shape().bytes()); }
+std::string AccessChecker::name_and_type() const {
+  return describe(original_, demand_, shape().bytes());
+}
 
-std::string Watch::complaint_about(const std::int64_t* bad_index) const {
+std::string AccessChecker::complaint_about(const std::int64_t* bad_index) const {
   return out_of_range(original_, demand_, shape(), bad_index);
 }
 
-std::optional<std::string> Watch::complaint() const {
+std::optional<std::string> AccessChecker::complaint() const {
   const auto element_text = [&](std::int64_t byte) {
     return "element " + tuple_text(index_at(packed_, byte).data(), demand_.rank) + " of " +
            name_and_type();
@@ -146,7 +148,7 @@ std::optional<std::string> Watch::complaint() const {
   return std::nullopt;
 }
 
-void Watch::restore() noexcept {
+void AccessChecker::restore() noexcept {
   if (!saved_ || !is_in_place_ || !(is_read_only_ || poison_)) return;
   const std::int64_t size = shape().element_size;
   const std::int64_t step = is_aligned_to_words(demand_) ? Poison::word_bytes : size;

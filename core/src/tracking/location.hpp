@@ -12,7 +12,7 @@ namespace wherry::detail {
 inline DualSource& as_dual(Source& source) { return static_cast<DualSource&>(source); }
 
 /// Sets the storage and part that using the source has to claim. Returns the source's own part.
-const Part& locate(Source& source, Claim& claim, const Label* user, Residence& home);
+const Part& locate(Source& source, Claim& claim, const Label* user, ResidentPart& home);
 
 /// How much of the source a reader on that side would have copied.
 std::int64_t bytes_to_move(Source& source, Side side);
@@ -33,7 +33,7 @@ struct Footprint {
 };
 
 /// What the ledger calls it.
-Subject subject_of(const Source& source);
+DataIdentity subject_of(const Source& source);
 
 bool share_elements(const Source& a, const Source& b);
 

@@ -1,4 +1,4 @@
-#include "direct/alone.hpp"
+#include "direct/single_system.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -25,12 +25,12 @@ bool is_finite(const Complex<double>& a) { return std::isfinite(a.re) && std::is
 
 /// Works in double precision, and checks x as the caller's type will hold it.
 template <class Real, bool is_complex>
-class Lone {
+class SingleSystem {
   using Wide = ValueOf<double, is_complex>;
   using Vector = std::vector<Wide>;
 
  public:
-  Lone(const Problem& problem, const KluAnalysis& analysis, const LoneSystem& system)
+  SingleSystem(const Problem& problem, const KluAnalysis& analysis, const LoneSystem& system)
       : problem_(problem),
         analysis_(analysis),
         system_(system),
@@ -198,7 +198,8 @@ LoneResult solve_alone(const Problem& problem, const KluAnalysis& analysis,
                        const LoneSystem& system, std::unique_ptr<KluFactors>& factors) {
   return with_type_of(problem.scalar, [&](auto type) {
     using Type = decltype(type);
-    return Lone<typename Type::real, Type::is_complex>(problem, analysis, system).solve(factors);
+    return SingleSystem<typename Type::real, Type::is_complex>(problem, analysis, system)
+        .solve(factors);
   });
 }
 

@@ -1,4 +1,4 @@
-#include "solve/contest.hpp"
+#include "solve/comparison.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -40,7 +40,7 @@ Attempt checked_attempt(Result& result, const sparse::Options& options, const Sy
                         std::vector<T>& x) {
   // An earlier answer must not pass for this one.
   x.assign(system.batch * system.b.values.size(), T{std::nan("")});
-  const Attempt attempt = attempt_on(result.contender.space, options, system, x.data());
+  const Attempt attempt = attempt_on(result.variant.space, options, system, x.data());
   const double error = backward_error(system, x);
   if (!result.ok() || !(error <= result.backward_error)) result.backward_error = error;
   const bool is_refuted = attempt.status == sparse::Status::solved && !confirms(error, options);
@@ -64,14 +64,14 @@ void repeat_warm(Result& result, const sparse::Options& options, const System<T>
 
 }  // namespace
 
-std::string Contender::name() const {
+std::string SolveVariant::name() const {
   return std::string(is_reference ? "KLU on " : "") + space_name(space);
 }
 
-std::vector<Contender> contenders_for(const SolveRequest& request) {
+std::vector<SolveVariant> variants_for(const SolveRequest& request) {
   const Space asked = request.space ? *request.space : default_space();
   detail::require_built_in(asked, "--space");
-  std::vector<Contender> all{{asked, request.options.method}};
+  std::vector<SolveVariant> all{{asked, request.options.method}};
   if (!request.compares) return all;
 
   const std::vector<Space> spaces = available_spaces();
@@ -87,33 +87,33 @@ std::vector<Contender> contenders_for(const SolveRequest& request) {
 }
 
 template <class T>
-Result run_contender(const Contender& contender, const SolveRequest& request,
-                     const System<T>& system, std::vector<T>& x, ProgressLine& progress) {
+Result run_variant(const SolveVariant& variant, const SolveRequest& request,
+                   const System<T>& system, std::vector<T>& x, ProgressLine& progress) {
   sparse::Options options = request.options;
-  options.method = contender.method;
+  options.method = variant.method;
   if (progress.is_on()) {
     options.progress = [&](const sparse::Progress& at) {
       progress.set_detail(progress_text(at, system.batch * system.b.column_count > 1));
       return true;
     };
   }
-  progress.begin((contender.is_reference ? "solving with " : "solving on ") + contender.name());
+  progress.begin((variant.is_reference ? "solving with " : "solving on ") + variant.name());
 
-  Result result{contender};
+  Result result{variant};
   try {
     result.first = checked_attempt(result, options, system, x);
     if (request.compares) repeat_warm(result, options, system, x);
   } catch (const std::exception& error) {
     if (!request.compares) throw;
-    result = {contender};
+    result = {variant};
     result.error = "wherry: " + detail::cause_of(error);
   }
   return result;
 }
 
-template Result run_contender(const Contender&, const SolveRequest&, const System<double>&,
-                              std::vector<double>&, ProgressLine&);
-template Result run_contender(const Contender&, const SolveRequest&, const System<Complex>&,
-                              std::vector<Complex>&, ProgressLine&);
+template Result run_variant(const SolveVariant&, const SolveRequest&, const System<double>&,
+                            std::vector<double>&, ProgressLine&);
+template Result run_variant(const SolveVariant&, const SolveRequest&, const System<Complex>&,
+                            std::vector<Complex>&, ProgressLine&);
 
 }  // namespace wherry::cli

@@ -2,7 +2,6 @@
 
 // The way from the caller's data to one block of memory that MPI can reach, and back.
 
-#include <optional>
 #include <wherry/mpi/detail/columns.hpp>
 
 #include "launch/component.hpp"
@@ -19,11 +18,11 @@ Side side_for_message(const Columns& data);
 Side side_to_land(const Columns& data, Side arrival);
 
 /// The data, made current on one side and claimed for the length of a call.
-class Held {
+class LeasedData {
  public:
-  Held(const Columns& data, Access access, Side side, const Label& call);
+  LeasedData(const Columns& data, Access access, Side side, const Label& call);
 
-  /// Its own memory, if that is just what a parcel would hold.
+  /// Its own memory, if that is just what a packed message would hold.
   std::byte* in_place() const;
 
   /// Between one column and its packed form on `side`.
@@ -34,7 +33,7 @@ class Held {
   void finish() { lease_.finish(Written::all); }
 
  private:
-  friend class Parcel;
+  friend class PackedMessage;
   const Region& region(std::size_t column) const { return lease_.region(numbers_[column]); }
 
   const Columns& data_;
@@ -46,23 +45,23 @@ class Held {
 };
 
 /// The columns one after the other, each in row-major order.
-class Parcel {
+class PackedMessage {
  public:
   /// Room for data of this shape.
-  Parcel(const Columns& data, Side side, const Label& call, std::int64_t spare_bytes = 0);
+  PackedMessage(const Columns& data, Side side, const Label& call, std::int64_t spare_bytes = 0);
 
   /// A copy of the values, finished when this returns.
-  static Parcel of(const Columns& data, Side side, const Label& call);
-  static Parcel of(Held& from);
+  static PackedMessage of(const Columns& data, Side side, const Label& call);
+  static PackedMessage of(LeasedData& from);
 
-  void unpack(Held& to) const;
+  void unpack(LeasedData& to) const;
 
   std::byte* data() const { return buffer_ ? buffer_.data() : nullptr; }
   std::int64_t bytes() const { return bytes_; }
   Side side() const { return side_; }
 
  private:
-  void copy(const Held& held, bool packs) const;
+  void copy(const LeasedData& held, bool packs) const;
 
   Side side_;
   std::int64_t bytes_;

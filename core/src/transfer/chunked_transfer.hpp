@@ -12,7 +12,7 @@ namespace wherry::detail {
 
 /// Takes host arrays of one size through a device piece by piece, so that uploads, kernels and
 /// downloads overlap, and only a few pieces need room there.
-class Stream {
+class ChunkedTransfer {
  public:
   /// One array, which goes in, comes back, or both.
   struct Channel {
@@ -39,8 +39,8 @@ class Stream {
 
   /// Takes its device memory, and moves nothing yet. Only as the last resort does it make do with
   /// less than `least_room`.
-  Stream(const Queue& queue, std::vector<Channel> channels, bool is_last_resort,
-         const std::function<ScopedBuffer(std::int64_t)>& allocate);
+  ChunkedTransfer(const Queue& queue, std::vector<Channel> channels, bool is_last_resort,
+                  const std::function<ScopedBuffer(std::int64_t)>& allocate);
 
   /// The number of the channel that stands in for an operand, or -1.
   int channel_of(const void* operand) const;

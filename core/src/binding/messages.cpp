@@ -1,4 +1,4 @@
-#include "binding/complaints.hpp"
+#include "binding/messages.hpp"
 
 #include <cstdio>
 #include <map>

@@ -9,8 +9,8 @@ namespace wherry::detail {
 /// This inlines the whole kernel under a fact that each check looks for, so the compiler drops them
 /// all. Whatever it cannot inline is still right, at the price of one test for each access.
 template <class Functor>
-struct Unwatched : Functor {
-  explicit Unwatched(const Functor& functor) : Functor(functor) {}
+struct Unchecked : Functor {
+  explicit Unchecked(const Functor& functor) : Functor(functor) {}
 
   // Not forced inline, which would make GCC ignore `flatten`.
   WHERRY_AS_CALLED
@@ -33,7 +33,7 @@ constexpr bool is_wrapped_lambda() {
 
 /// A trivially copyable functor holds no accessors.
 template <class Functor>
-inline constexpr bool gains_from_unwatching =
+inline constexpr bool gains_without_checks =
     !checks_bounds && !std::is_trivially_copy_constructible_v<Functor> &&
     !std::is_final_v<Functor> && !is_wrapped_lambda<Functor>();
 

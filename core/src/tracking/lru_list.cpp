@@ -1,4 +1,4 @@
-#include "tracking/eviction_line.hpp"
+#include "tracking/lru_list.hpp"
 
 #include "tracking/in_place.hpp"
 #include "tracking/storage.hpp"
@@ -7,8 +7,8 @@ namespace wherry::detail {
 namespace {
 
 // Never destroyed: a static Array goes after other statics.
-EvictionLine& line_of(Side side) {
-  static auto* const lines = new std::array<EvictionLine, side_count>;
+LruList& lru_list_of(Side side) {
+  static auto* const lines = new std::array<LruList, side_count>;
   return (*lines)[static_cast<int>(side)];
 }
 
@@ -31,16 +31,16 @@ UsedBy user_of(Storage& storage) {
 
 bool claim_for_eviction(Side side, Claim& claim) {
   const std::lock_guard lock(claims_mutex);
-  EvictionLine& line = line_of(side);
+  LruList& list = lru_list_of(side);
   bool may_free_up = false;
-  for (auto next = line.begin(); next != line.end();) {
+  for (auto next = list.begin(); next != list.end();) {
     const auto [queued_at, storage] = *next++;
-    LinePlace& place = storage->places[static_cast<int>(side)];
+    LruEntry& place = storage->places[static_cast<int>(side)];
     if (const std::uint64_t last_use = place.last_use; last_use > queued_at) {
-      auto node = line.extract(place.entry.value());
+      auto node = list.extract(place.entry.value());
       node.key() = last_use;
-      place.entry = line.insert(std::move(node));
-      next = line.lower_bound(queued_at);
+      place.entry = list.insert(std::move(node));
+      next = list.lower_bound(queued_at);
       continue;
     }
     const UsedBy user = user_of(*storage);
@@ -60,15 +60,15 @@ bool claim_for_eviction(Side side, Claim& claim) {
 
 void note_replica(Storage& storage, Side side) {
   const std::lock_guard lock(claims_mutex);
-  LinePlace& place = storage.places[static_cast<int>(side)];
+  LruEntry& place = storage.places[static_cast<int>(side)];
   place.note_use();
-  if (!place.entry) place.entry = line_of(side).emplace(place.last_use, &storage);
+  if (!place.entry) place.entry = lru_list_of(side).emplace(place.last_use, &storage);
 }
 
 void forget_replica(Storage& storage, Side side) noexcept {
   const std::lock_guard lock(claims_mutex);
   auto& entry = storage.places[static_cast<int>(side)].entry;
-  if (entry) line_of(side).erase(*entry);
+  if (entry) lru_list_of(side).erase(*entry);
   entry.reset();
 }
 

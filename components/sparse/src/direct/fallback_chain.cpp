@@ -1,12 +1,11 @@
-#include "direct/cascade.hpp"
+#include "direct/fallback_chain.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
 #include "call/host_rows.hpp"
-#include "direct/alone.hpp"
-#include "direct/by_klu.hpp"
+#include "direct/single_system.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
@@ -50,7 +49,8 @@ bool find_pivots(const Context& context, const Rows& values, const Members& memb
   return false;
 }
 
-Cascade::Cascade(const Context& context, const Job& job, std::int64_t first, Members members)
+FallbackChain::FallbackChain(const Context& context, const Job& job, std::int64_t first,
+                             Members members)
     : context_(context), job_(job), first_(first) {
   if (members.empty()) return;
   if (context.task == Task::solve) {
@@ -67,15 +67,15 @@ Cascade::Cascade(const Context& context, const Job& job, std::int64_t first, Mem
   first_pass_.emplace(context.call, *groups_[0].plan, job_, context.op, groups_[0].members);
 }
 
-Stored::Member& Cascade::stored_member(int member) const {
+Stored::Member& FallbackChain::stored_member(int member) const {
   return context_.stored.members[context_.stored.number_of(first_ + member)];
 }
 
-bool Cascade::suits_storage(const Plan& plan) const {
+bool FallbackChain::suits_storage(const Plan& plan) const {
   return context_.task != Task::factor || plan.elimination.slots <= context_.stored.room();
 }
 
-void Cascade::group_by_stored_plan(const Members& members) {
+void FallbackChain::group_by_stored_plan(const Members& members) {
   const auto those_of = [&](const Plan* plan) {
     int count = 0;
     for (int k = 0; k < members.count(); ++k)
@@ -94,8 +94,9 @@ void Cascade::group_by_stored_plan(const Members& members) {
   pending_ = those_of(nullptr);
 }
 
-void Cascade::sift(const Plan& plan, const Members& members, const std::vector<float>& verdicts,
-                   Members& inaccurate, Members& unsuited) {
+void FallbackChain::sort_by_verdict(const Plan& plan, const Members& members,
+                                    const std::vector<float>& verdicts, Members& inaccurate,
+                                    Members& unsuited) {
   Outcome& outcome = context_.outcome;
   float* const errors = outcome.errors.data() + first_;
   const double tolerance = job_.limits.backward_error;
@@ -119,12 +120,12 @@ void Cascade::sift(const Plan& plan, const Members& members, const std::vector<f
   }
 }
 
-Members Cascade::attempt(const std::shared_ptr<Plan>& plan, const Members& members) {
+Members FallbackChain::attempt(const std::shared_ptr<Plan>& plan, const Members& members) {
   if (context_.task == Task::factor) context_.stored.keep(plan);
   if (!first_pass_) first_pass_.emplace(context_.call, *plan, job_, context_.op, members);
   Members inaccurate;
   Members unsuited;
-  sift(*plan, members, first_pass_->finish(), inaccurate, unsuited);
+  sort_by_verdict(*plan, members, first_pass_->finish(), inaccurate, unsuited);
   first_pass_.reset();
   if (inaccurate.empty()) return unsuited;
 
@@ -133,13 +134,14 @@ Members Cascade::attempt(const std::shared_ptr<Plan>& plan, const Members& membe
   refining.refinements = refinements_in_a_pass;
   const Members retried = std::move(inaccurate);
   const int before = unsuited.count();
-  sift(*plan, retried, Pass(context_.call, *plan, refining, context_.op, retried).finish(),
-       unsuited, unsuited);
+  sort_by_verdict(*plan, retried,
+                  Pass(context_.call, *plan, refining, context_.op, retried).finish(), unsuited,
+                  unsuited);
   context_.outcome.refined += retried.count() - (unsuited.count() - before);
   return unsuited;
 }
 
-void Cascade::repivot() {
+void FallbackChain::repivot() {
   Pivots& pivots = context_.pivots;
   bool new_plans_pay = true;
   for (std::size_t i = 1; !pending_.empty() && i <= pivots.count(); ++i) {
@@ -159,7 +161,7 @@ void Cascade::repivot() {
   }
 }
 
-void Cascade::settle() {
+void FallbackChain::settle() {
   for (const Group& group : groups_) {
     const Members unsuited = attempt(group.plan, group.members);
     for (int k = 0; k < unsuited.count(); ++k) pending_.add(unsuited[k]);

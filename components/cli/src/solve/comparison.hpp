@@ -8,18 +8,18 @@
 namespace wherry::cli {
 
 /// One way to solve the system.
-struct Contender {
+struct SolveVariant {
   Space space;
   sparse::Method method;
   bool is_reference = false;  // KLU, there to be compared with
 
-  /// As in "cuda" and "KLU on serial".
+  /// As in "openmp" and "KLU on serial".
   std::string name() const;
 };
 
-/// How a contender did.
+/// How a variant did.
 struct Result {
-  Contender contender;
+  SolveVariant variant;
   Attempt first{};            // includes what a process pays once
   double warm_seconds = NAN;  // the median of later runs
   int warm_runs = 0;
@@ -34,12 +34,12 @@ struct Result {
 };
 
 /// The one that was asked for comes first. A comparison adds the other spaces, and then KLU.
-std::vector<Contender> contenders_for(const SolveRequest& request);
+std::vector<SolveVariant> variants_for(const SolveRequest& request);
 
 /// Checks every answer, and leaves the last in `x`. In a comparison it repeats the run, and an
 /// exception becomes a result, so that the others still get their turn.
 template <class T>
-Result run_contender(const Contender& contender, const SolveRequest& request,
-                     const System<T>& system, std::vector<T>& x, ProgressLine& progress);
+Result run_variant(const SolveVariant& variant, const SolveRequest& request,
+                   const System<T>& system, std::vector<T>& x, ProgressLine& progress);
 
 }  // namespace wherry::cli

@@ -1,10 +1,10 @@
-#include "parcel.hpp"
+#include "packed_message.hpp"
 
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/mpi/gpu_aware.hpp>
 
-#include "transfer/overlap.hpp"
-#include "transfer/recorded_copy.hpp"
+#include "transfer/copy.hpp"
+#include "transfer/geometry.hpp"
 
 namespace wherry::detail::mpi {
 
@@ -32,11 +32,11 @@ Side side_to_land(const Columns& data, Side arrival) {
   return arrival == Side::host ? side_holding_most_of(*data.front().source) : arrival;
 }
 
-Held::Held(const Columns& data, Access access, Side side, const Label& call)
+LeasedData::LeasedData(const Columns& data, Access access, Side side, const Label& call)
     : data_(data),
       call_(call),
       queue_(backend(side).default_queue()),
-      lease_(call, queue_, access == Access::in && side == Side::host ? Hold::look : Hold::call) {
+      lease_(call, queue_, access == Access::in && side == Side::host ? Hold::read : Hold::call) {
   for (const Column& column : data) {
     if (access != Access::in && overlaps_itself(column.source->shape())) {
       throw ShapeError(call.describe() + " cannot write " + describe(data) +
@@ -52,14 +52,15 @@ Held::Held(const Columns& data, Access access, Side side, const Label& call)
   if (is_shared_) wait_for_device();
 }
 
-std::byte* Held::in_place() const {
+std::byte* LeasedData::in_place() const {
   const Region& only = region(0);
   const bool is_fit = data_.size() == 1 && side_of(queue_.space) == Side::host &&
                       only.memory == Memory::host && !is_shared_ && is_packed(only, Order::right);
   return is_fit ? only.data : nullptr;
 }
 
-void Held::copy_column(std::size_t column, std::byte* packed_form, Side side, bool packs) const {
+void LeasedData::copy_column(std::size_t column, std::byte* packed_form, Side side,
+                             bool packs) const {
   const Region& own = region(column);
   Region wire = packed(own, Order::right);
   wire.data = packed_form;
@@ -74,36 +75,37 @@ void Held::copy_column(std::size_t column, std::byte* packed_form, Side side, bo
   recorded_copy(to, from, queue_, {subject_of(*data_[column].source), call_, Cause::other, reason});
 }
 
-Parcel::Parcel(const Columns& data, Side side, const Label& call, std::int64_t spare_bytes)
+PackedMessage::PackedMessage(const Columns& data, Side side, const Label& call,
+                             std::int64_t spare_bytes)
     : side_(side), bytes_(bytes_of(data)) {
   if (bytes_ + spare_bytes == 0) return;
   const Queue queue = backend(side).default_queue();
   std::unique_lock<std::mutex> turn;
-  if (side != Side::host) turn = turn_to_allocate(side);
+  if (side != Side::host) turn = lock_allocation(side);
   buffer_ = buffer_for("the message of " + describe(data), bytes_ + spare_bytes, queue, call);
   buffer_.keep_past_kokkos();  // an abandoned send goes on until MPI_Finalize
   backend(side).wait(queue);   // for its last user, since MPI knows nothing of streams
 }
 
-Parcel Parcel::of(const Columns& data, Side side, const Label& call) {
-  Held held(data, Access::in, side, call);
+PackedMessage PackedMessage::of(const Columns& data, Side side, const Label& call) {
+  LeasedData held(data, Access::in, side, call);
   return of(held);
 }
 
-Parcel Parcel::of(Held& from) {
-  Parcel parcel(from.data_, side_of(from.queue_.space), from.call_);
-  parcel.copy(from, true);
+PackedMessage PackedMessage::of(LeasedData& from) {
+  PackedMessage packed(from.data_, side_of(from.queue_.space), from.call_);
+  packed.copy(from, true);
   from.finish();
-  return parcel;
+  return packed;
 }
 
-void Parcel::unpack(Held& to) const {
+void PackedMessage::unpack(LeasedData& to) const {
   to.begin_writing();
   copy(to, false);
   to.finish();
 }
 
-void Parcel::copy(const Held& held, bool packs) const {
+void PackedMessage::copy(const LeasedData& held, bool packs) const {
   std::byte* next = data();
   for (std::size_t column = 0; column < held.data_.size(); ++column)
     held.copy_column(column, std::exchange(next, next + held.region(column).bytes()), side_, packs);

@@ -28,7 +28,7 @@ struct Borrowed {
 /// Data that stays where it is taken.
 struct Tracked {
   std::shared_ptr<Storage> storage;  // null for a DualView
-  Leaning* leaning;                  // likewise
+  MigrationState* migration;         // likewise
   double bytes;
   bool reads;
   bool writes;
@@ -36,7 +36,7 @@ struct Tracked {
   Usage usage;
 };
 
-struct Needs {
+struct DataNeeds {
   double bytes_touched = 0;
   double device_bytes = 0;  // that have to fit there at once
   bool streams = false;     // its copies overlap each other and the kernel
@@ -45,7 +45,7 @@ struct Needs {
 };
 
 /// Each point is taken to touch one element of each array. Timing shows if it does more.
-Needs needs_of(const CallData& data, double points, const Label& user);
+DataNeeds needs_of(const CallData& data, double points, const Label& user);
 
 /// The elements of the largest source.
 double largest_size_in(const CallData& data);

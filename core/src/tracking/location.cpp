@@ -1,15 +1,15 @@
-#include "tracking/whereabouts.hpp"
+#include "tracking/location.hpp"
 
 #include "tracking/sources/array_source.hpp"
 #include "tracking/storage.hpp"
-#include "transfer/overlap.hpp"
+#include "transfer/geometry.hpp"
 
 namespace wherry::detail {
 namespace {
 
 void require_no_resident(DualSource& dual, const Label* user) {
   for (const bool device : {false, true}) {
-    if (residence_of(dual.half(device), &dual, user).storage == nullptr) continue;
+    if (resident_part_of(dual.half(device), &dual, user).storage == nullptr) continue;
     throw AccessError("one View of the DualView " + dual.name() +
                       " is under a Resident, so its flags cannot be right. Track it one way only.");
   }
@@ -17,7 +17,7 @@ void require_no_resident(DualSource& dual, const Label* user) {
 
 }  // namespace
 
-const Part& locate(Source& source, Claim& claim, const Label* user, Residence& home) {
+const Part& locate(Source& source, Claim& claim, const Label* user, ResidentPart& home) {
   claim.source = &source;
   if (source.is_tracked()) {
     as_array(source).locate(claim);
@@ -25,7 +25,7 @@ const Part& locate(Source& source, Claim& claim, const Label* user, Residence& h
   }
   if (source.is_dual()) {
     require_no_resident(as_dual(source), user);
-  } else if (home = residence_of(source.shape(), &source, user); home.storage != nullptr) {
+  } else if (home = resident_part_of(source.shape(), &source, user); home.storage != nullptr) {
     claim.storage = std::move(home.storage);
     claim.part = home.reach;
     return home.part;
@@ -35,7 +35,7 @@ const Part& locate(Source& source, Claim& claim, const Label* user, Residence& h
 
 std::int64_t bytes_to_move(Source& source, Side side) {
   Claim claim;
-  Residence home;
+  ResidentPart home;
   locate(source, claim, nullptr, home);
   if (claim.storage != nullptr) return claim.storage->stale_bytes(claim.part, side);
   const bool is_here =
@@ -45,7 +45,7 @@ std::int64_t bytes_to_move(Source& source, Side side) {
 
 Side side_holding_most_of(Source& source) {
   Claim claim;
-  Residence home;
+  ResidentPart home;
   locate(source, claim, nullptr, home);
   const auto stale_on = [&](Side side) {
     return claim.storage->stale_bytes(claim.storage->whole(), side);
@@ -58,7 +58,7 @@ Side side_holding_most_of(Source& source) {
 
 Storage* Footprint::add(Source& source, const Label& user) {
   Claim claim;
-  Residence home;
+  ResidentPart home;
   locate(source, claim, &user, home);
   Storage* const storage = claim.storage.get();
   if (storage == nullptr && !reaches(side, claim.part.shape.memory))
@@ -71,7 +71,7 @@ Storage* Footprint::add(Source& source, const Label& user) {
   return storage;
 }
 
-Subject subject_of(const Source& source) {
+DataIdentity subject_of(const Source& source) {
   const bool is_labelled = !source.label().empty();
   const void* address =
       source.is_tracked() ? static_cast<const void*>(&source) : source.shape().data;

@@ -9,15 +9,15 @@
 
 namespace wherry::detail {
 
-using EvictionLine = std::multimap<std::uint64_t, Storage*>;
+using LruList = std::multimap<std::uint64_t, Storage*>;
 
-/// A use only leaves a time stamp, which needs no lock. The line catches up when it is asked.
-struct LinePlace {
+/// A use only leaves a time stamp, which needs no lock. The list catches up when it is asked.
+struct LruEntry {
   static inline Relaxed<std::uint64_t> clock;
   void note_use() { last_use = clock += 1; }
 
   Relaxed<std::uint64_t> last_use;
-  std::optional<EvictionLine::iterator> entry;
+  std::optional<LruList::iterator> entry;
 };
 
 /// Claims all of the least recently used storage that has a replica on that side and is in no
@@ -25,7 +25,7 @@ struct LinePlace {
 /// may soon let one go.
 bool claim_for_eviction(Side side, Claim& claim);
 
-/// Keeps the storage in line for eviction from that side, as the most recently used.
+/// Lists the storage for eviction from that side, as the most recently used.
 void note_replica(Storage& storage, Side side);
 void forget_replica(Storage& storage, Side side) noexcept;
 

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "../command.hpp"
-
-namespace wherry::cli {
-
-Exit run_info(bool as_json);
-
-}  // namespace wherry::cli
