@@ -129,6 +129,7 @@ if(wherry_backend STREQUAL "cuda")
 endif()
 
 add_test(NAME docs COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/docs.py")
+add_test(NAME layers COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/layers.py")
 add_test(NAME spack.version COMMAND "${CMAKE_COMMAND}" -E cat
   "${PROJECT_SOURCE_DIR}/spack/spack_repo/wherry/packages/wherry/package.py")
 set_tests_properties(spack.version PROPERTIES PASS_REGULAR_EXPRESSION "version\\(\"${PROJECT_VERSION}\"\\)")
