@@ -2,11 +2,11 @@
 
 #include <future>
 
+#include "launch/locks.hpp"
 #include "support/grids.hpp"
 #include "support/pretend.hpp"
 #include "tracking/sources/array_source.hpp"
 #include "tracking/storage.hpp"
-#include "launch/locks.hpp"
 
 TEST_ON_EACH_REAL_SPACE(InPlace);
 
@@ -66,10 +66,13 @@ TEST_P(InPlace, IsWhereALoopEndsUp) {
   using namespace wherry::detail;
   const Queue queue = on_space(space(), [](const auto& exec) { return queue_of(space(), exec); });
   const Side side = side_of(space());
-  if (queues_work(side) && !defers_events(backend(side), queue)) GTEST_SKIP() << "other streams are in use";
+  if (queues_work(side) && !defers_events(backend(side), queue))
+    GTEST_SKIP() << "other streams are in use";
   const Ints a("a", 4);
   Storage& storage = *as_array(*TraitsOf<Ints>::open(a)).storage();
-  const auto is_open = [&](bool to_write) { return storage.in_place(lock_instance(queue).mutex(), side, to_write) != nullptr; };
+  const auto is_open = [&](bool to_write) {
+    return storage.in_place(lock_instance(queue).mutex(), side, to_write) != nullptr;
+  };
   increment(space(), a);
   EXPECT_TRUE(is_open(true));
   a.prefetch(Space::emulated);

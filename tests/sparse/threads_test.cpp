@@ -47,7 +47,8 @@ struct HoldsOn {
 TEST_F(Clean, ASolverThatWaitsForItsDataKeepsNoOtherWaiting) {
   const auto solve = [](const auto& b) {
     const double diagonal = 2;
-    Reals x(1);    Solver<double> solver(full(1).pattern());
+    Reals x(1);
+    Solver<double> solver(full(1).pattern());
     const wherry::Array<double*> values("values", wherry::in(&diagonal, 1));
     return solver.factor_solve(wherry::available_spaces().front(), values, b, x).ok() ? x[0] : 0;
   };

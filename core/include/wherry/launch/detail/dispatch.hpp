@@ -6,7 +6,7 @@
 //   only_calls_functor            whether it is a parallel_for
 //   announce(slots)               adds the memory that is not in the functor
 //   stays_on_device<Exec>()       whether nothing has to wait for a device's kernel
-//   may_object(), objection(space, exec)
+//   may_refuse(), refusal(space, exec)
 //                                 why a space cannot run it, or nothing
 //   takes<Functor, Tag, Member>   whether the functor can be called with that team member
 //   work_when_empty<Functor, Tag> what an empty policy still has to run
@@ -189,7 +189,8 @@ void run_launch(const Where& where, const Label& label, const Policy& policy,
   pattern.announce(launch.slots());
 
   // Another thread's call, or a device without room, sends the launch back to here.
-  for (bool has_run = false; !has_run;) {
+  bool has_run = false;
+  while (!has_run) {
     // 2. Place.
     on_placed_instance(launch, where, policy, bound, pattern, [&](Space space, const auto& exec) {
       const Work work = checked_work(launch, space, exec, policy, bound, pattern);
