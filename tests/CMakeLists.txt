@@ -95,6 +95,7 @@ if(wherry_backend STREQUAL "cuda")
   # Once a second stream has used an Array, a process's launches on Arrays never take the short path.
   add_test(NAME tracking.one_stream COMMAND tracking_tests --gtest_filter=*/cuda-Model.RandomCallsAgree*)
   add_test(NAME threads.one_stream COMMAND thread_tests --gtest_filter=InPlace.*:TrackedThreads.*)
+  add_test(NAME streamed.one_stream COMMAND thread_tests --gtest_filter=Streamed.Arrays*)
 endif()
 
 # Few processes, not one for each test: starting a CUDA context for each would take minutes.

@@ -82,6 +82,18 @@ TEST_P(InPlace, IsWhereALoopEndsUp) {
   EXPECT_FALSE(is_open(true));
 }
 
+TEST_P(InPlace, IsForOneSideOnly) {
+  using namespace wherry::detail;
+  const Queue queue = on_space(space(), [](const auto& exec) { return queue_of(space(), exec); });
+  const Ints a("a", 4);
+  increment(space(), a);
+  Storage& storage = *as_array(*TraitsOf<Ints>::open(a)).storage();
+  for (const Side side : all_sides) {
+    if (side == side_of(space())) continue;
+    EXPECT_EQ(storage.in_place(lock_instance(queue).mutex(), side, false), nullptr);
+  }
+}
+
 TEST_P(InPlace, OtherSidesSeeEachWrite) {
   const Ints a("a", counting(4));
   for (const Space other : wherry::available_spaces()) {

@@ -51,6 +51,16 @@ TEST_P(Streamed, ArraysAndResultsThatDoNotFitStayOnTheHost) {
   EXPECT_EQ(moved(), Moved(0, 0));
 }
 
+TEST_P(Streamed, ArraysThatStayedOnTheHostAreFetchedForTheNextLaunch) {
+  const wherry::Array<int*> x("x", counting(n));
+  const wherry::Array<int*> y("y", counting(n, 1));
+  twice(space(), x);  // which leaves a replica there
+  wherry::set_device_memory_limit(bytes * 3 / 2);
+  for (int round = 0; round < 3; ++round) swap_on(space(), x, y);
+  EXPECT_EQ(sum_of(space(), x), n * (n + 1) / 2);
+  EXPECT_EQ(sum_of(space(), y), n * (n - 1));
+}
+
 TEST_P(Streamed, DataMeetsArraysThatAreOnTheDevice) {
   const wherry::Array<int*> whole("whole", counting(n + 1));
   const auto part = wherry::subview(whole, std::make_pair(Index{1}, n + 1));

@@ -221,7 +221,7 @@ void Storage::open_to(const void* instance, Side side) noexcept {
   const bool is_writable =
       validity.is_only_on(side) && packed_parts_.empty() && replica.is_marked_ahead(Touch::write);
   note_sole_writer();
-  open_to_ = reinterpret_cast<std::uintptr_t>(instance) | (is_writable ? may_write : 0);
+  open_to_ = word_for(instance, side, is_writable);
 }
 
 void Storage::record_in_place(const Source& part, const Label& user, Space space, bool reads,

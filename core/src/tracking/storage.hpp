@@ -69,9 +69,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   /// The start of the replica, if a launch that holds this instance and has published itself may
   /// use it with no claim, or else null.
   std::byte* in_place(const void* instance, Side side, bool writes) {
-    const std::uintptr_t word = open_to_;
-    const bool is_open = (word | (writes ? 0 : may_write)) ==
-                         (reinterpret_cast<std::uintptr_t>(instance) | may_write);
+    const bool is_open = (open_to_ | (writes ? 0 : may_write)) == word_for(instance, side, true);
     return is_open && !is_lost() ? data_.on(side).data() : nullptr;
   }
 
@@ -108,9 +106,16 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void catch_up_with_graphs();
   void note_sole_writer();
 
+  /// It names the side too, since a device's map that has no room leaves its Arrays on the host.
+  static std::uintptr_t word_for(const void* instance, Side side, bool writes) {
+    static_assert(alignof(std::recursive_mutex) >= 2 * side_count);
+    return reinterpret_cast<std::uintptr_t>(instance) | 2 * static_cast<std::uintptr_t>(side) |
+           (writes ? may_write : 0);
+  }
+  static constexpr std::uintptr_t may_write = 1;
+
   /// The instance whose launches need no claim, or 0. Its lock makes them take turns.
   std::atomic<std::uintptr_t> open_to_{0};
-  static constexpr std::uintptr_t may_write = 1;
   Relaxed<std::size_t> sole_writer_;  // while it is open, the id of one that has written everything
 
   const std::string resident_;
