@@ -136,6 +136,25 @@ TEST_P(InPlace, AccessorsAndSubviewsFollowAResize) {
   EXPECT_EQ(memory_of(a.get()), (std::vector{0, 6, 0, 0, 6, 0}));
 }
 
+TEST_P(InPlace, APartOfAnOldSubviewCannotReachBeyondAResize) {
+  const Ints a("a", 2000);
+  const auto old = wherry::subview(a, Span{5, 2000});
+  a.resize(10);
+  const auto on_instance = [&](const InOut<int*>& v) {
+    wherry::detail::on_space(space(), [&](const auto& exec) {
+      wherry::parallel_for(exec, "increment", v.size(), Increment{v});
+    });
+  };
+  on_instance(a);
+  on_instance(wherry::subview(old, Span{0, 2}));
+  EXPECT_TRUE(throws<wherry::ShapeError>(
+      [&] {
+        on_instance(wherry::subview(old, Span{4, 6}));
+      },
+      {"reaches index 10", "resized"}));
+  EXPECT_EQ(memory_of(a.get()), (std::vector{1, 1, 1, 1, 1, 2, 2, 1, 1, 1}));
+}
+
 TEST_P(InPlace, AMapStillReadsItsInputsFirst) {
   const Ints a("a", counting(100'000));
   twice(space(), a);

@@ -99,11 +99,20 @@ Part part_of(const Region& whole, const Cuts& cuts) {
   return part;
 }
 
+/// The first dimension in which the cuts reach beyond the shape, or -1.
+int dimension_beyond(const Region& whole, const Cuts& cuts) {
+  for (int d = 0; d < whole.rank; ++d) {
+    if (cuts[d].end > whole.extents[d]) return d;
+  }
+  return -1;
+}
+
 /// A box of an Array's indices. It keeps to those indices when the Array is resized.
 class Subview final : public ArraySource {
  public:
   Subview(SourceRef whole, const Cuts& cuts)
-      : ArraySource(as_array(*whole), part_of(whole->shape(), cuts)),
+      : ArraySource(as_array(*whole), part_of(whole->shape(), cuts),
+                    dimension_beyond(whole->shape(), cuts) < 0),
         share_(std::move(whole)),
         cuts_(cuts) {}
 
@@ -114,8 +123,7 @@ class Subview final : public ArraySource {
     const Region& now = whole_.shape();
     claim.part = part_of(now, cuts_);
     if (claim.part.shape.size() == 0) return;
-    for (int d = 0; d < now.rank; ++d) {
-      if (cuts_[d].end <= now.extents[d]) continue;
+    if (const int d = dimension_beyond(now, cuts_); d >= 0) {
       throw ShapeError("a subview of " + name() + " reaches index " +
                        std::to_string(cuts_[d].end - 1) + " in dimension " + std::to_string(d) +
                        ", but the Array has been resized to " + now.shape() +

@@ -11,7 +11,7 @@ class ArraySource : public Source {
   virtual void locate(Claim& claim) const = 0;
 
   /// The storage in which `shape` and `offset` give the elements. Null if there are none, and for a
-  /// subview that is older than the last resize.
+  /// subview that is older than the last resize or reaches beyond it.
   Storage* storage() const { return resizes_ == whole_.resizes_ ? whole_.storage_.get() : nullptr; }
   bool was_resized() const { return resizes_ > 0; }
   std::int64_t offset() const { return offset_; }
@@ -19,11 +19,11 @@ class ArraySource : public Source {
  protected:
   explicit ArraySource(const Region& shape)
       : Source(shape, "an unnamed Array", Places::tracked), whole_(*this) {}
-  ArraySource(const ArraySource& whole, const Part& part)
+  ArraySource(const ArraySource& whole, const Part& part, bool is_within)
       : Source(part.shape, "an unnamed Array", Places::tracked),
         whole_(whole),
         offset_(part.offset),
-        resizes_(part.shape.size() > 0 ? whole.resizes_ : -1) {}
+        resizes_(is_within && part.shape.size() > 0 ? whole.resizes_ : -1) {}
 
   const ArraySource& whole_;
   std::int64_t offset_ = 0;
