@@ -118,6 +118,18 @@ TEST_P(InPlace, TheReportNamesTheLastWriterOfEachPart) {
   EXPECT_EQ(memory_of(a.get()), (std::vector{6, 6, 6, 6, 9, 9, 9, 9}));
 }
 
+TEST_P(InPlace, TheReportNamesAWriterThatCameBackToItsPart) {
+  const Ints a("a", 8);
+  const InOut<int*> inner = wherry::subview(a, Span{2, 6});
+  increment(space(), a, "first");
+  increment(space(), inner, "inner");
+  increment(space(), wherry::subview(a, Span{1, 7}), "between");
+  increment(space(), inner, "inner");
+  wherry::subview(a, Span{2, 6}).prefetch(Space::emulated);
+  EXPECT_TRUE(holds(report_text(), {"by workunit \"inner\""}));
+  EXPECT_EQ(report_text().find("by workunit \"between\""), std::string::npos);
+}
+
 TEST_P(InPlace, AGuardIsStillInTheWay) {
   const Ints a("a", 4);
   increment(space(), a);

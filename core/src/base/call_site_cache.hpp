@@ -16,9 +16,9 @@ class CallSiteCache {
   /// The value for this label, site and key, or a new one. It lasts until the thread asks again.
   static Value& at(const Label& label, std::uint64_t key) {
     const std::string_view text = label.view();
-    std::uint64_t hash = key + reinterpret_cast<std::uintptr_t>(label.site().file) +
-                         (std::uint64_t{1} << 32) * label.site().line;
-    if (!text.empty()) hash += (text.size() * 131 + static_cast<unsigned char>(text.back())) << 16U;
+    const std::uint64_t hash = key + reinterpret_cast<std::uintptr_t>(label.site().file) +
+                               (std::uint64_t{1} << 32) * label.site().line +
+                               std::hash<std::string_view>{}(text);
     auto& [recent, older] =
         PerThread<CallSiteCache>::own().sets_[hash * 0x9e3779b97f4a7c15 >> (64 - set_bits)];
     const auto is_match = [&](const std::unique_ptr<Entry>& entry) {

@@ -55,7 +55,7 @@ void record_arrays(const CallData& data, Space space, const Label& user) {
     const Slot* first = data.begin();  // nvcc holds each capture twice
     while (first->source != slot.source || first->demand->access != access) ++first;
     if (slot.storage == nullptr || first != &slot) continue;
-    slot.storage->record_in_place(*slot.source, user, space, access != Access::overwrite,
+    slot.storage->record_in_place(as_array(*slot.source), user, space, access != Access::overwrite,
                                   slot.writes());
   }
 }

@@ -93,16 +93,19 @@ std::int64_t Replicas::stale_bytes(const Part& part, Side side) const {
   return elements_to_copy(validity_.stale(grid_.boxes_of(part).value(), side)) * shape.element_size;
 }
 
-void Replicas::mark_written(const Boxes& boxes, Side side, const WriterRef& writer,
+bool Replicas::mark_written(const Boxes& boxes, Side side, const WriterRef& writer,
                             Written written) {
   WHERRY_ASSERT(on(side));
   const State* now = validity_.uniform();
-  if (now != nullptr && now->sides == State::bit(side) && now->writer_id() == writer->id) return;
+  if (now != nullptr && now->sides == State::bit(side) && now->writer_id() == writer->id)
+    return false;
   const auto change = [&](const State& state) {
     return written == Written::all || state.is_current_on(side) ? State{State::bit(side), writer}
                                                                 : state;
   };
-  for (const Box& box : boxes) validity_.update(box, std::cref(change));
+  bool has_changed = false;
+  for (const Box& box : boxes) has_changed |= validity_.update(box, std::cref(change));
+  return has_changed;
 }
 
 void Replicas::refresh(const Boxes& boxes, const Queue& queue, const Label& user,

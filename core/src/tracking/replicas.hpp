@@ -49,7 +49,8 @@ class Replicas {
   std::int64_t stale_bytes(const Part& part, Side side) const;
 
   /// Makes the other sides stale. Unless `all` is written, only where this side was current.
-  void mark_written(const Boxes& boxes, Side side, const WriterRef& writer, Written written);
+  /// Returns whether that changed anything.
+  bool mark_written(const Boxes& boxes, Side side, const WriterRef& writer, Written written);
 
   /// Makes the boxes current on the queue's side. The ledger hears `reason`, or else who wrote
   /// them.

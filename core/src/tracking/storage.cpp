@@ -206,9 +206,10 @@ void Storage::release(Claim& claim) noexcept {
   }
 }
 
-void Storage::note_sole_writer() {
+void Storage::note_new_writers() {
   const State* state = data_.validity().uniform();
   sole_writer_ = state != nullptr ? state->writer_id() : 0;
+  ++version_;
 }
 
 void Storage::open_to(const void* instance, Side side) noexcept {
@@ -220,11 +221,11 @@ void Storage::open_to(const void* instance, Side side) noexcept {
   if (!replica.is_marked_ahead(Touch::read)) return;
   const bool is_writable =
       validity.is_only_on(side) && packed_parts_.empty() && replica.is_marked_ahead(Touch::write);
-  note_sole_writer();
+  note_new_writers();
   open_to_ = word_for(instance, side, is_writable);
 }
 
-void Storage::record_in_place(const Source& part, const Label& user, Space space, bool reads,
+void Storage::record_in_place(const ArraySource& part, const Label& user, Space space, bool reads,
                               bool writes) {
   const Side side = side_of(space);
   WHERRY_ASSERT(stale_bytes(part_in_place(part), side) == 0);
@@ -232,14 +233,14 @@ void Storage::record_in_place(const Source& part, const Label& user, Space space
   if (side != Side::host) places[static_cast<int>(side)].note_use();
   if (!writes) return;
   const WriterRef& writer = writer_for(user, space);
-  if (writer->id == sole_writer_) return;
+  if (writer->id == sole_writer_ || part.last_write == std::pair(writer->id, version_)) return;
 
   // Only the report's reason changes, since no other side is current.
   Claim written;
   written.part = part_in_place(part);
   const std::lock_guard lock(mutex_);
-  data_.mark_written(data_.boxes_of(written), side, writer, Written::all);
-  note_sole_writer();
+  if (data_.mark_written(data_.boxes_of(written), side, writer, Written::all)) note_new_writers();
+  part.last_write = {writer->id, version_};
   if (data_.validity().size() > Replicas::most_patches) close();
 }
 

@@ -10,6 +10,8 @@
 
 namespace wherry::detail {
 
+class ArraySource;
+
 /// Tracked data: its replicas under one lock, and the steps of each use. A caller holds a claim on
 /// what it names.
 class Storage : public std::enable_shared_from_this<Storage> {
@@ -74,7 +76,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
   }
 
   /// All that such a launch has to record. It does so before its kernel.
-  void record_in_place(const Source& part, const Label& user, Space space, bool reads, bool writes);
+  void record_in_place(const ArraySource& part, const Label& user, Space space, bool reads,
+                       bool writes);
 
   /// Opens it to the instance as far as its state allows. Call under `claims_mutex`, when it is
   /// unused.
@@ -104,7 +107,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void start_observing(const Label& user);
   void limit_patches(const Label& user);
   void catch_up_with_graphs();
-  void note_sole_writer();
+  void note_new_writers();
 
   /// It names the side too, since a device's map that has no room leaves its Arrays on the host.
   static std::uintptr_t word_for(const void* instance, Side side, bool writes) {
@@ -116,7 +119,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   /// The instance whose launches need no claim, or 0. Its lock makes them take turns.
   std::atomic<std::uintptr_t> open_to_{0};
-  Relaxed<std::size_t> sole_writer_;  // while it is open, the id of one that has written everything
+  // While it is open, these two are under that lock.
+  std::size_t sole_writer_ = 0;  // the id of one that has written everything
+  std::uint64_t version_ = 0;    // changes with the writer of any part
 
   const std::string resident_;
   std::atomic<bool> is_retired_{false};

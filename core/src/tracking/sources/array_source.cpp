@@ -70,6 +70,7 @@ class WholeArray final : public ArraySource {
     if (storage_ != nullptr) storage_->note_outgrown();
     storage_ = std::move(contents.storage);
     ++resizes_;
+    last_write = {};
     reshape(contents.shape);
     is_allocated_ = true;
   }

@@ -16,6 +16,9 @@ class ArraySource : public Source {
   bool was_resized() const { return resizes_ > 0; }
   std::int64_t offset() const { return offset_; }
 
+  /// Who last wrote all of it in place, and the version of the storage after that.
+  mutable std::pair<std::size_t, std::uint64_t> last_write{};
+
  protected:
   explicit ArraySource(const Region& shape)
       : Source(shape, "an unnamed Array", Places::tracked), whole_(*this) {}

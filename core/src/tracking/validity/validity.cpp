@@ -108,10 +108,11 @@ void Validity::change_and_join(Node& node, int d, const Box& box, const Change& 
   }
 }
 
-void Validity::update(const Box& box, const Change& change) {
+bool Validity::update(const Box& box, const Change& change) {
   if (uniform() != nullptr && box == whole_) {
     root_.state = change(root_.state);
-    return count_uniform();
+    count_uniform();
+    return true;
   }
   bool has_changed = false;
   auto current = current_;
@@ -124,7 +125,7 @@ void Validity::update(const Box& box, const Change& change) {
           part.volume() * (int{after.is_current_on(side)} - int{before.is_current_on(side)});
   };
   for_each(box, std::cref(count));
-  if (!has_changed) return;
+  if (!has_changed) return false;
 
   int lowest = 0;
   while (lowest <= slowest_ && box.upper[lowest] - box.lower[lowest] == whole_.upper[lowest])
@@ -134,6 +135,7 @@ void Validity::update(const Box& box, const Change& change) {
   current_ = current;
   for (const std::int64_t elements : current_) WHERRY_ASSERT(0 <= elements && elements <= volume_);
   WHERRY_ASSERT(nodes_ > 256 || nodes_ == root_.size());
+  return true;
 }
 
 }  // namespace wherry::detail

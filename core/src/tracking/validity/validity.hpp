@@ -32,7 +32,7 @@ using Patches = std::vector<Patch>;
 /// The state of every element of an array. It is exact: no box is rounded up.
 ///
 /// The slowest dimension is cut into ranges, each of those along the next dimension, and so on.
-/// Equal neighbours are joined. So a box costs about the logarithm of the number of patches.
+/// Equal neighbours are joined. So a box costs a search, and a step for each range that it crosses.
 class Validity {
  public:
   using Visit = std::function<void(const Box&, const State&)>;
@@ -56,8 +56,8 @@ class Validity {
   Patches stale(const Boxes& boxes, Side side) const;
 
   /// Gives the elements of `box` the state `change(state)`, which must not throw. Changes nothing
-  /// if there is no memory for it.
-  void update(const Box& box, const Change& change);
+  /// if there is no memory for it. Returns false if no element can have changed.
+  bool update(const Box& box, const Change& change);
 
  private:
   /// A range of one dimension, by its first index. It has either a state or ranges of its own.
