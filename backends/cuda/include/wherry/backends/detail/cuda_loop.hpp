@@ -7,6 +7,8 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <exception>
+#include <typeinfo>
 #include <wherry/space/detail/traits.hpp>
 
 // What Kokkos does before a kernel, for its atomics on large types. With a version that is not
@@ -52,10 +54,17 @@ __global__ static void cuda_loop(const Functor functor, std::int64_t begin, std:
 template <class Tag, class Functor>
 static void start_cuda_loop(const Label& label, const Kokkos::Cuda& exec, std::int64_t begin,
                             std::int64_t end, const Functor& functor) {
+  try {
+    WHERRY_BEFORE_CUDA_LOOP(exec)
+  } catch (const std::exception& refusal) {
+    throw_cuda_launch_failed(label, refusal.what());
+  }
   std::uint64_t profiled = 0;
-  Kokkos::Tools::beginParallelFor(label.text(), Kokkos::Profiling::Experimental::device_id(exec),
-                                  &profiled);
-  WHERRY_BEFORE_CUDA_LOOP(exec)
+  const bool is_profiled = Kokkos::Tools::profileLibraryLoaded();
+  if (is_profiled) {
+    Kokkos::Tools::beginParallelFor(label.view().empty() ? typeid(Functor).name() : label.text(),
+                                    Kokkos::Profiling::Experimental::device_id(exec), &profiled);
+  }
   const auto* const kernel = reinterpret_cast<const void*>(&cuda_loop<Tag, Functor>);
   // Without the largest first-level cache, a stencil takes a tenth longer.
   [[maybe_unused]] static const cudaError_t hint =
@@ -68,7 +77,7 @@ static void start_cuda_loop(const Label& label, const Kokkos::Cuda& exec, std::i
   void* arguments[] = {const_cast<Functor*>(std::addressof(functor)), &begin, &count};
   const cudaError_t status =
       cudaLaunchKernel(kernel, dim3(blocks), dim3(1, threads), arguments, 0, exec.cuda_stream());
-  Kokkos::Tools::endParallelFor(profiled);
+  if (is_profiled) Kokkos::Tools::endParallelFor(profiled);
   if (status != cudaSuccess)
     throw_cuda_launch_failed(label, cudaGetErrorString(cudaGetLastError()));
 }
