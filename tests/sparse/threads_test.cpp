@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "sparse/systems.hpp"
+#include "sparse/meshes.hpp"
 #include "support/instances.hpp"
 
 TEST_ON_EACH_SPACE(SolverThreads);
@@ -32,6 +32,22 @@ TEST_P(SolverThreads, EachGetsItsOwnAnswers) { solve_on_four_threads(space(), 40
 TEST_P(SolverThreads, TakeTurnsWhereMemoryIsShort) {
   wherry::set_device_memory_limit(300'000);
   solve_on_four_threads(space(), 60);
+}
+
+TEST_P(SolverThreads, CountTheirFactorsWhereMemoryIsShort) {
+  // The factors are six times the values, and those of one solver fill nearly half of the room.
+  for (const Index limit : {9'800'000, 10'400'000}) {
+    wherry::set_device_memory_limit(limit);
+    on_threads(3, [&](int /*id*/) {
+      Systems<double> systems = stencil<double>(mesh(6, 3), 7, -1, -1, 60);
+      wherry::sparse::Options options;
+      options.method = Method::batched;
+      Solver<double> solver(systems.places.pattern(), options);
+      for (int round = 0; round < 3; ++round)
+        EXPECT_TRUE(solver.factor(space(), systems.values_in()).ok());
+      EXPECT_TRUE(systems.are_solved(solver.solve(space(), systems.b_in(), systems.x_out())));
+    });
+  }
 }
 
 struct HoldsOn {

@@ -45,9 +45,8 @@ struct Engine::State {
       body(Context{call, problem, pivots, stored, outcome, task, op});
       pivots.end_call();
     };
-    run_call(workunit, request.place, arguments, facts,
-             std::max(table_bytes(), 256 * problem.structure->entries()), problem.options,
-             std::cref(choose), std::cref(with_call));
+    run_call(workunit, request.place, arguments, facts, own_bytes(task, selection.members),
+             problem.options, std::cref(choose), std::cref(with_call));
     matrices_so_far += work.matrices;
     selection.prepare(outcome);
     if (!iterates()) outcome.method = problem.method;
@@ -61,6 +60,14 @@ struct Engine::State {
   std::int64_t table_bytes() const {
     if (iterates()) return 0;
     return pivots.count() > 0 ? pivots.most_table_bytes() : 256 * problem.structure->entries();
+  }
+
+  /// The tables, and what a `factor` keeps. Only pivots tell how much that is.
+  std::optional<std::int64_t> own_bytes(Task task, std::int64_t members) const {
+    if (pivots.count() == 0) return std::nullopt;
+    const std::int64_t kept = problem.structure->entries() + pivots.most_slots();
+    return pivots.most_table_bytes() +
+           (task == Task::factor ? members * kept * size_of(problem.scalar) : 0);
   }
 
   template <class Describe>

@@ -28,16 +28,9 @@ Space ComponentCall::place(std::optional<Space> where,
                           where ? *where : default_space(), placement_);
 }
 
-void ComponentCall::run(const Queue& queue, std::int64_t bytes, bool calls_user_code,
-                        const std::function<void()>& body) {
-  const Side side = side_of(queue.space);
-  backend(side).enter(queue);
-  // Copies and workspace come on top of the data. Two calls that each held a part of what they need
-  // would wait for each other.
-  const double share = side == Side::host ? 0
-                                          : 1.0 / 16 + 4 * static_cast<double>(bytes) /
-                                                           static_cast<double>(pool(side).room());
-  const MemoryShare own_share(calls_user_code ? 1 : share);
+void ComponentCall::run(const Queue& queue, double share, const std::function<void()>& body) {
+  backend(side_of(queue.space)).enter(queue);
+  const MemoryShare own_share(share);
   const ProfiledRegion region(label_);
   if (placement_ == nullptr) return body();
   placement_->start(queue);

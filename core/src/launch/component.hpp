@@ -25,10 +25,8 @@ class ComponentCall {
               const std::vector<std::pair<Source*, const Demand*>>& sources,
               const KernelFacts& facts);
 
-  /// Calls `body`, which holds no instance. Other such calls overlap it if a device has room for
-  /// the `bytes` that each works on, and none `calls_user_code`.
-  void run(const Queue& queue, std::int64_t bytes, bool calls_user_code,
-           const std::function<void()>& body);
+  /// Calls `body` under that `MemoryShare`. It holds an instance only while it launches on it.
+  void run(const Queue& queue, double share, const std::function<void()>& body);
 
  private:
   const Label& label_;

@@ -3,7 +3,8 @@
 // Why Wherry's own waits cannot form a cycle. A launch takes its instance, and then all of its
 // claims or none; it lets the instance go before it waits for a claim. Two kinds of call do wait
 // while they hold data: a `with_views`, whose body may wait for anything and so is admitted alone,
-// and a component's call, which waits only for instances, a device's before the host's.
+// and a component's call. That waits for instances, a device's before the host's, and for memory,
+// of which it has been granted its share.
 
 #include <mutex>
 #include <wherry/space/detail/queue.hpp>

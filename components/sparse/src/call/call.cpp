@@ -21,6 +21,23 @@ void copy_list(const Call& call, const char* name, const Region& to, const Regio
                  "the solver decides on the host which systems need a rescue"});
 }
 
+/// The most of a device's memory that the call may hold. Two calls that each held a part of what
+/// they need would wait for each other.
+double memory_share(const Call& call, std::initializer_list<const Argument*> arguments,
+                    std::optional<std::int64_t> own_bytes) {
+  if (call.side() == Side::host) return 0;
+  if (!own_bytes) return 1;
+  std::int64_t bytes = *own_bytes;
+  Footprint footprint{call.side()};
+  for (const Argument* argument : arguments) {
+    if (*argument && footprint.add(*argument->source, call.label()) == nullptr)
+      bytes += argument->source->shape().bytes();
+  }
+  // The workspace takes up to a sixteenth. Chunks, rescues and lists come on top of the data.
+  return 1.0 / 16 +
+         4 * static_cast<double>(bytes + footprint.tracked) / static_cast<double>(call.room());
+}
+
 }  // namespace
 
 int host_threads_for(Space space) {
@@ -48,7 +65,7 @@ bool is_automatic(const Place& place) {
 
 void run_call(const Workunit& workunit, const Place& place,
               std::initializer_list<const Argument*> arguments, const KernelFacts& facts,
-              std::int64_t table_bytes, const Options& options,
+              std::optional<std::int64_t> own_bytes, const Options& options,
               const std::function<Method(Space)>& choose,
               const std::function<void(const Call&)>& body) {
   // For the solver's own Arrays, which a solve reads.
@@ -56,12 +73,10 @@ void run_call(const Workunit& workunit, const Place& place,
                               false,      false,      nullptr, nullptr, nullptr};
   std::vector<std::pair<Source*, const Demand*>> sources;
   sources.reserve(arguments.size());
-  std::int64_t bytes = table_bytes;
   for (const Argument* argument : arguments) {
     if (!*argument) continue;
     sources.emplace_back(argument->source.get(),
                          argument->demand != nullptr ? argument->demand : &own);
-    bytes += argument->source->shape().bytes();
   }
   ComponentCall call(workunit.label);
   Queue queue =
@@ -75,8 +90,13 @@ void run_call(const Workunit& workunit, const Place& place,
     backend(side_of(queue.space)).wait(queue);
     queue = default_queue_of(queue.space);
   }
-  const auto run = [&] { body({workunit, queue}); };
-  call.run(queue, bytes, method == Method::iterative && options.progress, std::cref(run));
+  const Call placed{workunit, queue};
+  const bool iterates = method == Method::iterative;
+  const double share = iterates && options.progress
+                           ? 1  // the user's code may wait for anything
+                           : memory_share(placed, arguments, iterates ? std::nullopt : own_bytes);
+  const auto run = [&] { body(placed); };
+  call.run(queue, share, std::cref(run));
 }
 
 }  // namespace wherry::detail::sparse

@@ -34,11 +34,11 @@ struct Call {
 bool is_automatic(const Place& place);
 
 /// Chooses the space as a launch on `arguments` would, and calls `body` there.
-/// `table_bytes` are what its kernels need besides. The method that `choose` gives for that space
-/// may move the call: KLU runs on the host, and Kokkos Kernels on a default instance.
+/// `own_bytes` are what it needs besides, if that is known. The method that `choose` gives for that
+/// space may move the call: KLU runs on the host, and Kokkos Kernels on a default instance.
 void run_call(const Workunit& workunit, const Place& place,
               std::initializer_list<const Argument*> arguments, const KernelFacts& facts,
-              std::int64_t table_bytes, const Options& options,
+              std::optional<std::int64_t> own_bytes, const Options& options,
               const std::function<Method(Space)>& choose,
               const std::function<void(const Call&)>& body);
 
