@@ -2,6 +2,7 @@
 // timings take over from there.
 
 #include <algorithm>
+#include <wherry/space/detail/queue.hpp>
 
 #include "choice.hpp"
 

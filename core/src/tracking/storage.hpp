@@ -111,7 +111,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   /// It names the side too, since a device's map that has no room leaves its Arrays on the host.
   static std::uintptr_t word_for(const void* instance, Side side, bool writes) {
-    static_assert(alignof(std::recursive_mutex) >= 2 * side_count);
+    static_assert(alignof(std::recursive_mutex) >= std::size_t{2} * side_count);
     return reinterpret_cast<std::uintptr_t>(instance) | 2 * static_cast<std::uintptr_t>(side) |
            (writes ? may_write : 0);
   }
