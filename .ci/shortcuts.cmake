@@ -4,10 +4,6 @@
 function(wherry_take_shortcuts)
   set_target_properties(wherry PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
 
-  if(wherry_kokkos_is_embedded)  # for a leg that borrows it
-    file(WRITE "${PROJECT_BINARY_DIR}/embedded-kokkos" "${wherry_kokkos_prefix}")
-  endif()
-
   # CI cannot run device code, so optimising it is wasted. It still goes through ptxas.
   if(wherry_uses_nvcc)
     execute_process(COMMAND nvcc --help OUTPUT_VARIABLE nvcc_options)
