@@ -245,7 +245,8 @@ void Storage::record_in_place(const ArraySource& part, const Label& user, Space 
 }
 
 void Storage::evict(Side side, const std::string& newcomer, const Label& user) {
-  WHERRY_ASSERT(side != home() && !(side == Side::device && graphs_.any()));
+  WHERRY_ASSERT(side != home());
+  WHERRY_ASSERT(side != Side::device || !graphs_.any());
   const WriterRef evicted =
       make_writer("evicted from " + std::string(space_name(backend(side).default_queue().space)) +
                       " to make room for " + newcomer,

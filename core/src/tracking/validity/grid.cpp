@@ -73,7 +73,6 @@ Part Grid::part_at(const Box& box) const {
 
 /// The points from `begin` to `end`, counted through the dimensions from `first` to `last`: whole
 /// layers of `last` in the middle, and a part of one at either end.
-// NOLINTNEXTLINE(misc-no-recursion): one level for each dimension
 Boxes Grid::boxes_of_range(int first, int last, std::int64_t begin, std::int64_t end) const {
   const std::int64_t layer = axes_.strides[last] / axes_.strides[first];
   Boxes boxes;

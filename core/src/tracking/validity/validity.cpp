@@ -1,11 +1,10 @@
 #include "tracking/validity/validity.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "base/invariant.hpp"
 #include "device/backend.hpp"
-
-// NOLINTBEGIN(misc-no-recursion): one level for each dimension
 
 namespace wherry::detail {
 
@@ -133,11 +132,10 @@ bool Validity::update(const Box& box, const Change& change) {
   split(root_, slowest_, box, lowest);
   change_and_join(root_, slowest_, box, change);
   current_ = current;
-  for (const std::int64_t elements : current_) WHERRY_ASSERT(0 <= elements && elements <= volume_);
+  WHERRY_ASSERT(*std::min_element(current_.begin(), current_.end()) >= 0);
+  WHERRY_ASSERT(*std::max_element(current_.begin(), current_.end()) <= volume_);
   WHERRY_ASSERT(nodes_ > 256 || nodes_ == root_.size());
   return true;
 }
 
 }  // namespace wherry::detail
-
-// NOLINTEND(misc-no-recursion)

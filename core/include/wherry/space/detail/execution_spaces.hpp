@@ -26,6 +26,7 @@ using PlainHostExec = Kokkos::DefaultHostExecutionSpace;
 
 /// Returns `fn(exec)` for the default instance that runs `space`.
 template <class Fn>
+// NOLINTNEXTLINE(misc-no-recursion): `fn` may start again on another space
 decltype(auto) on_space([[maybe_unused]] Space space, const Fn& fn) {
 #ifdef KOKKOS_ENABLE_CUDA
   if (space == Space::cuda) return fn(Kokkos::Cuda{});

@@ -38,6 +38,7 @@ inline constexpr bool suits_cuda_loop = sizeof(Functor) + alignof(Functor) <= 40
 // y as in Kokkos, whose random numbers and unique tokens rely on that.
 
 template <class Tag, class Functor>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a kernel cannot refer to the host
 __global__ static void cuda_loop(const Functor functor, std::int64_t begin, std::uint64_t count) {
   const std::uint64_t step = std::uint64_t{gridDim.x} * blockDim.y;
 #pragma unroll 1
