@@ -22,7 +22,7 @@ class Json {
   Json& number(const std::string& key, Real value) {
     if (!std::isfinite(value)) return member(key, "null");
     char digits[32];
-    return member(key, {digits, std::to_chars(digits, std::end(digits), value).ptr});
+    return member(key, std::string(digits, std::to_chars(digits, std::end(digits), value).ptr));
   }
 
   /// With nine decimals.
