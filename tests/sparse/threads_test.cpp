@@ -1,5 +1,6 @@
 #include "support/threads.hpp"
 
+#include <deque>
 #include <future>
 
 #include "sparse/meshes.hpp"
@@ -12,12 +13,13 @@ namespace solver_threads_test {
 inline void solve_on_four_threads(Space space, Index batch) {
   const Places places = network(40, 6);
   const Pattern shared = places.pattern();
+  std::deque<OwnInstance> instances;
+  for (int id = 0; id < 4; ++id) instances.emplace_back(space);
   on_threads(4, [&](int id) {
     Systems<double> systems(places, batch + id, 2);
     Solver<double> solver(shared);
-    const OwnInstance own(space);
     for (int round = 0; round < 4; ++round) {
-      own([&](const auto& where) {
+      instances[id]([&](const auto& where) {
         EXPECT_TRUE(systems.are_solved(
             solver.factor_solve(where, systems.values_in(), systems.b_in(), systems.x_out())));
         EXPECT_TRUE(solver.factor(where, systems.values_in()).ok());

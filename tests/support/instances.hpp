@@ -7,6 +7,7 @@
 #endif
 
 /// Where one thread launches: on a stream of its own for `cuda`, and else on the space itself.
+/// Kokkos 3 makes an instance only on the thread that initialised it.
 class OwnInstance {
  public:
   explicit OwnInstance(Space space) : space_(space) {}
