@@ -1,6 +1,8 @@
 // Two solvers at once, each on a thread and a stream of its own. The peer runs them one after the
 // other.
 
+#include <sched.h>
+
 #include <thread>
 
 #include "../compare.hpp"
@@ -8,6 +10,18 @@
 
 namespace perf {
 namespace {
+
+/// A thread starts on its parent's cores, which are just one under OMP_PROC_BIND.
+void leave_parents_cores() {
+  cpu_set_t parents;
+  cpu_set_t others;
+  CPU_ZERO(&others);
+  if (sched_getaffinity(0, sizeof parents, &parents) != 0) return;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (!CPU_ISSET(core, &parents)) CPU_SET(core, &others);
+  }
+  sched_setaffinity(0, sizeof others, &others);  // which changes nothing if the parent has them all
+}
 
 template <class Where>
 void two_solvers(benchmark::State& state, wherry::Space space, const Where& one,
@@ -26,7 +40,10 @@ void two_solvers(benchmark::State& state, wherry::Space space, const Where& one,
     second();
   };
   const auto at_once = [&] {
-    std::thread thread(second);
+    std::thread thread([&] {
+      leave_parents_cores();
+      second();
+    });
     first();
     thread.join();
   };
