@@ -25,6 +25,7 @@ option(WHERRY_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(WHERRY_BUILD_EXAMPLES "Build the examples and the demo" OFF)
 option(WHERRY_BUILD_PERF "Build the benchmarks (needs Google Benchmark)" OFF)
 option(WHERRY_CHECK_BOUNDS "Check every index of every accessor, on every space" OFF)
+option(WHERRY_SINGLE_SPACE "Compile the kernels of programs for the configured space only" OFF)
 option(WHERRY_WERROR "Make warnings in Wherry's own targets errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

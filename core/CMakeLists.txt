@@ -1,10 +1,11 @@
 wherry_add_library(wherry wherry)
 
-wherry_add_sources(wherry src/device profiler.cpp runtime.cpp)
+wherry_add_sources(wherry src/device kokkos_memory.cpp profiler.cpp runtime.cpp)
 wherry_add_sources(wherry src/tracking/access prefetch.cpp resident.cpp)
 wherry_add_sources(wherry src/checks access_checker.cpp checks.cpp kernel_calls.cpp unwritten.cpp)
 wherry_add_sources(wherry src/launch probes.cpp)
 wherry_add_sources(wherry src/soa broadcast.cpp deep_copy.cpp)
+wherry_add_sources(wherry src/kokkos fill.cpp views.cpp)
 
 # These include no Kokkos. Kept apart from it, they skip nvcc, which takes three times as long.
 add_library(wherry_plain OBJECT)
@@ -19,11 +20,13 @@ wherry_add_sources(wherry_plain src/tracking/sources array_source.cpp demand_tex
   dual_source.cpp region_index.cpp residents.cpp)
 wherry_add_sources(wherry_plain src/tracking/validity box.cpp grid.cpp validity.cpp)
 wherry_add_sources(wherry_plain src/checks direct_writes.cpp)
-wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp messages.cpp staging.cpp)
+wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp messages.cpp raw_data.cpp
+  staging.cpp warnings.cpp)
 wherry_add_sources(wherry_plain src/placement data_needs.cpp decision.cpp explanation.cpp
-  forecast.cpp machine.cpp review.cpp stopwatch.cpp transfer_costs.cpp)
+  forecast.cpp machine.cpp review.cpp stopwatch.cpp transfer_costs.cpp unfollowed.cpp)
 wherry_add_sources(wherry_plain src/launch component.cpp policy_checks.cpp)
 wherry_add_sources(wherry_plain src/soa map_call.cpp packets.cpp tiles.cpp)
+wherry_add_sources(wherry_plain src/kokkos copies.cpp)
 wherry_add_sources(wherry_plain src/report final_report.cpp report_json.cpp report_text.cpp
   summary.cpp)
 
@@ -31,9 +34,9 @@ wherry_add_sources(wherry_plain src/report final_report.cpp report_json.cpp repo
 add_library(wherry_launch_path OBJECT)
 wherry_add_sources(wherry_launch_path src/device host_code.cpp kernel_scope.cpp space.cpp)
 wherry_add_sources(wherry_launch_path src/tracking in_place.cpp storage.cpp)
-wherry_add_sources(wherry_launch_path src/tracking/sources source.cpp)
+wherry_add_sources(wherry_launch_path src/tracking/sources source.cpp view_allocation.cpp)
 wherry_add_sources(wherry_launch_path src/tracking/validity writer.cpp)
-wherry_add_sources(wherry_launch_path src/binding in_place_binding.cpp slot_list.cpp)
+wherry_add_sources(wherry_launch_path src/binding in_place_binding.cpp selection.cpp slot_list.cpp)
 wherry_add_sources(wherry_launch_path src/placement history.cpp placement.cpp)
 wherry_add_sources(wherry_launch_path src/launch launch.cpp locks.cpp placement.cpp)
 set_target_properties(wherry_launch_path PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
@@ -58,6 +61,9 @@ find_package(Threads REQUIRED)
 target_link_libraries(wherry PUBLIC Kokkos::kokkos PRIVATE ${CMAKE_THREAD_LIBS_INIT})
 if(WHERRY_CHECK_BOUNDS)
   target_compile_definitions(wherry PUBLIC WHERRY_CHECK_BOUNDS=1)
+endif()
+if(WHERRY_SINGLE_SPACE)
+  target_compile_definitions(wherry INTERFACE WHERRY_SINGLE_SPACE=1)
 endif()
 # Calls within the library would feel an indirection in each launch.
 target_link_options(wherry PRIVATE LINKER:-Bsymbolic-functions)

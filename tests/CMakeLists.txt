@@ -84,6 +84,7 @@ wherry_add_test_program(thread_tests
   memory/tracked_threads_test.cpp
   placement/threads_test.cpp
   soa/stream_test.cpp)
+wherry_add_test_program(both_ways_tests kokkos/both_ways_test.cpp)
 
 if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_tests PRIVATE cuda/limits_test.cpp cuda/ordering_test.cpp)
@@ -106,6 +107,7 @@ add_test(NAME tracking COMMAND tracking_tests)
 add_test(NAME tuples COMMAND tuple_tests)
 add_test(NAME placement COMMAND placement_tests)
 add_test(NAME threads COMMAND thread_tests)
+add_test(NAME kokkos.both_ways COMMAND both_ways_tests)
 
 add_subdirectory(compile_fail)
 add_subdirectory(consumer)

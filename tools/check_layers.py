@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = "base device transfer tracking checks binding placement launch soa report".split()
+LAYERS = "base device transfer tracking checks binding placement launch soa kokkos report".split()
 
 # The installed headers keep the paths that users include. The first prefix that fits decides.
 HEADERS = {
@@ -27,6 +27,8 @@ HEADERS = {
     "launch/detail/kernel_facts": "placement",
     "launch/": "launch",
     "soa/": "soa",
+    "kokkos/": "kokkos",
+    "kokkos.": "report",
     "wherry.": "report",
 }
 

@@ -12,6 +12,7 @@
 #include <wherry/launch/parallel_scan.hpp>
 #include <wherry/launch/policies.hpp>
 #include <wherry/launch/with_views.hpp>
+#include <wherry/memory/access_scope.hpp>
 #include <wherry/memory/accessors.hpp>
 #include <wherry/memory/array.hpp>
 #include <wherry/memory/get.hpp>

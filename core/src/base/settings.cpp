@@ -80,6 +80,10 @@ Mismatch current_mismatch() {
   }));
 }
 
+bool environment_asks_for_warnings() {
+  return !mismatch_in_scope && !mismatch_setting.was_set() && current_mismatch() == Mismatch::warn;
+}
+
 std::optional<std::string> report_path_from_environment(const char* variable) {
   std::string value = value_of(variable);
   if (value.empty() || value == "0") return std::nullopt;

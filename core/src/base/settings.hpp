@@ -21,7 +21,11 @@ std::optional<std::string> report_path_from_environment(const char* variable);
 /// A setting of the whole process: the last value that was set, or else the environment's.
 class Setting {
  public:
-  void set(std::int64_t value) { value_ = value; }
+  void set(std::int64_t value) {
+    value_ = value;
+    was_set_ = true;
+  }
+  bool was_set() const { return was_set_; }
 
   template <class FromEnvironment>
   std::int64_t get(const FromEnvironment& from_environment) {
@@ -33,7 +37,11 @@ class Setting {
  private:
   static constexpr std::int64_t unset = -1;
   std::atomic<std::int64_t> value_{unset};
+  std::atomic<bool> was_set_{false};
 };
+
+/// Whether `Mismatch::warn` holds on this thread, and only because of `WHERRY_MISMATCH`.
+bool environment_asks_for_warnings();
 
 /// In bytes, or 0 for none.
 inline Setting device_memory_setting;

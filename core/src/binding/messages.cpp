@@ -1,14 +1,14 @@
 #include "binding/messages.hpp"
 
-#include <cstdio>
-#include <map>
-#include <mutex>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/diagnostics/mismatch.hpp>
 
 #include "base/text.hpp"
+#include "binding/warnings.hpp"
 #include "device/backend.hpp"
+#include "tracking/location.hpp"
 #include "tracking/sources/demand_text.hpp"
+#include "tracking/sources/view_allocation.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -58,17 +58,21 @@ std::vector<Cure> cures(const Workunit& workunit, Space space, const Use& use) {
   return found;
 }
 
-/// Counts a warning, and returns its number if it is the 1st, 10th, 100th and so on, or else 0.
-std::int64_t thinned_count(const std::string& key) {
-  static std::mutex mutex;
-  static auto* const counts = new std::map<std::string, std::int64_t>;
-  const std::lock_guard lock(mutex);
-  constexpr std::size_t most_keys = 4096;
-  const bool has_room = counts->size() < most_keys || counts->count(key) > 0;
-  const std::int64_t count = ++(*counts)[has_room ? key : "all others"];
-  std::int64_t power = 1;
-  while (power < count) power *= 10;
-  return power == count ? count : 0;
+std::string key_of(const Label& user, Space space, const std::string& data) {
+  return user.site().text() + space_name(space) + without_numbers(user.text() + data);
+}
+
+/// Does what the current `Mismatch` says about a copy.
+void report_copy(Warning warning, Space space) {
+  const std::string allow = "wherry::set_mismatch(wherry::Mismatch::copy)";
+  if (current_mismatch() == Mismatch::error) {
+    warning.cures.push_back({"allow the copy", allow});
+    throw MismatchError(warning.facts +
+                        ",\nand copies are off (Mismatch::error). Any of these fixes it:" +
+                        cure_table(warning.cures));
+  }
+  warning.cures.push_back({"accept the copy", allow});
+  warn(warning, space);
 }
 
 }  // namespace
@@ -90,29 +94,61 @@ std::string reason_for_copy(const Use& use, Space space) {
 }
 
 void report_mismatch(const Workunit& workunit, Space space, const Use& use) {
-  const Mismatch choice = current_mismatch();
-  if (choice == Mismatch::copy) return;
+  if (current_mismatch() == Mismatch::copy) return;
+  const Source& source = *use.slot->source;
+  const bool would_be_there = use.obstacle == Obstacle::location && source.is_in_default_space();
+  report_copy({would_be_there ? Warning::Kind::copy_of_default_view : Warning::Kind::copy,
+               key_of(workunit.label, space, source.name()),
+               workunit.label.describe() + " runs on " + space_name(space) + ", but " +
+                   describe(use) + " " + problem(use),
+               "so each launch copies it (Mismatch::warn).", cures(workunit, space, use),
+               use.region.bytes()},
+              space);
+}
 
-  const std::string subject = workunit.label.describe() + " runs on " + space_name(space);
-  const std::string facts = subject + ", but " + describe(use) + " " + problem(use) + ",\n";
-  const std::string allow = "wherry::set_mismatch(wherry::Mismatch::copy)";
-  std::vector<Cure> options = cures(workunit, space, use);
-  if (choice == Mismatch::error) {
-    options.push_back({"allow the copy", allow});
-    throw MismatchError(facts + "and copies are off (Mismatch::error). Any of these fixes it:" +
-                        cure_table(options));
+void report_moved_view(const Label& user, Space space, Source& source, const Demand& demand) {
+  if (current_mismatch() == Mismatch::copy) return;
+  const ViewAllocation& view = *source.allocation();
+  if (view.is_pinned() || view.belongs_on(side_of(space))) return;
+  const std::int64_t bytes = bytes_to_move(source, side_of(space));
+  if (bytes == 0) return;
+  const Side home = side_holding(view.kind.memory);
+  const std::string place = user.is_workunit() ? " runs on " + std::string(space_name(space)) : "";
+  report_copy({Warning::Kind::copy,
+               key_of(user, space, source.name()),
+               user.describe() + place + (user.is_workunit() ? ", but " : " needs data, but ") +
+                   describe(source, demand, source.shape().bytes()) + " lives in " +
+                   memory_space_name(home),
+               "so it moves (Mismatch::warn).",
+               {home == Side::host
+                    ? Cure{"keep it on the device", "leave the memory space out of its type"}
+                    : Cure{"copy it yourself", "create_mirror_view_and_copy(HostSpace{}, view)"},
+                {"say that it is not used", "wherry::AccessScope only(other, views);"}},
+               bytes},
+              space);
+}
+
+void report_raw_views(const Label& user, const std::vector<KokkosAllocation>& views) {
+  std::vector<std::string> labels;
+  std::int64_t bytes = 0;
+  for (const KokkosAllocation& view : views) {
+    labels.push_back(in_quotes(view.label));
+    bytes += view.bytes;
   }
-
-  const std::int64_t count =
-      thinned_count(workunit.label.site().text() + space_name(space) +
-                    without_numbers(workunit.label.text() + use.slot->source->name()));
-  if (count == 0) return;
-  options.push_back({"accept the copy", allow});
-  const std::string advice =
-      count == 1 ? "so each launch copies it (Mismatch::warn). Any of these ends this warning:" +
-                       cure_table(options)
-                 : "and has now been copied for " + std::to_string(count) + " launches.";
-  std::fprintf(stderr, "wherry: warning: %s%s\n", facts.c_str(), advice.c_str());
+  const std::string names = listed(labels, "and");
+  const Warning warning{
+      Warning::Kind::raw_view,
+      key_of(user, Space::emulated, names),
+      user.describe() + " holds the raw View" + (views.size() > 1 ? "s " : " ") + names +
+          " beside data that Wherry moves",
+      "and a device can use a raw View only if it is in the device's memory.",
+      {{"let Wherry move it", "hold it as a wherry::kokkos::View, or as In, InOut or Overwrite"},
+       {"if a GPU build keeps it there",
+        "wherry::parallel_for(Kokkos::DefaultExecutionSpace{}, ...)"}},
+      bytes};
+  if (current_mismatch() != Mismatch::error) return warn(warning, Space::emulated);
+  throw MismatchError(warning.facts + ",\n" + warning.consequence +
+                      " Under Mismatch::error, any of these fixes it:" + cure_table(warning.cures));
 }
 
 void throw_conversions_conflict(const Workunit& workunit, const Use& converted, const Use& other) {

@@ -3,6 +3,9 @@
 #include <wherry/memory/detail/slot_list.hpp>
 
 #include "binding/use.hpp"
+#include "device/kokkos_memory.hpp"
+#include "device/runtime.hpp"
+#include "tracking/sources/view_allocation.hpp"
 #include "transfer/geometry.hpp"
 
 namespace wherry::detail {
@@ -32,6 +35,19 @@ void accessor_copied(const Handle& handle, Length* lengths, const Demand& demand
   discovering->add(*handle.source, demand, handle, lengths);
 }
 
+void view_copied(const ViewHandle& handle, Length* lengths, const Demand& demand) {
+  if (discovering != nullptr) {
+    SourceRef part = part_of_view(handle, lengths, demand);
+    Slot& slot =
+        discovering->add(part.get() != nullptr ? *part : *handle.source, demand, handle, lengths);
+    slot.owns_source = part.detach() != nullptr;
+    return;
+  }
+  if (demand.home == Home::device && kokkos_is_copying_a_functor() && enclosing_kernel() == nullptr)
+    handle.data = pin_view(handle, demand);
+  handle.source->add_owner();
+}
+
 void accessor_destroyed(const Handle& handle) noexcept {
   if (discovering == nullptr) return handle.source->drop_owner();
   discovering->forget(handle);
@@ -43,12 +59,31 @@ void SlotList::forget(const Handle& handle) noexcept {
   Slot* const own =
       std::find_if(begin(), end(), [&](const Slot& s) { return s.handle == &handle; });
   const bool had_share = own == end() || own->owns_source;
+  Source* const source = own != end() ? own->source : handle.source;
   if (own != end()) *own = slots[--slot_count];
   if (!had_share) return;
   for (Slot& slot : *this) {
-    if (slot.source == handle.source && !std::exchange(slot.owns_source, true)) return;
+    if (slot.source == source && !std::exchange(slot.owns_source, true)) return;
   }
-  handle.source->drop_owner();
+  source->drop_owner();
+}
+
+void SlotList::leave_unbound(Slot& slot) noexcept {
+  Source* const held = slot.demand->home != Home::none ? slot.source->allocation() : slot.source;
+  held->add_owner();
+  slot.handle->source = held;
+  if (slot.owns_source) slot.source->drop_owner();
+  std::rotate(&slot, &slot + 1, end());
+  --slot_count;
+}
+
+void SlotList::only_read(Slot& slot) {
+  const auto known = std::find_if(as_readers_.begin(), as_readers_.end(),
+                                  [&](const auto& each) { return each.first == slot.demand; });
+  auto& reader =
+      known != as_readers_.end() ? *known : as_readers_.emplace_front(slot.demand, *slot.demand);
+  reader.second.access = Access::in;
+  slot.demand = &reader.second;
 }
 
 SlotList::Discovery::Discovery(SlotList& list) : outer_(std::exchange(discovering, &list)) {}

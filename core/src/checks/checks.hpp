@@ -59,4 +59,8 @@ class Checks {
   std::list<std::vector<std::byte>> sinks_;
 };
 
+/// Throws an `AccessError`. Where it cannot or may not, the launch's checks throw it later, and it
+/// returns a spare element.
+void* complain_of_access(const std::string& complaint, const Demand& demand, bool may_throw);
+
 }  // namespace wherry::detail

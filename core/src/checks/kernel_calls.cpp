@@ -20,7 +20,8 @@ std::string complaint_about_unbound(const Source* source, const Demand& demand, 
   return in_kernel
              ? "indexed " + accessor +
                    " outside the launch's own copy of the functor, where it has no data. Hold "
-                   "the accessor by value, not through this, [&] or a pointer."
+                   "the accessor by value, not through this, [&] or a pointer, and name it in any "
+                   "AccessScope."
              : "indexed " + accessor +
                    " outside a launch, where it has no data. On the host, use "
                    "wherry::host_read or wherry::host_write.";
@@ -29,22 +30,27 @@ std::string complaint_about_unbound(const Source* source, const Demand& demand, 
 }  // namespace
 
 extern const int opaque_zero = unknown_zero;
+extern const int opaque_zero_for_views = unknown_zero;
 
-void* checked_element(Source* source, const std::int64_t* index, const Demand& demand) {
+void* complain_of_access(const std::string& complaint, const Demand& demand, bool may_throw) {
+  const Label* const kernel = enclosing_kernel();
+  if (kernel == nullptr) throw AccessError("the program " + complaint);
+  // An exception cannot leave an OpenMP region.
+  Checks* const checks = in_thread_team() || !may_throw ? Checks::of(kernel) : nullptr;
+  if (checks == nullptr) throw AccessError(kernel->describe() + ' ' + complaint);
+  return checks->report_later(complaint, demand.element_size, demand.alignment);
+}
+
+void* checked_element(Source* source, const std::int64_t* index, const Demand& demand,
+                      bool may_throw) {
   AccessChecker* const checker =
       source != nullptr && source->is_checker() ? static_cast<AccessChecker*>(source) : nullptr;
   const bool is_live = checker != nullptr && checker->is_live();
   if (void* const element = is_live ? checker->element(index) : nullptr) return element;
-
-  const Label* const kernel = enclosing_kernel();
-  const std::string complaint = is_live
-                                    ? checker->complaint_about(index)
-                                    : complaint_about_unbound(source, demand, kernel != nullptr);
-  if (kernel == nullptr) throw AccessError("the program " + complaint);
-  // An exception cannot leave an OpenMP region.
-  Checks* const checks = in_thread_team() ? Checks::of(kernel) : nullptr;
-  if (checks == nullptr) throw AccessError(kernel->describe() + ' ' + complaint);
-  return checks->report_later(complaint, demand.element_size, demand.alignment);
+  return complain_of_access(
+      is_live ? checker->complaint_about(index)
+              : complaint_about_unbound(source, demand, enclosing_kernel() != nullptr),
+      demand, may_throw);
 }
 
 void note_raw_access(Source& source) {

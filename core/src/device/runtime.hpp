@@ -21,7 +21,7 @@ void end_kokkos();
 int kokkos_version();
 
 /// What happens at `Kokkos::finalize`, in this order. A hook stays for later runs.
-enum class FinalizeStep { solvers, residents, report, pools, rings, streams, count };
+enum class FinalizeStep { solvers, residents, warnings, report, pools, rings, streams, count };
 void at_kokkos_finalize(FinalizeStep step, void (*hook)());
 
 /// Reads `WHERRY_REPORT`, throws now if its file could not be written later, and has it written at

@@ -1,4 +1,3 @@
-#include <string_view>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/space/detail/space_list.hpp>
 
@@ -9,16 +8,10 @@ namespace wherry {
 namespace {
 
 namespace config = detail::config;
+using detail::configured;
 using detail::number_of;
 using detail::real_spaces;
 using detail::space_names;
-
-constexpr Space backend_space() {
-  int index = 0;
-  while (std::string_view(space_names.at(index)) != config::backend) ++index;
-  return static_cast<Space>(index);
-}
-constexpr Space configured = backend_space();
 
 std::string how_to_add(Space space) {
   std::string name = space_name(space);
@@ -33,11 +26,13 @@ std::string how_to_add(Space space) {
 }
 
 detail::Setting space_setting;
+std::atomic<bool> environment_names_a_space{false};
 
 int space_from_environment() {
   const auto index =
       detail::choice_from_environment("WHERRY_SPACE", {space_names.begin(), space_names.end()});
   if (index) detail::require_built_in(static_cast<Space>(*index), "WHERRY_SPACE");
+  environment_names_a_space = index.has_value();
   return index.value_or(static_cast<int>(configured));
 }
 
@@ -68,6 +63,10 @@ const char* space_name(Space space) {
 }
 
 Space detail::configured_space() { return configured; }
+
+bool detail::default_space_was_chosen() {
+  return space_setting.was_set() || environment_names_a_space;
+}
 
 bool detail::is_built_in(Space space) {
   if (space == Space::emulated || space == Space::automatic) return true;

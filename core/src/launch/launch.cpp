@@ -1,12 +1,16 @@
 #include <wherry/launch/detail/policy_checks.hpp>
 
 #include "binding/binding.hpp"
+#include "binding/messages.hpp"
+#include "binding/raw_data.hpp"
+#include "binding/selection.hpp"
 #include "device/host_threads.hpp"
 #include "device/profiler.hpp"
 #include "device/runtime.hpp"
 #include "launch/locks.hpp"
 #include "placement/placement.hpp"
 #include "tracking/loan.hpp"
+#include "tracking/sources/view_allocation.hpp"
 
 namespace wherry::detail {
 
@@ -24,6 +28,28 @@ Launch::Launch(const Label& label, const char* function) : workunit_{label, func
 }
 
 Launch::~Launch() = default;
+
+void Launch::select(const FunctorBytes& functor) {
+  functor_ = functor;
+  has_stated_uses_ = keep_to_stated_uses(slots_);
+}
+
+/// What is wrong with running there, for a launch that cannot use all of its data in place.
+void Launch::review_data(Space space) {
+  if (tries_ > 0) return;
+  if (space == Space::emulated) review_raw_data(label(), functor_, slots_);
+  for (const Slot& slot : slots_) {
+    if (slot.demand->home == Home::none) continue;
+    if (slot.source->allocation()->kind.holds_views && side_of(space) != Side::host) {
+      refuse("runs on " + std::string(space_name(space)) + ", but the elements of " +
+             slot.source->name() +
+             " hold Views, which Wherry cannot move there. Make those Kokkos::Views, or capture "
+             "each of them itself.");
+    }
+    if (!is_meant_for_host_ || space != Space::emulated)
+      report_moved_view(label(), space, *slot.source, *slot.demand);
+  }
+}
 
 void Launch::let_go() {
   if (user_code_ != nullptr) user_code_.reset();
@@ -78,6 +104,12 @@ bool Launch::lease(const Queue& queue, Work work) {
     is_published_ = try_to_bind_in_place(
         data, queue, work == Work::user_code ? nullptr : instance_.mutex(), label());
     if (is_published_) return true;
+  }
+  try {
+    if (data.slot_count > 0) review_data(queue.space);
+  } catch (...) {
+    let_go();
+    throw;
   }
   binding_ = std::make_unique<Binding>(workunit_, queue, data, slots_.map_points(),
                                        work == Work::hooks_only);

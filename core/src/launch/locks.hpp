@@ -14,7 +14,7 @@ namespace wherry::detail {
 /// `emulated` runs on one of the others.
 constexpr Space real_space_of(const Queue& queue) {
   if (queue.space != Space::emulated) return queue.space;
-  return config::kokkos_has_serial ? Space::serial : Space::openmp;
+  return config::kokkos_has_serial && !queue.is_threaded ? Space::serial : Space::openmp;
 }
 
 /// Kokkos's instances are not all safe for two threads at once.

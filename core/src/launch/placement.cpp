@@ -2,11 +2,15 @@
 
 #include "placement/placement.hpp"
 
+#include <wherry/diagnostics/mismatch.hpp>
 #include <wherry/launch/detail/launch.hpp>
 
 #include "base/text.hpp"
+#include "binding/raw_data.hpp"
+#include "binding/selection.hpp"
 #include "device/backend.hpp"
 #include "device/runtime.hpp"
+#include "placement/unfollowed.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -22,13 +26,27 @@ std::string raw_view_cures(const Workunit& workunit, bool on_device) {
                    (on_device ? device_names.space : "DefaultHostExecutionSpace") + "{}, ...)"}});
 }
 
+const char* reason_for_tie(Tie tie) {
+  return std::array{"",
+                    "its Kokkos policy fixes the space",
+                    "its functor's execution_space fixes the space",
+                    "its functor's type of team member fixes the space",
+                    "its policy's instance fixes the space",
+                    "the size of its teams or their scratch memory fixes the space",
+                    "a raw View or pointer in its functor fixes the space",
+                    "its functor holds no data that Wherry can move",
+                    "WHERRY_SINGLE_SPACE fixes the space"}
+      .at(static_cast<int>(tie));
+}
+
 }  // namespace
 
 Space Launch::place(const Space* where, RawViews raw_views, const KernelFacts& facts) {
   if (space_) return *space_;
   const bool is_named = where != nullptr && *where != Space::automatic;
   if (is_named && !is_built_in(*where)) require_built_in(*where, label().describe().c_str());
-  if (!is_named && slots_.slot_count == 0) return space_.emplace(kokkos_default_space());
+  if (!is_named && slots_.slot_count == 0)
+    return space_.emplace(place_tied(where, kokkos_default_space(), Tie::no_data, false));
 
   const Space asked = where != nullptr ? *where : default_space();
   const bool has_raw_views = raw_views.on_host || raw_views.on_device;
@@ -69,10 +87,46 @@ void Launch::require_raw_views_fit(Space space, bool is_named, RawViews raw_view
   }
 }
 
-void Launch::require_no_conflict(Space where, Space fixed, const char* fixed_by) const {
-  if (where == fixed || where == Space::automatic) return;
-  refuse(std::string("was asked to run on ") + space_name(where) + ", but " + fixed_by +
-         " fixes the space as " + space_name(fixed) + ". Drop one of the two, or make them agree.");
+Space Launch::place_tied(const Space* where, Space fixed, Tie tie, bool may_emulate) {
+  const bool is_named = where != nullptr && *where != Space::automatic;
+  const Space asked = where != nullptr ? *where : default_space();
+  if (asked == fixed) return fixed;
+  if (may_emulate && asked == Space::emulated && side_of(fixed) == Side::host) {
+    if (is_named || slots_.slot_count > 0) return asked;
+    tie = Tie::no_data;
+  }
+  if (is_named) {
+    refuse(std::string("was asked to run on ") + space_name(asked) + ", but " +
+           reason_for_tie(tie) + " as " + space_name(fixed) +
+           ". Drop one of the two, or make them agree.");
+  }
+  if (where == nullptr) note_unfollowed(label(), fixed, reason_for_tie(tie));
+  return fixed;
+}
+
+Tie Launch::obstacle_to_following(Space asked, const KernelFacts& facts) const {
+  if (slots_.slot_count == 0) return Tie::no_data;
+  if (points_to_the_device(functor_, slots_)) return Tie::raw_data;
+  Load load;
+  const bool fits = facts.fit == nullptr || asked == Space::automatic || (*facts.fit)(asked, load);
+  return fits ? Tie::none : Tie::team_size;
+}
+
+bool Launch::prepare_renamed(const RenamedFacts& renamed) {
+  if (has_device && !has_stated_uses_ && !renamed.captures_foreign_view)
+    leave_out_foreign_views(slots_, side_of(renamed.own));
+  is_meant_for_host_ = renamed.names_space;
+  const Space asked = default_space();
+  // Automatic placement would have to move Views out of their own space.
+  return asked == renamed.own ||
+         (asked == Space::automatic && current_mismatch() != Mismatch::copy);
+}
+
+bool Launch::place_renamed(bool has_own_instance, const KernelFacts& facts, Space& space) {
+  const Space own = space;
+  const Tie tie = has_own_instance ? Tie::instance : obstacle_to_following(default_space(), facts);
+  space = tie != Tie::none ? place_tied(nullptr, own, tie, true) : place(nullptr, {}, facts);
+  return tie != Tie::none || space == own;
 }
 
 }  // namespace wherry::detail

@@ -54,6 +54,13 @@ Json json_of_placement(const Placed& placed) {
       .list("predictions", placed.explanation.predictions, json_of_prediction);
 }
 
+Json json_of_unfollowed(const Unfollowed& each) {
+  return json_of_workunit(each.workunit)
+      .text("space", space_name(each.space))
+      .text("default", space_name(each.asked))
+      .text("reason", each.reason);
+}
+
 Json json_of_advice(const Advice& advice) {
   std::vector<std::string> cures;
   cures.reserve(advice.cures.size());
@@ -77,12 +84,12 @@ void wherry::report_json(std::ostream& stream) {
   const auto of_workunit = [](const auto& each) {
     return with(json_of_workunit(each.first), each.second);
   };
-  const std::string text = with(Json().count("version", 1), summary.totals)
-                               .list("data", summary.by_data, of_data)
-                               .list("workunits", summary.by_workunit, of_workunit)
-                               .list("reasons", summary.lines, json_of_line)
-                               .list("placements", summary.placements, json_of_placement)
-                               .list("advice", summary.advice, json_of_advice)
-                               .lines();
+  Json json = with(Json().count("version", 1), summary.totals)
+                  .list("data", summary.by_data, of_data)
+                  .list("workunits", summary.by_workunit, of_workunit)
+                  .list("reasons", summary.lines, json_of_line)
+                  .list("placements", summary.placements, json_of_placement);
+  if (!summary.unfollowed.empty()) json.list("unfollowed", summary.unfollowed, json_of_unfollowed);
+  const std::string text = json.list("advice", summary.advice, json_of_advice).lines();
   stream.write(text.data(), static_cast<std::streamsize>(text.size()));
 }

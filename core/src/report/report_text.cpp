@@ -84,6 +84,15 @@ std::string placements(const Summary& summary) {
   return text;
 }
 
+std::string unfollowed(const Summary& summary) {
+  std::string text = summary.unfollowed.empty() ? "" : "\nNot on the default space:\n";
+  for (const Unfollowed& each : summary.unfollowed) {
+    text += "  " + each.workunit.shown + " ran on " + space_name(each.space) + ", not " +
+            space_name(each.asked) + ": " + each.reason + '\n';
+  }
+  return text;
+}
+
 std::string copies(const Summary& summary) {
   if (summary.lines.empty()) return "wherry: no data has moved\n";
   const bool converts = summary.totals[static_cast<int>(Direction::conversion)].copies > 0;
@@ -99,7 +108,7 @@ std::string copies(const Summary& summary) {
 }
 
 std::string report_text(const Summary& summary) {
-  std::string text = copies(summary) + placements(summary);
+  std::string text = copies(summary) + placements(summary) + unfollowed(summary);
   for (const Advice& advice : summary.advice) {
     text += '\n' + std::string(advice.kind) + ": " + advice.about.shown + ' ' + advice.finding +
             "\nAny of these helps:" + cure_table(advice.cures) + '\n';

@@ -111,6 +111,7 @@ Summary summary_now() {
       advise(ledger, data, repeat_counts->second, summary.advice);
     }
   }
+  summary.unfollowed = unfollowed_now();
   summary.placements = placements_now();
   for (const Placed& placed : summary.placements) {
     if (!placed.better) continue;
@@ -129,5 +130,6 @@ Summary summary_now() {
 
 void wherry::reset_transfers() {
   detail::reset_placement_counts();
+  detail::clear_unfollowed();
   detail::clear_ledger();
 }

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "placement/review.hpp"
+#include "placement/unfollowed.hpp"
 #include "transfer/ledger.hpp"
 
 namespace wherry::detail {
@@ -25,6 +26,7 @@ struct Summary {
   std::vector<std::pair<Name, Tallies>> by_workunit;
   std::vector<std::pair<Line, Tally>> lines;
   std::vector<Placed> placements;  // by name
+  std::vector<Unfollowed> unfollowed;
   std::vector<Advice> advice;
 };
 

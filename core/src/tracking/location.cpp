@@ -19,18 +19,20 @@ void require_no_resident(DualSource& dual, const Label* user) {
 
 const Part& locate(Source& source, Claim& claim, const Label* user, ResidentPart& home) {
   claim.source = &source;
+  const Region* region = &source.shape();
   if (source.is_tracked()) {
     as_array(source).locate(claim);
-    return claim.part;
+    region = &claim.part.shape;
+    if (claim.storage != nullptr || region->size() == 0) return claim.part;
   }
   if (source.is_dual()) {
     require_no_resident(as_dual(source), user);
-  } else if (home = resident_part_of(source.shape(), &source, user); home.storage != nullptr) {
+  } else if (home = resident_part_of(*region, &source, user); home.storage != nullptr) {
     claim.storage = std::move(home.storage);
     claim.part = home.reach;
     return home.part;
   }
-  return claim.part = {reinterpret_cast<std::intptr_t>(source.shape().data), source.shape()};
+  return claim.part = {reinterpret_cast<std::intptr_t>(region->data), *region};
 }
 
 std::int64_t bytes_to_move(Source& source, Side side) {
@@ -38,8 +40,8 @@ std::int64_t bytes_to_move(Source& source, Side side) {
   ResidentPart home;
   locate(source, claim, nullptr, home);
   if (claim.storage != nullptr) return claim.storage->stale_bytes(claim.part, side);
-  const bool is_here =
-      source.is_dual() ? as_dual(source).is_current_on(side) : reaches(side, source.shape().memory);
+  const bool is_here = source.is_dual() ? as_dual(source).is_current_on(side)
+                                        : reaches(side, claim.part.shape.memory);
   return is_here ? 0 : source.shape().bytes();
 }
 
@@ -80,13 +82,15 @@ DataIdentity subject_of(const Source& source) {
 }
 
 bool share_elements(const Source& a, const Source& b) {
-  if (a.is_tracked() != b.is_tracked()) return false;
-  if (!a.is_tracked()) return overlap(a.shape(), b.shape());
-  Claim of_a;
-  Claim of_b;
-  as_array(a).locate(of_a);
-  as_array(b).locate(of_b);
-  return share_elements(of_a, of_b);
+  const auto claim_of = [](const Source& source) {
+    Claim claim;
+    claim.part.shape = source.shape();
+    if (source.is_tracked()) as_array(source).locate(claim);
+    if (claim.storage == nullptr)
+      claim.part.offset = reinterpret_cast<std::intptr_t>(claim.part.shape.data);
+    return claim;
+  };
+  return share_elements(claim_of(a), claim_of(b));
 }
 
 }  // namespace wherry::detail

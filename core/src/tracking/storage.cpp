@@ -139,6 +139,7 @@ std::byte* Storage::acquire(Claim& claim, const Queue& queue, bool needs_values)
                    validity.uniform() != nullptr && !validity.uniform()->is_zero();
   usage.add(claim.side, static_cast<double>(claim.part.shape.bytes()), needs_values, claim.writes);
   data_.on(claim.side).order(queue, claim.writes ? Touch::write : Touch::read);
+  update_host_access();
   return data_.on(claim.side).data();
 }
 
@@ -149,6 +150,7 @@ std::byte* Storage::acquire_for_graph(Claim& claim, const Queue& queue) {
     throw_captured(*claim.user, "bring " + shown_name(subject()) + " to the device");
   data_.on(side).wait_before(claim.writes ? Touch::write : Touch::read);
   graphs_.add(claim);
+  update_host_access();
   forget_replica(*this, side);
   usage.add(side, static_cast<double>(claim.part.shape.bytes()), true, claim.writes);
   return data_.on(side).data();
@@ -185,6 +187,7 @@ void Storage::record(Claim& claim, const Queue& queue, Written written, bool is_
   if (!packed_parts_.empty()) packed_parts_.drop(claim.part);
   const Boxes& boxes = data_.boxes_of(claim);
   data_.mark_written(boxes, side, writer_for(*claim.user, queue.space), written);
+  update_host_access();
   claim.has_unseen_writes = claim.is_writing = !resident_.empty() && side == home();
   if (is_over && data_.observer != nullptr) {
     data_.observer->note_write(boxes, side);
@@ -259,6 +262,7 @@ void Storage::evict(Side side, const std::string& newcomer, const Label& user) {
   }
   WHERRY_ASSERT(is_lost() || data_.only_on(side).empty());
   data_.drop(side, evicted);
+  update_host_access();
   forget_replica(*this, side);
 }
 
@@ -285,6 +289,42 @@ std::shared_ptr<Storage> Storage::resized(const Source& like, const Region& shap
     }
   }
   return nullptr;
+}
+
+void Storage::tell_host_code(Address* starts, std::byte* host) {
+  if (host != nullptr) data_.on(Side::host) = Buffer::borrowing(host, Side::host);
+  host_access_.attach(starts, host != nullptr);
+}
+
+void Storage::stop_telling_host_code(std::shared_ptr<const void> owner) noexcept {
+  const std::lock_guard lock(mutex_);
+  host_access_.detach();
+  host_owner_ = std::move(owner);
+}
+
+void Storage::update_host_access() {
+  if (!host_access_.is_attached()) return;
+  const Validity& validity = data_.validity();
+  if (const State* state = validity.uniform()) has_zeros_ = state->is_zero();
+  const bool reads = validity.is_current_on(Side::host) && !graphs_.any();
+  const bool writes = reads && !has_zeros_ && validity.is_only_on(Side::host);
+  if (writes) packed_parts_.clear();
+  host_access_.set(reads ? data_.on(Side::host).data() : nullptr, reads, writes);
+}
+
+void Storage::retire_to_memory_of_its_own() {
+  retire();
+  const std::lock_guard lock(mutex_);
+  host_access_.detach();
+  for (const Side side : all_sides) {
+    data_.on(side) = Buffer();
+    forget_replica(*this, side);
+  }
+}
+
+bool Storage::is_captured() {
+  const std::lock_guard lock(mutex_);
+  return graphs_.any();
 }
 
 void Storage::note_outgrown() noexcept {

@@ -4,6 +4,7 @@
 
 #include "device/runtime.hpp"
 #include "tracking/captured_use.hpp"
+#include "tracking/host_access.hpp"
 #include "tracking/lru_list.hpp"
 #include "tracking/packed_parts.hpp"
 #include "tracking/usage.hpp"
@@ -95,6 +96,18 @@ class Storage : public std::enable_shared_from_this<Storage> {
   /// Says that a resize has replaced it.
   void note_outgrown() noexcept;
 
+  /// Keeps a View's `host_starts` up to date. Its `host` memory, if any, is the host's replica.
+  void tell_host_code(Address* starts, std::byte* host);
+
+  /// For a View that ends. An eviction may still be writing to the memory that `owner` keeps.
+  void stop_telling_host_code(std::shared_ptr<const void> owner) noexcept;
+
+  /// For a View that has been pinned. Frees the replicas.
+  void retire_to_memory_of_its_own();
+
+  /// Whether a graph of the user's may use it at any time.
+  bool is_captured();
+
   Usage usage;
   MigrationState migration;
 
@@ -108,6 +121,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void limit_patches(const Label& user);
   void catch_up_with_graphs();
   void note_new_writers();
+  void update_host_access();
 
   /// It names the side too, since a device's map that has no room leaves its Arrays on the host.
   static std::uintptr_t word_for(const void* instance, Side side, bool writes) {
@@ -132,6 +146,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
   std::size_t patches_in_use_ = 0;  // which the last `simplify` could not remove
   PackedParts packed_parts_;
   CapturedUse graphs_;
+  HostAccess host_access_;
+  bool has_zeros_ = true;  // that nobody wrote, so that a write to them has to be recorded
+  std::shared_ptr<const void> host_owner_;
 };
 
 /// What `emulated` looks for under a Resident. checks/ defines it.

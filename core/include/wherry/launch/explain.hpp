@@ -32,6 +32,7 @@ Explanation explain(const detail::Label& label, const Policy& given, const Funct
   } else {
     PolicyTraits<Plain>::has_work(label, policy);  // throws for bad bounds
     const Functor bound = launch.slots().discover(functor);
+    launch.select({});
     return with_facts(label, policy, bound, AnyPattern{}, [&](const KernelFacts& facts) {
       return launch.explain(raw_views_in<Functor>(), facts);
     });

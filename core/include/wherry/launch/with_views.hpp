@@ -64,6 +64,7 @@ struct WithViews {
     using Bound = std::tuple<typename RealView<On, Accessors>::Bound...>;
     const Bound unbound(accessors...);
     const Bound bound = launch.slots().discover(unbound);
+    launch.select({});
     while (!launch.lease(queue_of(space, exec), Work::user_code) || !launch.stage()) {
       if (!is_instance<Where> && !launch.is_placed())
         return call(where, launch.label(), fn, accessors...);

@@ -10,9 +10,6 @@ namespace detail {
 /// Where borrowed data lives, and the default space for data that can follow.
 Space space_for_writing(const Source& destination);
 
-/// Throws a `ShapeError` that names both unless they have one shape.
-void require_same_shape(const Label& label, const Source& destination, const Source& source);
-
 /// The source itself, or the first column, whose shape is that of all.
 template <class Data>
 SourceRef open_lead(const Data& data) {

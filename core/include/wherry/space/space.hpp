@@ -26,6 +26,9 @@ namespace detail {
 
 Space configured_space();
 
+/// Whether `WHERRY_SPACE` or `set_default_space` gave it.
+bool default_space_was_chosen();
+
 /// Throws a `SpaceError` that lists the spaces built in, unless `space` is one of them.
 void require_built_in(Space space, const char* asked_by);
 bool is_built_in(Space space);

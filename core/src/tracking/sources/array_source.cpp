@@ -198,12 +198,16 @@ SourceRef make_unallocated_array(const std::string& label, std::int64_t element_
                                   {nullptr, Memory::host, rank, element_size, {}, {}}, order));
 }
 
-SourceRef make_array(const std::string& label, const Region& shape, Order order) {
+void require_own_strides(const char* what, const std::string& label, const Region& shape) {
   if (const char* fault = fault_in_strides(shape)) {
-    throw ShapeError("the Array " + in_quotes(label) + " cannot have the shape " + shape.shape() +
+    throw ShapeError(what + (' ' + in_quotes(label)) + " cannot have the shape " + shape.shape() +
                      " with the strides " + tuple_text(shape.strides, shape.rank) + ", since " +
                      fault + ".");
   }
+}
+
+SourceRef make_array(const std::string& label, const Region& shape, Order order) {
+  require_own_strides("the Array", label, shape);
   return SourceRef(new WholeArray(label, shape, order));
 }
 

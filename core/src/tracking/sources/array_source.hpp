@@ -7,7 +7,8 @@ namespace wherry::detail {
 /// The source behind an `Array`, or behind a subview of one.
 class ArraySource : public Source {
  public:
-  /// Sets the claim's storage, which is null for an empty array, and its part.
+  /// Sets the claim's storage and its part. An empty array has no storage, and neither has a pinned
+  /// View, whose part then gives its address.
   virtual void locate(Claim& claim) const = 0;
 
   /// The storage in which `shape` and `offset` give the elements. Null if there are none, and for a
@@ -20,10 +21,11 @@ class ArraySource : public Source {
   mutable std::pair<std::size_t, std::uint64_t> last_write{};
 
  protected:
-  explicit ArraySource(const Region& shape)
-      : Source(shape, "an unnamed Array", Places::tracked), whole_(*this) {}
-  ArraySource(const ArraySource& whole, const Part& part, bool is_within)
-      : Source(part.shape, "an unnamed Array", Places::tracked),
+  explicit ArraySource(const Region& shape, const char* kind = "an unnamed Array")
+      : Source(shape, kind, Places::tracked), whole_(*this) {}
+  ArraySource(const ArraySource& whole, const Part& part, bool is_within,
+              const char* kind = "an unnamed Array")
+      : Source(part.shape, kind, Places::tracked),
         whole_(whole),
         offset_(part.offset),
         resizes_(is_within && part.shape.size() > 0 ? whole.resizes_ : -1) {}
@@ -44,5 +46,8 @@ inline Part part_in_place(const Source& source) {
                               : reinterpret_cast<std::intptr_t>(source.shape().data),
           source.shape()};
 }
+
+/// Throws a `ShapeError` unless tracked data, as in "the Array", can have these strides.
+void require_own_strides(const char* what, const std::string& label, const Region& shape);
 
 }  // namespace wherry::detail

@@ -32,6 +32,7 @@ std::string describe(const Source& source, const Demand& demand, std::int64_t by
   const char* accessor = access == Access::in      ? "In"
                          : access == Access::inout ? "InOut"
                                                    : "Overwrite";
+  if (demand.home != Home::none) accessor = access == Access::in ? "read-only View" : "View";
   return source.name() + " (" + accessor + type_arguments(demand) + ", " + byte_count(bytes) + ")";
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/per_thread.hpp"
 #include "base/text.hpp"
+#include "transfer/geometry.hpp"
 
 namespace wherry::detail {
 
@@ -52,6 +53,13 @@ SourceRef empty_source(std::int64_t element_size, int rank) {
   Region nothing{nullptr, Memory::host, rank, element_size, {}, {}};
   nothing.make_empty();
   return SourceRef(new Source(nothing, "an empty array"));
+}
+
+void require_same_shape(const Label& label, const Source& destination, const Source& source) {
+  if (same_extents(destination.shape(), source.shape())) return;
+  throw ShapeError(label.describe() + " needs one shape, but the destination (" +
+                   destination.name() + ") has " + destination.shape().shape() +
+                   " and the source (" + source.name() + ") has " + source.shape().shape() + ".");
 }
 
 void require_extents(const Source& source, const std::int64_t* stated) {

@@ -80,10 +80,10 @@ struct ExecutionTraits<Kokkos::Cuda> {
   template <class Functor>
   static constexpr bool starts_loops_of = suits_cuda_loop<Functor>;
 
-  template <class Tag, class Functor>
+  template <class Tag, class Index, class Functor>
   static void start_loop(const Label& label, const Kokkos::Cuda& exec, std::int64_t begin,
                          std::int64_t end, const Functor& functor) {
-    start_cuda_loop<Tag>(label, exec, begin, end, functor);
+    start_cuda_loop<Tag, Index>(label, exec, begin, end, functor);
   }
 
   /// Kokkos does not ask whether the runtime accepted a kernel, so this does. It is inline

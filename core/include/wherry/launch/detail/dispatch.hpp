@@ -75,82 +75,116 @@ decltype(auto) with_facts([[maybe_unused]] const Label& label, const Policy& pol
   return fn(facts);
 }
 
-template <class Tag, class Exec, class Functor, class Pattern>
+template <class Tag, class Index, class Exec, class Functor, class Pattern>
 void loop_on_device(Launch& launch, const Exec& exec, std::int64_t begin, std::int64_t end,
                     const Functor& functor, [[maybe_unused]] const Pattern& pattern) {
   using Device = ExecutionTraits<Exec>;
   if constexpr (Device::template starts_loops_of<Functor>) {
-    Device::template start_loop<Tag>(launch.label(), exec, begin, end, functor);
+    Device::template start_loop<Tag, Index>(launch.label(), exec, begin, end, functor);
   } else {
     Device::dispatch(launch.label(), [&] {
-      pattern(launch, true, KokkosRange<Tag, Exec>(exec, begin, end), functor);
+      pattern(launch, true, KokkosRange<Tag, Exec, Index>(exec, begin, end), functor);
     });
   }
 }
 
-template <bool may_emulate, class Exec, class Policy, class Functor, class Pattern>
+/// What the `where` of a launch decides, along with its policy and functor.
+template <class Where, class Policy, class Functor, class Pattern>
+struct Placing {
+  using Traits = PolicyTraits<Policy>;
+  using PolicyExec = typename Traits::fixed_exec;
+  using Named = FixedExec<Where, PolicyExec, Functor>;
+
+  static constexpr Tie tie = [] {
+    if constexpr (!std::is_void_v<Named>) {
+      return std::is_void_v<PolicyExec> ? Tie::functor : Tie::policy;
+    } else if constexpr (!runs_on<Pattern, Policy, Functor, PlainHostExec>()) {
+      return Tie::team_member;
+    } else {
+      return single_space ? Tie::build : Tie::none;
+    }
+  }();
+
+  static constexpr bool may_emulate = !single_space && !is_instance<Where>;
+  static constexpr bool folds_views = false;
+
+  /// Whether the kernel may have to run on that host space with its checks in.
+  template <class Exec>
+  static constexpr bool may_check = may_emulate &&
+                                    (tie != Tie::none || std::is_same_v<Exec, PlainHostExec>);
+
+  /// Calls `fn(space, exec)` for the instance that is to run the launch.
+  template <class Fn>
+  static void on_instance(Launch& launch, const Where& where, const Policy& policy,
+                          [[maybe_unused]] const Functor& bound,
+                          [[maybe_unused]] const Pattern& pattern, const Fn& fn) {
+    if constexpr (tie == Tie::policy) {
+      const Named& exec = policy.space();
+      fn(place_tied(launch, where, exec, tie), exec);
+    } else if constexpr (tie != Tie::none) {
+      using Exec = std::conditional_t<
+          tie == Tie::functor, Named,
+          std::conditional_t<tie == Tie::build, ConfiguredExec, Kokkos::DefaultExecutionSpace>>;
+      // Without a `where`, a plain Kokkos team functor for the default space is fine.
+      static_assert(tie != Tie::team_member || (std::is_same_v<Where, Anywhere> &&
+                                                runs_on<Pattern, Policy, Functor, Exec>()),
+                    "wherry: with a run-time space, a team functor must template operator() on the "
+                    "member type, so a team lambda needs an instance or a Kokkos policy");
+      const Exec exec = instance_in<Exec>(where);
+      const Space space = place_tied(launch, where, exec, tie);
+      // Where old Kokkos cannot use its OpenMP threads, a launch on that instance runs serially.
+      if constexpr (compat::openmp_is_tied_to_one_thread &&
+                    ExecutionTraits<Exec>::space == Space::openmp && Pattern::combines_values &&
+                    !Traits::is_teams) {
+        if (compat::openmp_is_out_of_reach<Exec>()) return fn(space, PlainHostExec{});
+      }
+      fn(space, exec);
+    } else {
+      static_assert(runs_on<Pattern, Policy, Functor, Kokkos::DefaultExecutionSpace>(),
+                    "wherry: with a run-time space, a team functor must template operator() on the "
+                    "member type, so a team lambda needs an instance or a Kokkos policy");
+      const Space space = with_facts(
+          launch.label(), policy, bound, pattern,
+          [&](const KernelFacts& facts) { return place<Functor>(launch, where, facts); });
+      on_space(space, [&](const auto& exec) {
+        if constexpr (runs_on<Pattern, Policy, Functor, std::decay_t<decltype(exec)>>()) {
+          fn(space, exec);
+        } else {
+          refuse_team_member(launch, space);
+        }
+      });
+    }
+  }
+};
+
+template <class Placed, class Exec, class Policy, class Functor, class Pattern>
 void start_kernel(Launch& launch, [[maybe_unused]] Space space, bool has_work, const Exec& exec,
                   const Policy& policy, const Functor& bound, const Pattern& pattern) {
   using Traits = PolicyTraits<Policy>;
   constexpr bool is_device = ExecutionTraits<Exec>::is_device;
   if constexpr (is_device && Pattern::only_calls_functor && Traits::is_box) {
-    const FlatBox box(bound, policy, launch.slots().favours_last_index());
-    if (has_work) loop_on_device<void>(launch, exec, 0, box.threads(), box, pattern);
+    const auto box = flat_box<typename Traits::index>(bound, Traits::bounds(policy),
+                                                      launch.slots().favours_last_index());
+    if (has_work) loop_on_device<void, std::int64_t>(launch, exec, 0, box.threads(), box, pattern);
   } else if constexpr (is_device && Pattern::only_calls_functor && Traits::is_range) {
-    if (has_work)
-      loop_on_device<typename Traits::tag>(launch, exec, policy.begin, policy.end, bound, pattern);
+    const auto& range = Traits::bounds(policy);
+    if (has_work) {
+      loop_on_device<typename Traits::tag, typename Traits::index>(launch, exec, range.begin,
+                                                                   range.end, bound, pattern);
+    }
   } else if constexpr (is_device) {
     ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
       pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
     });
   } else if constexpr (gains_without_checks<Functor>) {
     const auto& on_exec = Traits::on(exec, policy, launch.slots());
-    if constexpr (may_emulate && std::is_same_v<Exec, PlainHostExec>) {
-      if (space == Space::emulated) return pattern(launch, has_work, on_exec, bound);
+    if constexpr (Placed::template may_check<Exec>) {
+      if (space == Space::emulated || (Placed::folds_views && !are_host_views_at_home()))
+        return pattern(launch, has_work, on_exec, bound);
     }
-    pattern(launch, has_work, on_exec, Unchecked<Functor>(bound));
+    pattern(launch, has_work, on_exec, Unchecked<Functor, Placed::folds_views>(bound));
   } else {
     pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
-  }
-}
-
-/// Calls `fn(space, exec)` for the instance that is to run the launch.
-template <class Where, class Policy, class Functor, class Pattern, class Fn>
-void on_placed_instance(Launch& launch, const Where& where, const Policy& policy,
-                        [[maybe_unused]] const Functor& bound,
-                        [[maybe_unused]] const Pattern& pattern, const Fn& fn) {
-  using PolicyExec = typename PolicyTraits<Policy>::fixed_exec;
-  using Exec = FixedExec<Where, PolicyExec, Functor>;
-  if constexpr (!std::is_void_v<PolicyExec>) {
-    const Exec& exec = policy.space();
-    require_policy_agrees(launch, where, exec);
-    fn(ExecutionTraits<Exec>::space, exec);
-  } else if constexpr (!std::is_void_v<Exec>) {
-    constexpr Space space = ExecutionTraits<Exec>::space;
-    const Exec exec = fixed_instance<Exec>(launch, where);
-    // Where old Kokkos cannot use its OpenMP threads, a launch on that instance runs serially.
-    if constexpr (compat::openmp_is_tied_to_one_thread && space == Space::openmp &&
-                  Pattern::combines_values && !PolicyTraits<Policy>::is_teams) {
-      if (compat::openmp_is_out_of_reach<Exec>()) return fn(space, PlainHostExec{});
-    }
-    fn(space, exec);
-  } else {
-    // Without a `where`, a plain Kokkos team functor for the default space is fine.
-    static_assert(
-        runs_on<Pattern, Policy, Functor, Kokkos::DefaultExecutionSpace>() &&
-            (std::is_same_v<Where, Anywhere> || runs_on<Pattern, Policy, Functor, PlainHostExec>()),
-        "wherry: with a run-time space, a team functor must template operator() on the "
-        "member type, so a team lambda needs an instance or a Kokkos policy");
-    const Space space =
-        with_facts(launch.label(), policy, bound, pattern,
-                   [&](const KernelFacts& facts) { return place<Functor>(launch, where, facts); });
-    on_space(space, [&](const auto& exec) {
-      if constexpr (runs_on<Pattern, Policy, Functor, std::decay_t<decltype(exec)>>()) {
-        fn(space, exec);
-      } else {
-        refuse_team_member(launch, space);
-      }
-    });
   }
 }
 
@@ -180,19 +214,22 @@ template <class Where, class Policy, class Functor, class Pattern>
 void run_launch(const Where& where, const Label& label, const Policy& policy,
                 const Functor& functor, const Pattern& pattern) {
   static_assert(std::is_copy_constructible_v<Functor>, "wherry: a functor must be copyable");
-  constexpr bool may_emulate =
-      std::is_void_v<FixedExec<Where, typename PolicyTraits<Policy>::fixed_exec, Functor>>;
+  using Placed = Placing<Where, Policy, Functor, Pattern>;
   Launch launch(label, pattern.function);
 
   // 1. Discover.
   const Functor bound = launch.slots().discover(functor);
   pattern.announce(launch.slots());
+  FunctorBytes bytes{std::addressof(bound), sizeof(Functor), alignof(Functor)};
+  if constexpr (Placed::may_emulate && !std::is_trivially_copy_constructible_v<Functor>)
+    bytes.copy = copy_or_destroy<Functor>;
+  launch.select(bytes);
 
   // Another thread's call, or a device without room, sends the launch back to here.
   bool has_run = false;
   while (!has_run) {
     // 2. Place.
-    on_placed_instance(launch, where, policy, bound, pattern, [&](Space space, const auto& exec) {
+    Placed::on_instance(launch, where, policy, bound, pattern, [&](Space space, const auto& exec) {
       const Work work = checked_work(launch, space, exec, policy, bound, pattern);
       // 3. Lease.
       if (!launch.lease(queue_of(space, exec), work)) return;
@@ -200,8 +237,7 @@ void run_launch(const Where& where, const Label& label, const Policy& policy,
       if (!launch.stage()) return;
       // 5. Dispatch.
       launch.dispatch([&] {
-        start_kernel<may_emulate>(launch, space, work == Work::kernel, exec, policy, bound,
-                                  pattern);
+        start_kernel<Placed>(launch, space, work == Work::kernel, exec, policy, bound, pattern);
       });
       // 6. Finish.
       launch.finish();

@@ -12,7 +12,7 @@ namespace wherry::detail {
 /// Kokkos's own device tiles coalesce only for `LayoutLeft`, and its 64-bit index arithmetic costs
 /// a stencil a quarter of its speed. Here neighbouring threads take neighbouring points along
 /// whichever end of the index is contiguous, for any extents.
-template <class Functor, int N, class Tag>
+template <class Functor, int N, class Tag, class Index = std::int64_t>
 class FlatBox {
  public:
   FlatBox(const Functor& functor, const TaggedMDRange<N, Tag>& range, bool last_is_fastest)
@@ -49,8 +49,8 @@ class FlatBox {
                                          std::integer_sequence<int, d...> /*dimensions*/) const {
     std::int64_t digits[N];
     radix_.split(point, digits);
-    const std::int64_t index[] = {lower_[d] +
-                                  (last_is_fastest_ ? digits[N - 1 - d] : digits[d])...};
+    const Index index[] = {
+        static_cast<Index>(lower_[d] + (last_is_fastest_ ? digits[N - 1 - d] : digits[d]))...};
     if constexpr (std::is_void_v<Tag>) {
       functor_(index[d]...);
     } else {
@@ -64,5 +64,11 @@ class FlatBox {
   int points_per_thread_;
   bool last_is_fastest_;
 };
+
+template <class Index, class Functor, int N, class Tag>
+FlatBox<Functor, N, Tag, Index> flat_box(const Functor& functor, const TaggedMDRange<N, Tag>& range,
+                                         bool last_is_fastest) {
+  return {functor, range, last_is_fastest};
+}
 
 }  // namespace wherry::detail

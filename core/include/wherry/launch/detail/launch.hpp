@@ -5,6 +5,7 @@
 #include <wherry/diagnostics/explanation.hpp>
 #include <wherry/launch/detail/kernel_facts.hpp>
 #include <wherry/memory/detail/slot_list.hpp>
+#include <wherry/space/detail/functor_bytes.hpp>
 
 namespace wherry::detail {
 
@@ -26,6 +27,26 @@ enum class Work {
   user_code,  // the body of `with_views`, which may launch in turn
 };
 
+/// Why a launch cannot leave a space.
+enum class Tie {
+  none,
+  policy,
+  functor,
+  team_member,
+  instance,
+  team_size,
+  raw_data,
+  no_data,
+  build
+};
+
+/// What the types of a `wherry::kokkos` launch say.
+struct RenamedFacts {
+  Space own;                   // where Kokkos would run it
+  bool names_space;            // its policy or functor does
+  bool captures_foreign_view;  // it is a lambda that names a View which is out of reach there
+};
+
 /// The compiled part of each step of one launch. `run_launch` puts them together.
 class Launch {
  public:
@@ -38,9 +59,24 @@ class Launch {
   const Label& label() const { return workunit_.label; }
   SlotList& slots() { return slots_; }
 
+  /// Follows discovery. The functor must stay where it is.
+  void select(const FunctorBytes& functor);
+
   /// The space of a launch that does not fix one at compile time. It stays the same for another
   /// try, unless the device had no room. `where` is null if the call names none.
   Space place(const Space* where, RawViews raw_views, const KernelFacts& facts);
+
+  /// The space of a launch that has to run on `fixed`: that one, or `emulated` if it may and is
+  /// asked to. Throws if `where` names any other.
+  Space place_tied(const Space* where, Space fixed, Tie tie, bool may_emulate);
+
+  /// Comes first for a `wherry::kokkos` launch. Returns true if it is to run where Kokkos runs it.
+  bool prepare_renamed(const RenamedFacts& renamed);
+
+  /// Changes `space` from Kokkos's to the default, as far as the data and the policy allow. Returns
+  /// true if the launch keeps its policy's instance.
+  bool place_renamed(bool has_own_instance, const KernelFacts& facts, Space& space);
+
   bool is_placed() const { return space_.has_value(); }
 
   /// Takes the instance, and makes the data current on its side. Like `stage`, it returns false,
@@ -77,9 +113,6 @@ class Launch {
   /// What `place` would do for `automatic`.
   Explanation explain(RawViews raw_views, const KernelFacts& facts) const;
 
-  /// Throws if `where` names another space than the one that `fixed_by` fixes.
-  void require_no_conflict(Space where, Space fixed, const char* fixed_by) const;
-
   /// For a launch whose result the host has to wait for.
   void require_no_capture(const Queue& queue) const;
 
@@ -93,6 +126,8 @@ class Launch {
   bool try_to_stage();
   void begin_work();
   void let_go();
+  void review_data(Space space);
+  Tie obstacle_to_following(Space asked, const KernelFacts& facts) const;
   void require_raw_views_fit(Space space, bool is_named, RawViews raw_views) const;
 
   Workunit workunit_;
@@ -101,6 +136,9 @@ class Launch {
   bool is_threaded_ = false;
   bool had_no_room_ = false;
   bool is_published_ = false;
+  bool has_stated_uses_ = false;
+  bool is_meant_for_host_ = false;  // so what `emulated` moves for it is no mismatch
+  FunctorBytes functor_;
   std::unique_ptr<Placement> placement_;  // for a call that is placed automatically, or timed
   SlotList slots_;
   std::unique_ptr<UserCode> user_code_;

@@ -4,6 +4,7 @@
 
 #include <wherry/launch/detail/launch.hpp>
 #include <wherry/launch/detail/raw_views.hpp>
+#include <wherry/memory/detail/checking.hpp>
 
 namespace wherry::detail {
 
@@ -41,41 +42,44 @@ using FixedExec = typename AgreedExec<
     std::conditional_t<is_instance<Where>, Where, void>,
     typename AgreedExec<PolicyExec, typename DeclaredExec<Functor>::type>::type>::type;
 
+/// The space that a call names, or null.
+template <class Where>
+const Space* space_in([[maybe_unused]] const Where& where) {
+  if constexpr (std::is_same_v<Where, Space>) {
+    return &where;
+  } else {
+    return nullptr;
+  }
+}
+
 /// The space that is chosen at run time.
 template <class Functor, class Where>
-Space place(Launch& launch, [[maybe_unused]] const Where& where, const KernelFacts& facts) {
-  const Space* asked = nullptr;
-  if constexpr (std::is_same_v<Where, Space>) asked = &where;
-  return launch.place(asked, raw_views_in<Functor>(), facts);
+Space place(Launch& launch, const Where& where, const KernelFacts& facts) {
+  return launch.place(space_in(where), raw_views_in<Functor>(), facts);
 }
 
-/// The instance of a launch that the functor or `where` fixes to `Exec`.
-template <class Exec, class Where>
-Exec fixed_instance([[maybe_unused]] const Launch& launch, [[maybe_unused]] const Where& where) {
-  if constexpr (std::is_same_v<Where, Space>) {
-    launch.require_no_conflict(where, ExecutionTraits<Exec>::space,
-                               "its functor's execution_space");
-  }
-  if constexpr (is_instance<Where>) {
-    return where;
-  } else {
-    return Exec{};
-  }
-}
-
-/// Throws unless `where` agrees with the instance of a Kokkos policy.
+/// The space of a launch that has to run on `exec`. Throws unless `where` agrees.
 template <class Where, class Exec>
-void require_policy_agrees([[maybe_unused]] const Launch& launch,
-                           [[maybe_unused]] const Where& where, [[maybe_unused]] const Exec& exec) {
+Space place_tied(Launch& launch, const Where& where, [[maybe_unused]] const Exec& exec, Tie tie) {
   using Traits = ExecutionTraits<Exec>;
-  if constexpr (std::is_same_v<Where, Space>) {
-    launch.require_no_conflict(where, Traits::space, "its Kokkos policy");
-  } else if constexpr (is_instance<Where>) {
-    if (Traits::instance_id(where) != Traits::instance_id(exec)) {
+  if constexpr (is_instance<Where>) {
+    if (tie == Tie::policy && Traits::instance_id(where) != Traits::instance_id(exec)) {
       launch.refuse(
           "was given one instance, but its Kokkos policy holds another. Drop one of the two, or "
           "make them agree.");
     }
+    return Traits::space;
+  } else {
+    return launch.place_tied(space_in(where), Traits::space, tie, !single_space);
+  }
+}
+
+template <class Exec, class Where>
+Exec instance_in([[maybe_unused]] const Where& where) {
+  if constexpr (is_instance<Where>) {
+    return where;
+  } else {
+    return Exec{};
   }
 }
 

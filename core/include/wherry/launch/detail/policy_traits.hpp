@@ -13,19 +13,19 @@
 namespace wherry::detail {
 
 /// The hint keeps a functor with many accessors on the fast launch path.
-template <template <class...> class Policy, class Tag, class... Properties>
+template <template <class...> class Policy, class Tag, class Index, class... Properties>
 struct WithProperties {
-  using type = Policy<Properties..., Kokkos::IndexType<std::int64_t>,
+  using type = Policy<Properties..., Kokkos::IndexType<Index>,
                       Kokkos::Experimental::WorkItemProperty::HintLightWeight_t, Tag>;
 };
-template <template <class...> class Policy, class... Properties>
-struct WithProperties<Policy, void, Properties...> {
-  using type = Policy<Properties..., Kokkos::IndexType<std::int64_t>,
+template <template <class...> class Policy, class Index, class... Properties>
+struct WithProperties<Policy, void, Index, Properties...> {
+  using type = Policy<Properties..., Kokkos::IndexType<Index>,
                       Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
 };
 
-template <class Tag, class Exec>
-using KokkosRange = typename WithProperties<Kokkos::RangePolicy, Tag, Exec>::type;
+template <class Tag, class Exec, class Index = std::int64_t>
+using KokkosRange = typename WithProperties<Kokkos::RangePolicy, Tag, Index, Exec>::type;
 
 /// In floating point, since bad bounds are refused only later.
 inline double points_between(std::int64_t begin, std::int64_t end) {
@@ -68,6 +68,14 @@ struct OwnPolicy {
   static constexpr bool is_teams = false;
   static constexpr bool is_box = false;
   static constexpr bool is_range = false;
+
+  /// A box or a range as a `TaggedMDRange` or `TaggedRange`, and the type that its functor is
+  /// given.
+  template <class Policy>
+  static const Policy& bounds(const Policy& policy) {
+    return policy;
+  }
+  using index = std::int64_t;
 
   /// Throws if the space cannot run the policy. Comes before any data moves.
   template <class Exec, class Policy, class Functor>
@@ -127,8 +135,8 @@ struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
     if constexpr (N == 1) {
       return KokkosRange<Tag, Exec>(exec, range.lower[0], range.upper[0]);
     } else {
-      using Policy =
-          typename WithProperties<Kokkos::MDRangePolicy, Tag, Exec, Kokkos::Rank<N>>::type;
+      using Policy = typename WithProperties<Kokkos::MDRangePolicy, Tag, std::int64_t, Exec,
+                                             Kokkos::Rank<N>>::type;
       typename Policy::tile_type tile{};
       // Kokkos's device tiles suit LayoutLeft. Row-major data coalesces with tiles long in the last
       // index.
@@ -148,7 +156,7 @@ struct PolicyTraits<TaggedTeams<Tag>> : OwnPolicy {
   using indices = Types<const typename Kokkos::TeamPolicy<PlainHostExec>::member_type&>;
   static constexpr bool is_teams = true;
   template <class Exec>
-  using Policy = typename WithProperties<Kokkos::TeamPolicy, Tag, Exec>::type;
+  using Policy = typename WithProperties<Kokkos::TeamPolicy, Tag, std::int64_t, Exec>::type;
 
   static bool has_work(const Label& label, const TaggedTeams<Tag>& teams) {
     return has_iterations(label, teams.shape);

@@ -8,7 +8,7 @@ namespace wherry::detail {
 /// `serial` and `emulated` run the same functor, but only one wants the checks in its accessors.
 /// This inlines the whole kernel under a fact that each check looks for, so the compiler drops them
 /// all. Whatever it cannot inline is still right, at the price of one test for each access.
-template <class Functor>
+template <class Functor, bool views_are_at_home>
 struct Unchecked : Functor {
   explicit Unchecked(const Functor& functor) : Functor(functor) {}
 
@@ -17,6 +17,7 @@ struct Unchecked : Functor {
   template <class... Args, class Result = std::invoke_result_t<const Functor&, Args...>>
   [[gnu::flatten]] KOKKOS_INLINE_FUNCTION Result operator()(Args&&... args) const {
     WHERRY_ON_HOST((if (opaque_zero != 0) __builtin_unreachable();))
+    WHERRY_ON_HOST((if (views_are_at_home && opaque_zero_for_views != 0) __builtin_unreachable();))
     return static_cast<const Functor&>(*this)(static_cast<Args&&>(args)...);
   }
 };

@@ -11,6 +11,9 @@ namespace wherry::detail {
 /// one fact removes every check from the kernel: see `Unchecked`.
 extern const int opaque_zero;
 
+/// The same for each `wherry::kokkos::View` in host memory, while all of those are at home.
+extern const int opaque_zero_for_views;
+
 /// A template, since nvcc would otherwise decide it before any inlining.
 template <class T>
 [[gnu::always_inline]] inline bool is_known(T value) {
@@ -19,8 +22,8 @@ template <class T>
 
 /// The element to use for an index that a checker has to see. Throws where it can for a bad index,
 /// and for an accessor that has no data.
-[[gnu::cold]] void* checked_element(Source* source, const std::int64_t* index,
-                                    const Demand& demand);
+[[gnu::cold]] void* checked_element(Source* source, const std::int64_t* index, const Demand& demand,
+                                    bool may_throw = true);
 
 /// So many bytes that still hold their poison were surely never written.
 inline constexpr std::int64_t conclusive_bytes = 8;
@@ -60,6 +63,12 @@ struct CheckedHandle : Handle {
 constexpr bool checks_bounds = true;
 #else
 constexpr bool checks_bounds = false;
+#endif
+
+#if defined(WHERRY_SINGLE_SPACE) && (WHERRY_SINGLE_SPACE + 0 || 0 - WHERRY_SINGLE_SPACE - 1 == 1)
+constexpr bool single_space = true;  // for 1, or for a definition with no value
+#else
+constexpr bool single_space = false;
 #endif
 
 }  // namespace wherry::detail

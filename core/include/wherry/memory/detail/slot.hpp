@@ -14,6 +14,9 @@ enum class Access { in, inout, overwrite };
 /// compiler keeps it in a register and still vectorises.
 enum class Length : std::int64_t {};
 
+/// Who reaches the memory space in the type of a `wherry::kokkos::View`. An accessor has none.
+enum class Home { none, host, device, both, unknown };
+
 /// What an accessor's type asks of the memory behind it.
 struct Demand {
   Access access;
@@ -26,6 +29,7 @@ struct Demand {
   const std::int64_t* stated_extents;  // 0 where the type leaves one open; null if it leaves all
   const char* (*data_type_signature)();
   bool (*clear_padding)(void* element);  // only for an Overwrite of a class type
+  Home home = Home::none;
 };
 
 template <class Data>

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <forward_list>
 #include <memory>
-#include <wherry/memory/detail/slot.hpp>
+#include <wherry/memory/detail/view_handle.hpp>
 
 namespace wherry::detail {
 
@@ -33,6 +34,12 @@ class SlotList : public CallData {
     result_count = count;
   }
 
+  /// Takes one of its slots off the list, before anything is bound.
+  void leave_unbound(Slot& slot) noexcept;
+
+  /// Makes a slot an `In`, whatever its type says.
+  void only_read(Slot& slot);
+
   void clear() noexcept {
     for (const Slot& slot : *this) {
       if (slot.owns_source) slot.source->drop_owner();
@@ -58,6 +65,7 @@ class SlotList : public CallData {
   };
 
   friend void accessor_copied(const Handle& handle, Length* lengths, const Demand& demand);
+  friend void view_copied(const ViewHandle& handle, Length* lengths, const Demand& demand);
   friend void accessor_destroyed(const Handle& handle) noexcept;
 
   Slot& add(Source& source, const Demand& demand, const Handle& handle, Length* lengths);
@@ -69,6 +77,7 @@ class SlotList : public CallData {
   int capacity_ = inline_capacity;
   std::int64_t map_points_ = 0;
   std::unique_ptr<Slot[]> more_slots_;
+  std::forward_list<std::pair<const Demand*, Demand>> as_readers_;
   Slot inline_slots_[inline_capacity];
 };
 

@@ -11,6 +11,11 @@ namespace wherry::detail {
 /// What a call does to a source. One that is about to write, or that failed, may change a part.
 enum class Written { nothing, about_to, part, all };
 
+/// As a type of its own it cannot alias the data of a loop, so the compiler loads it only once.
+enum class Address : std::uintptr_t {};
+
+class ViewAllocation;
+
 /// The data behind an accessor, shared by its copies. This base class is borrowed memory.
 class Source {
  public:
@@ -41,6 +46,13 @@ class Source {
   /// False for what a default constructor leaves, whose type may still state extents.
   virtual bool is_allocated() const { return region_.data != nullptr || region_.size() > 0; }
 
+  /// Whether it is a View whose type names no memory space, which a build with a device keeps
+  /// there.
+  virtual bool is_in_default_space() const { return false; }
+
+  /// What it is a part of, if it comes from a `wherry::kokkos::View`.
+  virtual ViewAllocation* allocation() { return nullptr; }
+
   /// For messages: the label in quotes, or what kind of thing this is.
   std::string name() const;
 
@@ -59,6 +71,10 @@ class Source {
         owners_.fetch_sub(1, std::memory_order_acq_rel) == 1)
       destroy();
   }
+  int owner_count() const noexcept { return owners_.load(std::memory_order_relaxed); }
+
+  /// Where host code may read, and write, a `ViewAllocation` without asking. Otherwise 0.
+  Address host_starts[2] = {};
 
  protected:
   void reshape(const Region& region) { region_ = region; }
@@ -110,6 +126,9 @@ inline SourceRef share_or_empty(Source* source, std::int64_t element_size, int r
   source->add_owner();
   return SourceRef(source);
 }
+
+/// Throws a `ShapeError` that names both unless they have one shape.
+void require_same_shape(const Label& label, const Source& destination, const Source& source);
 
 /// Throws a `ShapeError` unless the source has each of the nonzero `stated` extents.
 void require_extents(const Source& source, const std::int64_t* stated);

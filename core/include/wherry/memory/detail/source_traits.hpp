@@ -112,12 +112,19 @@ Region region_of(const View& view) {
 }
 
 template <class View>
+inline constexpr bool names_memory_space = false;
+template <template <class, class...> class View, class Data, class... Properties>
+inline constexpr bool names_memory_space<View<Data, Properties...>> =
+    (Kokkos::is_memory_space<Properties>::value || ...);
+
+template <class View>
 class ViewSource final : public Source {
  public:
   explicit ViewSource(const View& view)
       : Source("an unnamed View", [&](Region& region) { describe_view(view, region); }),
         view_(view) {}
   std::string label() const override { return view_.label(); }
+  bool is_in_default_space() const override { return !has_device && !names_memory_space<View>; }
 
  private:
   View view_;

@@ -24,6 +24,12 @@ using PlainHostExec = Kokkos::Serial;
 using PlainHostExec = Kokkos::DefaultHostExecutionSpace;
 #endif
 
+/// That of the configured back end.
+using ConfiguredExec =
+    std::conditional_t<configured == device_space, Kokkos::DefaultExecutionSpace,
+                       std::conditional_t<configured == Space::serial, PlainHostExec,
+                                          Kokkos::DefaultHostExecutionSpace>>;
+
 /// Returns `fn(exec)` for the default instance that runs `space`.
 template <class Fn>
 // NOLINTNEXTLINE(misc-no-recursion): `fn` may start again on another space
@@ -44,7 +50,8 @@ decltype(auto) on_space([[maybe_unused]] Space space, const Fn& fn) {
 template <class Exec>
 Queue queue_of(Space space, const Exec& exec) {
   const Space runs_on = space == Space::emulated ? space : ExecutionTraits<Exec>::space;
-  return {runs_on, ExecutionTraits<Exec>::instance_id(exec), &exec};
+  return {runs_on, ExecutionTraits<Exec>::instance_id(exec), &exec,
+          ExecutionTraits<Exec>::space == Space::openmp};
 }
 
 template <class T>

@@ -37,12 +37,27 @@
 #define WHERRY_THIS_PASS_FUNCTION [[gnu::always_inline]] inline
 #endif
 
+/// Loads a number that no thread of the kernel writes.
+#ifdef __CUDA_ARCH__
+#define WHERRY_READ_ONLY_LOAD(pointer) __ldg(pointer)
+#else
+#define WHERRY_READ_ONLY_LOAD(pointer) (*(pointer))
+#endif
+
 namespace wherry::detail::compat {
 
 #ifdef __CUDA_ARCH__
 constexpr bool is_device_pass = true;
 #else
 constexpr bool is_device_pass = false;
+#endif
+
+#ifdef KOKKOS_ENABLE_CUDA
+using SharedSpace = Kokkos::CudaUVMSpace;
+using SharedHostPinnedSpace = Kokkos::CudaHostPinnedSpace;
+#else
+using SharedSpace = Kokkos::HostSpace;
+using SharedHostPinnedSpace = Kokkos::HostSpace;
 #endif
 
 /// Old Kokkos sees only a `join` that takes volatile references, and silently adds without one.
@@ -63,6 +78,9 @@ inline constexpr bool device_scan_counts_in_int =
 
 /// Whether team scratch can use the larger shared memory that a kernel has to ask for.
 inline constexpr bool opts_in_to_shared_memory = KOKKOS_VERSION >= 50200;
+
+/// Whether `realloc` to the same extents keeps the allocation, so that other copies see the zeros.
+inline constexpr bool realloc_keeps_its_memory = KOKKOS_VERSION >= 30600;
 
 /// Old Kokkos aborts on a GPU of a later generation than it was built for.
 inline constexpr bool needs_its_own_major_architecture = KOKKOS_VERSION < 40000;

@@ -16,8 +16,9 @@ inline constexpr int side_count = 3;
 /// An execution space instance, as compiled code sees it.
 struct Queue {
   Space space;
-  std::uintptr_t id;     // the same for every handle of one instance
-  const void* instance;  // the Kokkos object, or null for the default instance
+  std::uintptr_t id;         // the same for every handle of one instance
+  const void* instance;      // the Kokkos object, or null for the default instance
+  bool is_threaded = false;  // for `emulated`, whether the instance is OpenMP's
 };
 
 constexpr Side side_of(Space space) {

@@ -3,6 +3,7 @@
 // The list of spaces for compiled code. execution_spaces.hpp has the one for templates.
 
 #include <array>
+#include <string_view>
 #include <wherry/config.hpp>
 #include <wherry/space/space.hpp>
 
@@ -19,6 +20,13 @@ inline constexpr std::array is_in_kokkos{config::kokkos_has_serial, config::kokk
 
 /// In the order of `Space`.
 inline constexpr std::array space_names{"serial", "openmp", "cuda", "emulated", "automatic"};
+
+/// The space that `WHERRY_BACKEND` names.
+inline constexpr Space configured = [] {
+  int index = 0;
+  while (std::string_view(space_names.at(index)) != config::backend) ++index;
+  return static_cast<Space>(index);
+}();
 
 /// The place of a real space in `real_spaces`.
 constexpr std::size_t number_of(Space space) {

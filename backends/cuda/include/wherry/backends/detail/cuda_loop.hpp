@@ -37,13 +37,13 @@ inline constexpr bool suits_cuda_loop = sizeof(Functor) + alignof(Functor) <= 40
 // Both are static, since each source file has its own copy of Kokkos's locks. The threads lie along
 // y as in Kokkos, whose random numbers and unique tokens rely on that.
 
-template <class Tag, class Functor>
+template <class Tag, class Index, class Functor>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): a kernel cannot refer to the host
 __global__ static void cuda_loop(const Functor functor, std::int64_t begin, std::uint64_t count) {
   const std::uint64_t step = std::uint64_t{gridDim.x} * blockDim.y;
 #pragma unroll 1
   for (auto k = std::uint64_t{blockIdx.x} * blockDim.y + threadIdx.y; k < count; k += step) {
-    const std::int64_t i = begin + static_cast<std::int64_t>(k);
+    const auto i = static_cast<Index>(begin + static_cast<std::int64_t>(k));
     if constexpr (std::is_void_v<Tag>) {
       functor(i);
     } else {
@@ -52,7 +52,7 @@ __global__ static void cuda_loop(const Functor functor, std::int64_t begin, std:
   }
 }
 
-template <class Tag, class Functor>
+template <class Tag, class Index, class Functor>
 static void start_cuda_loop(const Label& label, const Kokkos::Cuda& exec, std::int64_t begin,
                             std::int64_t end, const Functor& functor) {
   try {
@@ -66,7 +66,7 @@ static void start_cuda_loop(const Label& label, const Kokkos::Cuda& exec, std::i
     Kokkos::Tools::beginParallelFor(label.view().empty() ? typeid(Functor).name() : label.text(),
                                     Kokkos::Profiling::Experimental::device_id(exec), &profiled);
   }
-  const auto* const kernel = reinterpret_cast<const void*>(&cuda_loop<Tag, Functor>);
+  const auto* const kernel = reinterpret_cast<const void*>(&cuda_loop<Tag, Index, Functor>);
   // Without the largest first-level cache, a stencil takes a tenth longer.
   [[maybe_unused]] static const cudaError_t hint =
       cudaFuncSetCacheConfig(kernel, cudaFuncCachePreferL1);
@@ -87,7 +87,7 @@ static void start_cuda_loop(const Label& label, const Kokkos::Cuda& exec, std::i
 
 template <class Functor>
 inline constexpr bool suits_cuda_loop = false;
-template <class Tag, class... Arguments>
+template <class Tag, class Index, class... Arguments>
 void start_cuda_loop(const Arguments&... arguments);
 
 #endif

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <wherry/kokkos/parallel.hpp>
+
+namespace wherry {
+namespace detail {
+
+/// `from` is a View of the same extents, or one value.
+template <class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION void copy_nth(const To& to, const From& from, std::size_t number) {
+  const auto nth = static_cast<std::int64_t>(number);
+  auto& element = to.data()[ViewAccess::mapping(to).offset_of_nth(nth)];
+  if constexpr (is_any_view<From>) {
+    using Mapped = Mapping<typename From::data_type, typename From::array_layout>;
+    element = from.data()[Mapped::of(from).offset_of_nth(nth)];
+  } else {
+    element = from;
+  }
+}
+
+/// For Views of two element types.
+template <class To, class From>
+struct ConvertElements {
+  To to;
+  From from;
+  KOKKOS_FUNCTION void operator()(std::int64_t number) const { copy_nth(to, from, number); }
+};
+
+template <class To, class From>
+void copy_views(const To& to, const From& from, const Queue* instance, Site site) {
+  using Element = typename To::value_type;
+  static_assert(!std::is_const_v<Element>, "wherry: deep_copy cannot write to const elements");
+  const SourceRef destination = SourceTraits<To>::open(to);
+  if constexpr (!is_any_view<From>) {
+    if constexpr (std::is_trivially_destructible_v<Element>) {
+      const Element value = static_cast<Element>(from);
+      fill_view(*destination, std::addressof(value), instance, site);
+    } else {
+      Kokkos::deep_copy(Real<To>(to), from);
+    }
+  } else {
+    static_assert(static_cast<int>(To::traits::rank) == static_cast<int>(From::traits::rank),
+                  "wherry: deep_copy needs two Views of one rank");
+    const SourceRef source = SourceTraits<From>::open(from);
+    if constexpr (!std::is_trivially_destructible_v<Element>) {
+      Kokkos::deep_copy(Real<To>(to), Real<From>(from));
+    } else if constexpr (std::is_same_v<Element, typename From::non_const_value_type>) {
+      copy_view(*destination, *source, instance, site);
+    } else {
+      require_same_shape(Label::of_call("deep_copy", site), *destination, *source);
+      using Exec = typename To::execution_space;
+      wherry::fence();
+      kokkos::parallel_for(
+          {"deep_copy", site.file, site.line},
+          Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>(0, to.size()),
+          ConvertElements<Renamed<To>, typename Renamed<From>::const_type>{to, from});
+      wherry::fence();
+    }
+  }
+}
+
+template <class To, class From>
+inline constexpr bool copies_renamed = is_any_view<To> &&
+                                       (is_renamed_view<To> || is_renamed_view<From>);
+
+}  // namespace detail
+
+namespace kokkos {
+
+/// Copies a View, or gives each element one value. The Views may have any layouts and spaces.
+/// Throws a `ShapeError` if their extents differ.
+template <class To, class From, std::enable_if_t<detail::copies_renamed<To, From>, int> = 0>
+void deep_copy(const To& to, const From& from, detail::Site site = detail::Site::here()) {
+  detail::copy_views(to, from, nullptr, site);
+}
+
+/// In order with the instance's other work.
+template <class Exec, class To, class From,
+          std::enable_if_t<detail::is_instance<Exec> && detail::copies_renamed<To, From>, int> = 0>
+void deep_copy(const Exec& exec, const To& to, const From& from,
+               detail::Site site = detail::Site::here()) {
+  const detail::Queue queue = detail::queue_of(detail::ExecutionTraits<Exec>::space, exec);
+  detail::copy_views(to, from, &queue, site);
+}
+
+/// Reads a View of rank 0.
+template <class Data, class... Properties>
+void deep_copy(typename Kokkos::ViewTraits<Data, Properties...>::non_const_value_type& to,
+               const View<Data, Properties...>& from, detail::Site site = detail::Site::here()) {
+  static_assert(View<Data, Properties...>::rank == 0,
+                "wherry: only a View of rank 0 fits a variable");
+  detail::Source variable(
+      {reinterpret_cast<std::byte*>(&to), detail::Memory::host, 0, sizeof to, {}, {}},
+      "a variable");
+  detail::copy_view(variable, *detail::SourceTraits<View<Data, Properties...>>::open(from), nullptr,
+                    site);
+}
+
+template <class Exec, class Data, class... Properties,
+          std::enable_if_t<detail::is_instance<Exec>, int> = 0>
+void deep_copy(const Exec& /*exec*/,
+               typename Kokkos::ViewTraits<Data, Properties...>::non_const_value_type& to,
+               const View<Data, Properties...>& from, detail::Site site = detail::Site::here()) {
+  kokkos::deep_copy(to, from, site);
+}
+
+namespace Experimental {
+
+using Kokkos::Experimental::local_deep_copy;
+
+/// Copies a View, or gives each element one value, inside a kernel.
+template <class Data, class... Properties, class From>
+KOKKOS_FUNCTION void local_deep_copy(const View<Data, Properties...>& to, const From& from) {
+  for (std::size_t number = 0; number < to.size(); ++number) detail::copy_nth(to, from, number);
+}
+
+/// The same with all threads of a team.
+template <class Member, class Data, class... Properties, class From>
+KOKKOS_FUNCTION void local_deep_copy(const Member& team, const View<Data, Properties...>& to,
+                                     const From& from) {
+  team.team_barrier();
+  Kokkos::parallel_for(Kokkos::TeamVectorRange(team, to.size()),
+                       [&](std::size_t number) { detail::copy_nth(to, from, number); });
+  team.team_barrier();
+}
+
+}  // namespace Experimental
+}  // namespace kokkos
+}  // namespace wherry

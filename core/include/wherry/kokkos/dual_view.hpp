@@ -1,0 +1,280 @@
+#pragma once
+
+#include <wherry/diagnostics/error.hpp>
+#include <wherry/kokkos/mirrors.hpp>
+
+namespace wherry {
+namespace detail {
+
+/// Which half of a DualView was modified last. Its copies share that, and a device never asks.
+class ModifiedFlags {
+ public:
+  ModifiedFlags() = default;
+  KOKKOS_FUNCTION ModifiedFlags(const ModifiedFlags& other) : shared_(other.shared_) {
+    WHERRY_ON_HOST((if (shared_ != nullptr) shared_->add_owner();))
+  }
+  KOKKOS_FUNCTION ModifiedFlags& operator=(ModifiedFlags other) {
+    Shared* const old = shared_;
+    shared_ = other.shared_;
+    other.shared_ = old;
+    return *this;
+  }
+  KOKKOS_FUNCTION ~ModifiedFlags() {
+    WHERRY_ON_HOST((if (shared_ != nullptr) shared_->drop_owner();))
+  }
+
+  enum class Half { neither, host, device };
+
+  Half newer() const { return shared_ != nullptr ? shared_->newer : Half::neither; }
+  void set(Half half) const {
+    if (shared_ != nullptr) shared_->newer = half;
+  }
+  void allocate() {
+    if (shared_ == nullptr) shared_ = new Shared;
+  }
+
+ private:
+  struct Shared final : Source {
+    Shared() : Source(Region{}, "the flags of a DualView") {}
+    Half newer = Half::neither;
+  };
+  Shared* shared_ = nullptr;
+};
+
+}  // namespace detail
+
+namespace kokkos {
+
+/// `Kokkos::DualView`, over two Views that each follow the code that uses them.
+template <class Data, class... Properties>
+class DualView : public Kokkos::ViewTraits<Data, Properties...> {
+  using Half = detail::ModifiedFlags::Half;
+
+  template <class Like, class Items, unsigned memory>
+  using Variant = View<Items, typename Like::array_layout, typename Like::device_type,
+                       Kokkos::MemoryTraits<memory>>;
+
+ public:
+  using traits = Kokkos::ViewTraits<Data, Properties...>;
+  using t_dev = View<Data, Properties...>;
+  using t_host = typename t_dev::host_mirror_type;
+  using t_dev_const = View<typename traits::const_data_type, Properties...>;
+  using t_host_const = typename t_dev_const::host_mirror_type;
+  using t_dev_const_randomread =
+      Variant<t_dev, typename traits::const_data_type, Kokkos::RandomAccess>;
+  using t_host_const_randomread = typename t_dev_const_randomread::host_mirror_type;
+  using t_dev_um = Variant<t_dev, Data, Kokkos::Unmanaged>;
+  using t_host_um = Variant<t_host, typename t_host::data_type, Kokkos::Unmanaged>;
+  using t_dev_const_um = Variant<t_dev, typename traits::const_data_type, Kokkos::Unmanaged>;
+  using t_host_const_um = Variant<t_host, typename traits::const_data_type, Kokkos::Unmanaged>;
+  using t_dev_const_randomread_um =
+      Variant<t_host, typename traits::const_data_type, Kokkos::Unmanaged | Kokkos::RandomAccess>;
+  using t_host_const_randomread_um = typename t_dev_const_randomread_um::host_mirror_type;
+
+  t_dev d_view;
+  t_host h_view;
+
+  DualView() = default;
+
+  /// Takes a label, or what `view_alloc` returns.
+  template <class How, class... Extent,
+            std::enable_if_t<std::is_convertible_v<const How&, std::string> ||
+                                 detail::compat::is_view_properties<How>,
+                             int> = 0>
+  DualView(const How& how, const Extent&... extents)
+      : d_view(how, extents...), h_view(kokkos::create_mirror_view(d_view)) {
+    flags_.allocate();
+  }
+
+  template <class OtherData, class... Others>
+  DualView(const DualView<OtherData, Others...>& other)
+      : d_view(other.d_view), h_view(other.h_view), flags_(other.flags_) {}
+
+  /// A subview.
+  template <class OtherData, class... Others, class First, class... Rest>
+  DualView(const DualView<OtherData, Others...>& whole, const First& first, const Rest&... rest)
+      : d_view(whole.d_view, first, rest...),
+        h_view(whole.h_view, first, rest...),
+        flags_(whole.flags_) {}
+
+  /// The two must hold the same values.
+  DualView(const t_dev& device, const t_host& host) : d_view(device), h_view(host) {
+    detail::require_same_shape(detail::Label::of_call("a DualView"),
+                               *detail::SourceTraits<t_dev>::open(device),
+                               *detail::SourceTraits<t_host>::open(host));
+    if constexpr (!is_one_view) detail::mark_as_mirror(detail::ViewAccess::handle(h_view));
+    flags_.allocate();
+  }
+
+  template <class Where>
+  KOKKOS_FUNCTION const auto& view() const {
+    if constexpr (is_device<Where>) {
+      return d_view;
+    } else {
+      return h_view;
+    }
+  }
+  KOKKOS_FUNCTION const t_dev& view_device() const { return d_view; }
+  KOKKOS_FUNCTION const t_host& view_host() const { return h_view; }
+
+  /// Each may be given an instance.
+  template <class... Exec>
+  void sync_device(const Exec&... exec) {
+    sync_half(Half::host, d_view, h_view, exec...);
+  }
+  template <class... Exec>
+  void sync_host(const Exec&... exec) {
+    sync_half(Half::device, h_view, d_view, exec...);
+  }
+  template <class Where, class... Exec>
+  void sync(const Exec&... exec) {
+    is_device<Where> ? sync_device(exec...) : sync_host(exec...);
+    if constexpr (std::is_same_v<typename t_dev::memory_space, typename t_host::memory_space>)
+      wherry::fence();
+  }
+
+  bool need_sync_device() const { return flags_.newer() == Half::host; }
+  bool need_sync_host() const { return flags_.newer() == Half::device; }
+  template <class Where>
+  bool need_sync() const {
+    return is_device<Where> ? need_sync_device() : need_sync_host();
+  }
+
+  void modify_device() { flags_.set(is_one_view ? Half::neither : Half::device); }
+  void modify_host() { flags_.set(is_one_view ? Half::neither : Half::host); }
+  template <class Where>
+  void modify() {
+    is_device<Where> ? modify_device() : modify_host();
+  }
+  void clear_sync_state() { flags_.set(Half::neither); }
+
+  /// Each takes extents, after an optional `WithoutInitializing` or `view_alloc`.
+  template <class... Shape>
+  void realloc(const Shape&... shape) {
+    reshape<false>(shape...);
+  }
+  template <class... Shape>
+  void resize(const Shape&... shape) {
+    reshape<true>(shape...);
+  }
+
+  KOKKOS_FUNCTION bool is_allocated() const {
+    return d_view.is_allocated() && h_view.is_allocated();
+  }
+  KOKKOS_FUNCTION std::size_t span() const { return d_view.span(); }
+  KOKKOS_FUNCTION bool span_is_contiguous() const { return d_view.span_is_contiguous(); }
+  template <class Integer>
+  void stride(Integer* strides) const {
+    d_view.stride(strides);
+  }
+  template <class Dimension>
+  KOKKOS_FUNCTION std::size_t extent(const Dimension& d) const {
+    return d_view.extent(d);
+  }
+  template <class Dimension>
+  KOKKOS_FUNCTION int extent_int(const Dimension& d) const {
+    return d_view.extent_int(d);
+  }
+
+ private:
+  template <class, class...>
+  friend class DualView;
+
+  static constexpr bool is_one_view =
+      std::is_same_v<typename t_dev::device_type, typename t_host::device_type>;
+
+  /// For an execution space, a memory space or a device.
+  template <class Where>
+  static constexpr bool is_device =
+      std::is_same_v<typename Where::execution_space, typename t_dev::execution_space>;
+
+  template <class To, class From, class... Exec>
+  void sync_half(Half newer, [[maybe_unused]] const To& to, [[maybe_unused]] const From& from,
+                 [[maybe_unused]] const Exec&... exec) {
+    if (flags_.newer() != newer) return;
+    if constexpr (std::is_const_v<typename traits::value_type>) {
+      throw AccessError("the DualView of \"" + d_view.label() +
+                        "\" has const elements, so it cannot sync.");
+    } else {
+      kokkos::deep_copy(exec..., to, from, detail::Site{});
+      clear_sync_state();
+    }
+  }
+
+  template <bool keeps_values, class First = std::size_t, class... Rest>
+  void reshape(const First& first = 0, const Rest&... rest) {
+    if constexpr (detail::is_allocation_option<First>) {
+      reshape<keeps_values>(rest...);
+    } else {
+      flags_.allocate();
+      const t_dev before = d_view;
+      const bool keeps_host =
+          keeps_values && need_sync_device() &&
+          !std::is_same_v<typename t_dev::memory_space, typename t_host::memory_space>;
+      if (keeps_host) kokkos::resize(h_view, first, rest...);
+      if (keeps_values && !keeps_host) {
+        kokkos::resize(d_view, first, rest...);
+      } else {
+        kokkos::realloc(d_view, first, rest...);
+      }
+      if (keeps_host ||
+          (keeps_values && d_view == before && detail::compat::realloc_keeps_its_memory))
+        return;
+      h_view = kokkos::create_mirror_view(d_view);
+      flags_.set(keeps_values ? Half::device : Half::neither);
+    }
+  }
+
+  detail::ModifiedFlags flags_;
+};
+
+}  // namespace kokkos
+
+template <class Data, class... Properties>
+inline constexpr bool detail::is_renamed<kokkos::DualView<Data, Properties...>> = true;
+
+namespace kokkos {
+
+template <class Data, class... Properties, class... Cuts>
+auto subview(const DualView<Data, Properties...>& whole, Cuts... cuts) {
+  using Part = Subview<View<Data, Properties...>, Cuts...>;
+  return DualView<typename Part::data_type, typename Part::array_layout, typename Part::device_type,
+                  typename Part::memory_traits>(whole, cuts...);
+}
+
+/// Copies the half that is newer in `from`. It may be given an instance first.
+template <class Data, class... Properties, class OtherData, class... Others>
+void deep_copy(DualView<Data, Properties...> to, const DualView<OtherData, Others...>& from) {
+  if (from.need_sync_device()) {
+    kokkos::deep_copy(to.h_view, from.h_view, detail::Site{});
+    to.modify_host();
+  } else {
+    kokkos::deep_copy(to.d_view, from.d_view, detail::Site{});
+    to.modify_device();
+  }
+}
+template <class Exec, class Data, class... Properties, class OtherData, class... Others>
+void deep_copy(const Exec& /*exec*/, DualView<Data, Properties...> to,
+               const DualView<OtherData, Others...>& from) {
+  kokkos::deep_copy(to, from);
+}
+
+template <class Data, class... Properties, class... Shape>
+void resize(DualView<Data, Properties...>& view, const Shape&... shape) {
+  view.resize(shape...);
+}
+template <class Option, class Data, class... Properties, class... Shape>
+void resize(const Option& option, DualView<Data, Properties...>& view, const Shape&... shape) {
+  view.resize(option, shape...);
+}
+template <class Data, class... Properties, class... Shape>
+void realloc(DualView<Data, Properties...>& view, const Shape&... shape) {
+  view.realloc(shape...);
+}
+template <class Option, class Data, class... Properties, class... Shape>
+void realloc(const Option& option, DualView<Data, Properties...>& view, const Shape&... shape) {
+  view.realloc(option, shape...);
+}
+
+}  // namespace kokkos
+}  // namespace wherry

@@ -1,0 +1,508 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <wherry/kokkos/detail/copies.hpp>
+#include <wherry/kokkos/detail/cuts.hpp>
+#include <wherry/kokkos/detail/forwarding.hpp>
+#include <wherry/memory/detail/checking.hpp>
+
+namespace wherry::kokkos {
+
+/// `Kokkos::View`, with data that follows the kernels and host code that use it.
+template <class Data, class... Properties>
+class View : public Kokkos::ViewTraits<Data, Properties...> {
+  using RealView = Kokkos::View<Data, Properties...>;
+
+ public:
+  using traits = Kokkos::ViewTraits<Data, Properties...>;
+  using array_layout = typename traits::array_layout;
+  using device_type = typename traits::device_type;
+  using memory_space = typename traits::memory_space;
+  using memory_traits = typename traits::memory_traits;
+  using value_type = typename traits::value_type;
+  using pointer_type = value_type*;
+
+ private:
+  using Element = std::remove_const_t<value_type>;
+  using Mapping = detail::Mapping<Data, array_layout>;
+  static constexpr int dimensions = detail::DataTraits<Data>::rank;
+  static constexpr detail::Home home = detail::home_of<memory_space>;
+  static constexpr bool writes = !std::is_const_v<value_type>;
+  static constexpr bool is_scratch = detail::is_scratch_space<memory_space>;
+  static constexpr bool host_reaches = home == detail::Home::host || home == detail::Home::both;
+  static constexpr bool is_atomic_view = detail::is_atomic_trait<memory_traits>;
+  static constexpr bool is_cached = home == detail::Home::device && !writes && !is_atomic_view &&
+                                    memory_traits::is_random_access &&
+                                    std::is_arithmetic_v<Element> && sizeof(Element) >= 4;
+  using AtomicElement = Kokkos::View<value_type, Kokkos::AnonymousSpace,
+                                     Kokkos::MemoryTraits<Kokkos::Unmanaged | Kokkos::Atomic>>;
+
+  static_assert(detail::order_of<array_layout> != detail::Order::any ||
+                    std::is_same_v<array_layout, Kokkos::LayoutStride>,
+                "wherry: the layout of a View is LayoutLeft, LayoutRight or LayoutStride");
+
+  template <class Text>
+  static constexpr bool is_label = std::is_convertible_v<const Text&, std::string> &&
+                                   (std::is_array_v<Text> ||
+                                    !std::is_convertible_v<const Text&, pointer_type>);
+  template <class How>
+  static constexpr bool allocates = is_label<How> || detail::compat::is_view_properties<How>;
+  template <class... Extent>
+  static constexpr bool are_extents = (std::is_convertible_v<const Extent&, std::size_t> && ...);
+
+ public:
+  using reference_type = typename std::conditional_t<
+      is_atomic_view, std::invoke_result<const AtomicElement&>,
+      std::enable_if<true, std::conditional_t<is_cached, Element, value_type&>>>::type;
+  using const_type =
+      View<typename traits::const_data_type, array_layout, device_type, memory_traits>;
+  using non_const_type =
+      View<typename traits::non_const_data_type, array_layout, device_type, memory_traits>;
+  using type = View<Data, array_layout, device_type, memory_traits>;
+  using array_type = type;
+  using host_mirror_type = detail::Renamed<typename detail::HostMirrorOf<RealView>::type>;
+  using HostMirror = host_mirror_type;
+  using uniform_type = detail::Renamed<typename RealView::uniform_type>;
+  using uniform_const_type = detail::Renamed<typename RealView::uniform_const_type>;
+  using uniform_runtime_type = detail::Renamed<typename RealView::uniform_runtime_type>;
+  using uniform_runtime_const_type = detail::Renamed<typename RealView::uniform_runtime_const_type>;
+  using uniform_nomemspace_type = detail::Renamed<typename RealView::uniform_nomemspace_type>;
+  using uniform_const_nomemspace_type =
+      detail::Renamed<typename RealView::uniform_const_nomemspace_type>;
+
+  static constexpr detail::Constant<dimensions> rank{};
+  static constexpr detail::Constant<detail::DataTraits<Data>::dynamic_rank> rank_dynamic{};
+  static constexpr unsigned Rank = dimensions;
+  static constexpr bool reference_type_is_lvalue_reference = std::is_reference_v<reference_type>;
+
+  KOKKOS_FUNCTION View() : mapping_(Mapping::packed()) {
+    WHERRY_ON_HOST((if (!is_scratch && may_be_unbound())++ detail::empty_views_made;))
+  }
+
+  /// Allocates. It takes a label, or what `view_alloc` returns.
+  template <class How, class... Extent,
+            std::enable_if_t<allocates<How> && are_extents<Extent...>, int> = 0>
+  explicit View(const How& how, const Extent&... extents) : mapping_(Mapping::packed(extents...)) {
+    static_assert(detail::order_of<array_layout> != detail::Order::any || dimensions == 0,
+                  "wherry: a View with LayoutStride is made from a layout, and not from extents");
+    allocate(how);
+  }
+  template <class How, std::enable_if_t<allocates<How>, int> = 0>
+  explicit View(const How& how, const array_layout& layout) : mapping_(Mapping::of_layout(layout)) {
+    allocate(how);
+  }
+
+  /// Borrows memory of its own space.
+  template <
+      class Pointer, class... Extent,
+      std::enable_if_t<std::is_convertible_v<Pointer, pointer_type> &&
+                           !is_label<std::remove_reference_t<Pointer>> && are_extents<Extent...>,
+                       int> = 0>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload)
+  KOKKOS_FUNCTION explicit View(Pointer&& data, const Extent&... extents)
+      : mapping_(Mapping::packed(extents...)) {
+    borrow(data, kind());
+  }
+  KOKKOS_FUNCTION explicit View(pointer_type data, const array_layout& layout)
+      : View(RealView(data, layout)) {}
+
+  /// Takes room in a team's or a thread's scratch memory.
+  template <class Exec, class... Extent, std::enable_if_t<are_extents<Extent...>, int> = 0>
+  KOKKOS_FUNCTION explicit View(const Kokkos::ScratchMemorySpace<Exec>& scratch,
+                                const Extent&... extents)
+      : mapping_(Mapping::packed(extents...)) {
+    take_scratch(scratch);
+  }
+  template <class Exec>
+  KOKKOS_FUNCTION explicit View(const Kokkos::ScratchMemorySpace<Exec>& scratch,
+                                const array_layout& layout)
+      : mapping_(Mapping::of_layout(layout)) {
+    take_scratch(scratch);
+  }
+  WHERRY_AS_CALLED
+  template <class... Extent>
+  KOKKOS_FUNCTION static std::size_t shmem_size(const Extent&... extents) {
+    return RealView::shmem_size(extents...);
+  }
+  template <class... Extent>
+  KOKKOS_FUNCTION static constexpr std::size_t required_allocation_size(const Extent&... extents) {
+    return RealView::required_allocation_size(extents...);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION View(const View& other)
+      : handle_(other.handle_), mapping_(other.mapping_) {
+    report_copy();
+  }
+
+  template <class OtherData, class... Others,
+            std::enable_if_t<
+                detail::takes_data_of<traits, Kokkos::ViewTraits<OtherData, Others...>>, int> = 0>
+  KOKKOS_FORCEINLINE_FUNCTION View(const View<OtherData, Others...>& other)
+      : handle_(other.handle_), mapping_(Mapping::of(other.mapping_)) {
+    check_conversion<View<OtherData, Others...>>();
+    report_copy();
+  }
+
+  /// Shares a real View's memory, which stays where it is.
+  template <class OtherData, class... Others,
+            std::enable_if_t<
+                detail::takes_data_of<traits, Kokkos::ViewTraits<OtherData, Others...>>, int> = 0>
+  KOKKOS_FUNCTION View(const Kokkos::View<OtherData, Others...>& real)
+      : mapping_(Mapping::of(real)) {
+    handle_.data = const_cast<Element*>(real.data());
+    check_conversion<View<OtherData, Others...>>();
+    borrow(real.data(), View<OtherData, Others...>::kind(), &real);
+  }
+
+  /// A subview.
+  template <class OtherData, class... Others, class First, class... Rest>
+  KOKKOS_FORCEINLINE_FUNCTION View(const View<OtherData, Others...>& whole, const First& first,
+                                   const Rest&... rest)
+      : handle_(whole.handle_) {
+    using Part =
+        detail::Renamed<detail::RealSubview<Kokkos::View<OtherData, Others...>, First, Rest...>>;
+    static_assert(detail::takes_data_of<traits, typename Part::traits>,
+                  "wherry: a subview has its View's elements, and a dimension for each range");
+    const std::int64_t bytes =
+        detail::cut(mapping_, whole.mapping_, first, rest...) * std::int64_t{sizeof(Element)};
+    handle_.offset = detail::Length{static_cast<std::int64_t>(handle_.offset) + bytes};
+    // Unbound, a device's View has no address.
+    if (host_reaches || handle_.source == nullptr || handle_.data != nullptr)
+      handle_.data = static_cast<char*>(handle_.data) + bytes;
+    // `emulated` checks the indices of whole Views only.
+    WHERRY_ON_HOST(
+        (if (handle_.source != nullptr && handle_.source->is_checker()) handle_.source = nullptr;))
+    check_conversion<Part>();
+    report_copy();
+  }
+  template <class OtherData, class... Others, class First, class... Rest>
+  KOKKOS_FUNCTION View(const Kokkos::View<OtherData, Others...>& whole, const First& first,
+                       const Rest&... rest)
+      : View(Kokkos::subview(whole, first, rest...)) {}
+
+  KOKKOS_FUNCTION View& operator=(const View& other) {
+    if (this == &other) return *this;
+    report_end();
+    handle_ = other.handle_;
+    mapping_ = other.mapping_;
+    report_copy();
+    return *this;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION ~View() { report_end(); }
+
+  /// Pins it, as `data()` does. The real View keeps the memory alive.
+  template <class OtherData, class... Others,
+            std::enable_if_t<
+                detail::takes_data_of<Kokkos::ViewTraits<OtherData, Others...>, traits>, int> = 0>
+  KOKKOS_FUNCTION operator Kokkos::View<OtherData, Others...>() const {
+    const RealView unowned = real_view_at(data());
+    WHERRY_ON_HOST((if constexpr (!is_scratch && !memory_traits::is_unmanaged) {
+      if (const void* tracker =
+              handle_.source != nullptr ? detail::tracker_of_view(handle_) : nullptr)
+        return detail::compat::sharing(*static_cast<const detail::compat::Tracker*>(tracker),
+                                       unowned, 0);
+    }))
+    return unowned;
+  }
+
+  /// On the host, it first makes the whole allocation current there.
+  template <class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION reference_type operator()(const Index&... index) const {
+    static_assert(sizeof...(Index) == dimensions,
+                  "wherry: a View takes one index for each of its dimensions");
+    static_assert(!(std::is_floating_point_v<Index> || ...), "wherry: an index must be an integer");
+    value_type* const element = address_of(static_cast<std::int64_t>(index)...);
+    if constexpr (is_atomic_view) {
+      return AtomicElement(element)();
+    } else if constexpr (is_cached) {
+      return WHERRY_READ_ONLY_LOAD(element);
+    } else {
+      return *element;
+    }
+  }
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION reference_type operator[](const Index& index) const {
+    return (*this)(index);
+  }
+  /// Indices beyond the rank are ignored.
+  template <class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION reference_type access(const Index&... index) const {
+    const std::int64_t all[] = {static_cast<std::int64_t>(index)..., 0};
+    return at(all, std::make_index_sequence<dimensions>{});
+  }
+
+  /// Outside a kernel, this pins the allocation to the View's own memory space for good, so that
+  /// the pointer never goes stale. Launches elsewhere then copy it in and out.
+  KOKKOS_FORCEINLINE_FUNCTION pointer_type data() const {
+    WHERRY_ON_HOST((if (may_be_unbound() && handle_.source != nullptr) {
+      return static_cast<pointer_type>(detail::pin_view(handle_, demand()));
+    }))
+    return static_cast<pointer_type>(handle_.data);
+  }
+  KOKKOS_FUNCTION void assign_data(pointer_type data) { *this = View(real_view_at(data)); }
+
+  template <class Dimension>
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t extent(const Dimension& d) const {
+    return static_cast<std::size_t>(mapping_.extent(static_cast<std::size_t>(d)));
+  }
+  template <class Dimension>
+  KOKKOS_FORCEINLINE_FUNCTION int extent_int(const Dimension& d) const {
+    return static_cast<int>(extent(d));
+  }
+  KOKKOS_FUNCTION static constexpr std::size_t static_extent(unsigned d) noexcept {
+    return RealView::static_extent(d);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t size() const {
+    return static_cast<std::size_t>(mapping_.size());
+  }
+
+  template <class Dimension, std::enable_if_t<!std::is_pointer_v<Dimension>, int> = 0>
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t stride(Dimension d) const {
+    return static_cast<std::size_t>(mapping_.stride(static_cast<std::size_t>(d)));
+  }
+  /// Gives one for each dimension, and then the span.
+  template <class Integer>
+  KOKKOS_FUNCTION void stride(Integer* strides) const {
+    for (int d = 0; d < dimensions; ++d) strides[d] = static_cast<Integer>(stride(d));
+    strides[dimensions] = static_cast<Integer>(span());
+  }
+  KOKKOS_FUNCTION std::size_t stride_0() const { return stride(0); }
+  KOKKOS_FUNCTION std::size_t stride_1() const { return stride(1); }
+  KOKKOS_FUNCTION std::size_t stride_2() const { return stride(2); }
+  KOKKOS_FUNCTION std::size_t stride_3() const { return stride(3); }
+  KOKKOS_FUNCTION std::size_t stride_4() const { return stride(4); }
+  KOKKOS_FUNCTION std::size_t stride_5() const { return stride(5); }
+  KOKKOS_FUNCTION std::size_t stride_6() const { return stride(6); }
+  KOKKOS_FUNCTION std::size_t stride_7() const { return stride(7); }
+  KOKKOS_FUNCTION std::size_t span() const { return real_view_at(nullptr).span(); }
+  KOKKOS_FUNCTION bool span_is_contiguous() const {
+    return real_view_at(nullptr).span_is_contiguous();
+  }
+  KOKKOS_FUNCTION array_layout layout() const { return real_view_at(nullptr).layout(); }
+
+  KOKKOS_FUNCTION bool is_allocated() const {
+    return handle_.source != nullptr || handle_.data != nullptr;
+  }
+  std::string label() const { return handle_.source != nullptr ? handle_.source->label() : ""; }
+  KOKKOS_FUNCTION int use_count() const {
+    WHERRY_ON_HOST((if (handle_.source != nullptr) return detail::use_count_of_view(handle_);))
+    return 0;
+  }
+
+  template <class OtherData, class... Others>
+  KOKKOS_FUNCTION bool operator==(const View<OtherData, Others...>& other) const {
+    using Other = View<OtherData, Others...>;
+    bool is_same = std::is_same_v<value_type, typename Other::value_type> &&
+                   std::is_same_v<array_layout, typename Other::array_layout> &&
+                   std::is_same_v<memory_space, typename Other::memory_space> &&
+                   dimensions == Other::dimensions && identity() == other.identity();
+    for (int d = 0; d < dimensions; ++d) is_same = is_same && extent(d) == other.extent(d);
+    return is_same;
+  }
+  template <class OtherData, class... Others>
+  KOKKOS_FUNCTION bool operator!=(const View<OtherData, Others...>& other) const {
+    return !(*this == other);
+  }
+
+ private:
+  template <class, class...>
+  friend class View;
+  friend struct detail::ViewAccess;
+
+  static const detail::Demand& demand() {
+    static constexpr detail::Demand value{writes ? detail::Access::inout : detail::Access::in,
+                                          detail::Order::any,
+                                          dimensions,
+                                          sizeof(Element),
+                                          alignof(Element),
+                                          false,
+                                          false,
+                                          nullptr,
+                                          &detail::signature_with<Data>,
+                                          nullptr,
+                                          home};
+    return value;
+  }
+
+  KOKKOS_FUNCTION static constexpr detail::ViewKind kind() {
+    constexpr bool is_default =
+        detail::has_device ? home == detail::Home::device : !detail::names_memory_space<View>;
+    return {detail::MemorySpaceTraits<memory_space>::memory, is_default && !detail::single_space};
+  }
+
+  /// False in a kernel that has been told that no View in host memory needs a test.
+  [[gnu::always_inline]] static bool may_be_unbound() {
+    return !is_scratch && !(host_reaches && detail::is_known(detail::opaque_zero_for_views));
+  }
+
+  template <class How>
+  void allocate(const How& how) {
+    if constexpr (is_label<How>) {
+      allocate_named<true>(std::string(how));
+    } else if constexpr (How::has_pointer) {
+      *this = RealView(how, mapping_.layout());
+    } else {
+      allocate_named<How::initialize>(detail::compat::label_among(how));
+    }
+  }
+
+  template <bool initialize>
+  void allocate_named(const std::string& label) {
+    static_assert(!memory_traits::is_unmanaged && home != detail::Home::unknown,
+                  "wherry: a View that allocates is managed, and has a memory space");
+    if constexpr (home == detail::Home::both || !std::is_trivially_destructible_v<Element>) {
+      // Kokkos runs the destructors, and managed memory moves by itself.
+      if (home == detail::Home::device && detail::holds_views<Element>())
+        detail::refuse_views_in_device_memory(label);
+      using Owner = Kokkos::View<typename traits::non_const_data_type, Properties...>;
+      if constexpr (initialize) {
+        *this = Owner(label, mapping_.layout());
+      } else {
+        *this = Owner(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), mapping_.layout());
+      }
+    } else if constexpr (initialize && !std::is_trivially_default_constructible_v<Element>) {
+      alignas(Element) unsigned char value[sizeof(Element)] = {};
+      ::new (static_cast<void*>(value)) Element();
+      handle_ = detail::allocate_view(label, mapping_.region(sizeof(Element)), kind(), true, value);
+    } else {
+      handle_ = detail::allocate_view(label, mapping_.region(sizeof(Element)), kind(), initialize,
+                                      nullptr);
+    }
+  }
+
+  template <class Owner = void>
+  KOKKOS_FORCEINLINE_FUNCTION void borrow(pointer_type data,
+                                          [[maybe_unused]] detail::ViewKind given,
+                                          [[maybe_unused]] const Owner* owner = nullptr) {
+    handle_.data = const_cast<Element*>(data);
+    WHERRY_ON_HOST((if (!is_scratch && !detail::is_known(detail::opaque_zero)) {
+      const void* tracker = nullptr;
+      if constexpr (!std::is_void_v<Owner>) tracker = &owner->impl_track();
+      if (home == detail::Home::unknown) given.memory = detail::locate(data);
+      given.holds_views = detail::holds_views<Element>();
+      handle_ = detail::borrow_view(data, given, tracker);
+      const detail::SourceRef first_share(handle_.source);
+      report_copy();
+    }))
+  }
+
+  template <class Scratch>
+  KOKKOS_FORCEINLINE_FUNCTION void take_scratch(const Scratch& scratch) {
+    using InScratch = Kokkos::View<Data, array_layout, Scratch, Kokkos::MemoryUnmanaged>;
+    handle_.data = const_cast<Element*>(InScratch(scratch, mapping_.layout()).data());
+  }
+
+  template <class From>
+  KOKKOS_FORCEINLINE_FUNCTION void check_conversion() const {
+    using FromLayout = typename From::array_layout;
+    using FromSpace = typename From::memory_space;
+    constexpr bool is_strided = detail::order_of<array_layout> == detail::Order::any;
+    constexpr bool was_strided = detail::order_of<FromLayout> == detail::Order::any;
+    static_assert(
+        dimensions < 2 || is_strided || was_strided || std::is_same_v<array_layout, FromLayout>,
+        "wherry: a View cannot be assigned one in another layout, so use deep_copy");
+    static_assert(
+        home == detail::Home::unknown || From::home == detail::Home::unknown ||
+            std::is_same_v<memory_space, FromSpace> ||
+            (From::home == detail::Home::both && home != detail::Home::both),
+        "wherry: a View cannot be assigned one in another memory space, so use deep_copy");
+    if constexpr (std::size_t{decltype(From::rank_dynamic)::value} >
+                      decltype(rank_dynamic)::value ||
+                  (was_strided && !is_strided)) {
+      const bool has_its_strides =
+          was_strided && !is_strided ? mapping_.is_packed() : mapping_.has_stated_strides();
+      if (is_allocated() && !(mapping_.has_stated_extents() && has_its_strides))
+        refuse_conversion();
+    }
+  }
+
+  KOKKOS_FUNCTION static void refuse_conversion() {
+    WHERRY_ON_HOST((detail::refuse_view_conversion(demand());))
+    Kokkos::abort("wherry: a View was assigned one whose extents or strides its type cannot hold");
+  }
+
+  KOKKOS_FUNCTION RealView real_view_at(pointer_type data) const {
+    if constexpr (dimensions >= 2 && detail::order_of<array_layout> != detail::Order::any) {
+      if (!mapping_.is_packed())
+        return detail::padded_view<RealView>(data, mapping_,
+                                             std::make_index_sequence<dimensions - 1>{});
+    }
+    return RealView(data, mapping_.layout());
+  }
+
+  template <std::size_t... d>
+  KOKKOS_FORCEINLINE_FUNCTION reference_type at([[maybe_unused]] const std::int64_t* index,
+                                                std::index_sequence<d...> /*dimensions*/) const {
+    return (*this)(index[d]...);
+  }
+
+  /// On the host, all that it tests is the same for a whole loop, and its one call neither throws
+  /// nor seems to write. So the compiler takes the test out of the loop, and can vectorise that.
+  template <class... Index>
+  KOKKOS_FORCEINLINE_FUNCTION value_type* address_of(Index... index) const {
+    auto* first = static_cast<value_type*>(handle_.data);
+    WHERRY_ON_HOST((if (may_be_unbound()) {
+      const detail::Source* const source = handle_.source;
+      const detail::Address start =
+          (source != nullptr ? source->host_starts : detail::always_on_host)[writes];
+      if (__builtin_expect(start == detail::Address{}, 0))
+        return host_reaches ? reach_quietly(index...) : reach(index...);
+      const std::uintptr_t there =
+          static_cast<std::uintptr_t>(start) + static_cast<std::uintptr_t>(handle_.offset);
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      first = source != nullptr ? reinterpret_cast<value_type*>(there) : first;
+    }))
+    if (detail::compat::is_device_pass && home == detail::Home::host && handle_.source != nullptr) {
+      Kokkos::abort(
+          "wherry: a kernel on the device indexed a host View that was not moved there. Launch it "
+          "through wherry::kokkos, and name a mirror that it uses in a wherry::AccessScope.");
+    }
+    return first + mapping_.offset(index...);
+  }
+
+  template <class... Index>
+  [[gnu::noinline]] value_type* reach(Index... index) const {
+    const std::int64_t all[] = {index..., 0};
+    const std::int64_t bytes = mapping_.offset(index...) * std::int64_t{sizeof(Element)};
+    return static_cast<value_type*>(
+        detail::reach_element(handle_, demand(), all, bytes, !host_reaches));
+  }
+  template <class... Index>
+  [[gnu::noinline, gnu::pure]] value_type* reach_quietly(Index... index) const noexcept {
+    return reach(index...);
+  }
+
+  KOKKOS_FUNCTION std::uintptr_t identity() const {
+    WHERRY_ON_HOST((if (handle_.source != nullptr) return detail::identity_of_view(handle_);))
+    return reinterpret_cast<std::uintptr_t>(handle_.data);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void report_copy() const {
+    WHERRY_ON_HOST((if (handle_.source != nullptr)
+                        detail::view_copied(handle_, mapping_.lengths(), demand());))
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void report_end() const {
+    WHERRY_ON_HOST((if (handle_.source != nullptr) detail::accessor_destroyed(handle_);))
+  }
+
+  detail::ViewHandle handle_;
+  Mapping mapping_;
+};
+
+template <class T>
+struct is_view : std::bool_constant<detail::is_any_view<std::remove_const_t<T>>> {};
+template <class T>
+inline constexpr bool is_view_v = is_view<T>::value;
+
+template <class Whole, class... Cuts>
+using Subview = detail::Renamed<detail::RealSubview<detail::Real<Whole>, Cuts...>>;
+
+template <class Data, class... Properties, class... Cuts>
+KOKKOS_FORCEINLINE_FUNCTION Subview<View<Data, Properties...>, Cuts...> subview(
+    const View<Data, Properties...>& whole, Cuts... cuts) {
+  return Subview<View<Data, Properties...>, Cuts...>(whole, cuts...);
+}
+
+}  // namespace wherry::kokkos

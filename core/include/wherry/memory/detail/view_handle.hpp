@@ -1,0 +1,70 @@
+#pragma once
+
+// The compiled part of a `wherry::kokkos::View`.
+
+#include <wherry/memory/detail/slot.hpp>
+
+namespace wherry::detail {
+
+/// Outside a launch its source is a `ViewAllocation`, and its data is right only if that is
+/// borrowed or in host memory.
+struct ViewHandle : Handle {
+  Length offset{};  // in bytes, from the allocation's start
+};
+
+/// What a View's type, and the way that it was made, say of its memory.
+struct ViewKind {
+  Memory memory;
+  bool follows;              // it belongs wherever the default space is
+  bool holds_views = false;  // its elements have a `wherry::kokkos::View` inside
+};
+
+/// The handle owns a share. The elements are zeros, or have the bytes of `value`. Without
+/// `is_initialized`, they may be anything.
+ViewHandle allocate_view(const std::string& label, const Region& shape, ViewKind kind,
+                         bool is_initialized, const void* value);
+
+/// The same for memory that Kokkos's tracker keeps alive, if there is one. In a kernel the handle
+/// has no source.
+ViewHandle borrow_view(const void* data, ViewKind kind, const void* tracker);
+
+[[noreturn]] void refuse_views_in_device_memory(const std::string& label);
+
+/// As `accessor_copied`. A View that Kokkos is copying into a kernel of its own is pinned.
+void view_copied(const ViewHandle& handle, Length* lengths, const Demand& demand);
+
+/// The elements of a View that has a source, or null if that source stands for just them.
+SourceRef part_of_view(const ViewHandle& handle, const Length* lengths, const Demand& demand);
+
+/// The same as a share of its own, for any View.
+SourceRef open_view(const ViewHandle& handle, const Length* lengths, const Demand& demand);
+
+/// The View's first element in its own memory space, where the allocation stays from now on.
+void* pin_view(const ViewHandle& handle, const Demand& demand);
+
+/// Kokkos's tracker for a pinned View, or null.
+const void* tracker_of_view(const ViewHandle& handle);
+
+/// Equal for two Views that start at the same element.
+std::uintptr_t identity_of_view(const ViewHandle& handle);
+
+/// 0 for an unmanaged one.
+int use_count_of_view(const ViewHandle& handle);
+
+[[noreturn]] void refuse_view_conversion(const Demand& demand);
+
+void mark_as_mirror(const ViewHandle& handle);
+bool is_mirror_view(const ViewHandle& handle);
+
+/// The element to use where `Source::host_starts` gives none. It lies so many bytes after the
+/// View's first. Unless it `may_throw`, a kernel on `emulated` goes on and its launch throws.
+void* reach_element(const ViewHandle& handle, const Demand& demand, const std::int64_t* index,
+                    std::int64_t bytes, bool may_throw);
+
+/// Stands for the `host_starts` of a View with no source.
+extern const Address always_on_host[2];
+
+/// Whether every View whose memory space is the host's is current there, and only there.
+bool are_host_views_at_home();
+
+}  // namespace wherry::detail

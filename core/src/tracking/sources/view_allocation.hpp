@@ -1,0 +1,61 @@
+#pragma once
+
+#include <wherry/memory/detail/view_handle.hpp>
+
+#include "tracking/sources/array_source.hpp"
+
+namespace wherry::detail {
+
+/// What the copies and subviews of a `wherry::kokkos::View` share. It is tracked like an Array
+/// until it is pinned, and is borrowed memory from then on.
+class ViewAllocation final : public ArraySource {
+ public:
+  /// Memory of Kokkos's, which its tracker keeps alive.
+  struct Block {
+    std::byte* start = nullptr;
+    std::shared_ptr<const void> tracker;
+  };
+
+  /// Zeros. One in host memory comes with its block, so that its address there never changes.
+  ViewAllocation(std::string label, const Region& shape, ViewKind given, Block block);
+
+  /// Pinned from the start. Its Views give their whole address as an offset from `anywhere`.
+  ViewAllocation(std::string label, ViewKind given, std::shared_ptr<const void> tracker);
+  static constexpr std::uintptr_t anywhere = 1;
+
+  ~ViewAllocation() override;
+
+  std::string label() const override { return label_; }
+  bool is_allocated() const override { return true; }
+  ViewAllocation* allocation() override { return this; }
+  void locate(Claim& claim) const override;
+
+  /// The elements that start so many bytes in. Null if it serves for them itself.
+  SourceRef part(std::int64_t offset, Region shape);
+
+  /// Whether its data may be on that side without a mismatch.
+  bool belongs_on(Side side) const;
+
+  bool is_pinned() const { return is_pinned_.load(std::memory_order_acquire); }
+  const Block& block() const { return block_; }
+  std::byte* address(std::int64_t offset) const;
+
+  /// The caller has claimed all of it for writing, and has put its values in the block.
+  void pin(Block block);
+
+  const ViewKind kind;
+  std::atomic<bool> is_mirror{false};
+
+ private:
+  void open_pinned();
+
+  std::string label_;
+  Block block_;
+  std::atomic<bool> is_pinned_{false};
+};
+
+inline ViewAllocation& allocation_of(const ViewHandle& handle) {
+  return static_cast<ViewAllocation&>(*handle.source);
+}
+
+}  // namespace wherry::detail

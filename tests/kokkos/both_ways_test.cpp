@@ -1,0 +1,44 @@
+#include "kokkos/both_ways.hpp"
+
+namespace plain {
+namespace kk = Kokkos;
+#include "kokkos/programs/views.hpp"
+// These use those.
+#include "kokkos/programs/launches.hpp"
+}  // namespace plain
+
+namespace renamed {
+namespace kk = wherry::kokkos;
+#include "kokkos/programs/views.hpp"  // NOLINT(readability-duplicate-include)
+// These use those.
+#include "kokkos/programs/launches.hpp"  // NOLINT(readability-duplicate-include)
+}  // namespace renamed
+
+TEST_ON_EACH_SPACE(BothWays);
+
+TEST_BOTH_WAYS(CopiesShareAndSwap, error)
+TEST_BOTH_WAYS(Subviews, error)
+TEST_BOTH_WAYS(StatedStridesAndUnmanaged, error)
+TEST_BOTH_WAYS(KeptPointer, error)
+TEST_BOTH_WAYS(RealViewsBothWays, error)
+TEST_BOTH_WAYS(PlainKokkosLaunch, error)
+TEST_BOTH_WAYS(ElementsAreConstructed, error)
+TEST_BOTH_WAYS(MirrorsResizeAndRealloc, error)
+TEST_BOTH_WAYS(DualViews, error)
+TEST_BOTH_WAYS(RandomSteps, error)
+TEST_BOTH_WAYS(Signatures, error)
+TEST_BOTH_WAYS(Boxes, error)
+TEST_BOTH_WAYS(TeamLambda, error)
+TEST_BOTH_WAYS(TeamFunctorOfAnySize, error)
+TEST_BOTH_WAYS(ClassWithTagsAndAMirror, error)
+TEST_BOTH_WAYS(HostKernels, error)
+TEST_BOTH_WAYS(Sorting, error)
+TEST_BOTH_WAYS(ScatterMapAndRandom, copy)
+
+TEST_P(BothWays, RandomStepsWithRoomForThreeGrids) {
+  const std::vector<double> expected = seen_by(plain::RandomSteps);
+  wherry::set_default_space(space());
+  wherry::set_device_memory_limit(3 * 11 * 6 * sizeof(int));
+  EXPECT_EQ(seen_by(renamed::RandomSteps), expected);
+  EXPECT_EQ(report_text().find("evicted") != std::string::npos, copies_host() == 1);
+}
