@@ -6,7 +6,7 @@ endfunction()
 
 set(on_one_rank
   01_saxpy 02_tuples 03_reductions 04_existing_functor 05_heat 06_kokkos_features 07_halo
-  08_particles 11_automatic 12_molecular_dynamics demo)
+  08_particles 11_automatic 12_molecular_dynamics 13_renamed demo)
 foreach(example IN LISTS on_one_rank)
   wherry_add_example(${example} wherry)
 endforeach()
@@ -42,6 +42,7 @@ endfunction()
 
 wherry_add_traffic_test(05_heat "1 upload \\(524.3 kB\\) and 1 download \\(524.3 kB\\)")
 wherry_add_traffic_test(12_molecular_dynamics "2 uploads \\(65.9 kB\\) and 5 downloads \\(164.6 kB\\)")
+wherry_add_traffic_test(13_renamed "1 upload \\(80 kB\\) and 1 download \\(80 kB\\)")
 
 if(wherry_has_mpi)
   wherry_add_mpi_test(example.10_heat_mpi.2 2 $<TARGET_FILE:10_heat_mpi> 65)

@@ -1,11 +1,13 @@
 find_package(benchmark REQUIRED)
+include("${PROJECT_SOURCE_DIR}/cmake/RenamedExamples.cmake")
 
 add_executable(wherry_perf main.cpp automatic.cpp copy_at_limit.cpp host_map.cpp kernel_lambdas.cpp
-  kernels.cpp launch_cost.cpp live_arrays.cpp molecular_dynamics.cpp resident_columns.cpp tiles.cpp)
+  kernels.cpp launch_cost.cpp live_arrays.cpp molecular_dynamics.cpp renamed.cpp
+  resident_columns.cpp tiles.cpp)
 if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_perf PRIVATE map.cpp map_reduce.cpp tracking.cpp transfer.cpp)
 endif()
-target_link_libraries(wherry_perf PRIVATE wherry::wherry benchmark::benchmark)
+target_link_libraries(wherry_perf PRIVATE wherry::wherry benchmark::benchmark renamed_examples)
 target_include_directories(wherry_perf PRIVATE "${PROJECT_SOURCE_DIR}/core/src")
 # Otherwise two identical loops differ by 10% when one happens to straddle a cache line.
 target_compile_options(wherry_perf PRIVATE -falign-loops=64)
@@ -14,11 +16,18 @@ if(NOT wherry_kokkos_has_openmp)
 endif()
 wherry_enable_warnings(wherry_perf)
 
-# compile_time/measure.py times the commands that build these two.
-add_executable(twin_kokkos compile_time/twin_kokkos.cpp)
-target_link_libraries(twin_kokkos PRIVATE Kokkos::kokkos)
-add_executable(twin_wherry compile_time/twin_wherry.cpp)
-target_link_libraries(twin_wherry PRIVATE wherry::wherry)
+# twins/measure.py times the commands that build these, and counts the instructions that they run.
+function(wherry_add_twin program variant)
+  add_executable(twin_${program}_${variant} EXCLUDE_FROM_ALL twins/${program}.cpp)
+  target_compile_definitions(twin_${program}_${variant} PRIVATE ${ARGN})
+  target_link_libraries(twin_${program}_${variant} PRIVATE wherry::wherry renamed_examples)
+endfunction()
+foreach(program heat md stencil)
+  wherry_add_twin(${program} kokkos)
+  wherry_add_twin(${program} renamed RENAMED)
+  wherry_add_twin(${program} single_space RENAMED WHERRY_SINGLE_SPACE)
+endforeach()
+wherry_add_twin(stencil accessors ACCESSORS)
 
 if(wherry_has_sparse)
   add_subdirectory(sparse)

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 include(mpi/AddTest.cmake)
+include("${PROJECT_SOURCE_DIR}/cmake/RenamedExamples.cmake")
 
 add_library(test_support OBJECT support/main.cpp)
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/core/src")
@@ -85,6 +86,10 @@ wherry_add_test_program(thread_tests
   placement/threads_test.cpp
   soa/stream_test.cpp)
 wherry_add_test_program(both_ways_tests kokkos/both_ways_test.cpp)
+wherry_add_test_program(porting_tests diagnostics/porting_test.cpp kokkos/moves_test.cpp)
+target_link_libraries(porting_tests PRIVATE renamed_examples)
+wherry_add_test_program(single_space_tests kokkos/single_space_test.cpp)
+target_compile_definitions(single_space_tests PRIVATE WHERRY_SINGLE_SPACE)
 
 if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_tests PRIVATE cuda/limits_test.cpp cuda/ordering_test.cpp)
@@ -108,6 +113,8 @@ add_test(NAME tuples COMMAND tuple_tests)
 add_test(NAME placement COMMAND placement_tests)
 add_test(NAME threads COMMAND thread_tests)
 add_test(NAME kokkos.both_ways COMMAND both_ways_tests)
+add_test(NAME kokkos.porting COMMAND porting_tests)
+add_test(NAME kokkos.single_space COMMAND single_space_tests)
 
 add_subdirectory(compile_fail)
 add_subdirectory(consumer)

@@ -1,7 +1,10 @@
 // Compiles as it stands. Each macro turns one line into a misuse that must not.
 
+#include <Kokkos_DynRankView.hpp>
+#include <Kokkos_OffsetView.hpp>
 #include <string>
 #include <vector>
+#include <wherry/kokkos.hpp>
 #include <wherry/sparse.hpp>
 
 using wherry::In;
@@ -118,6 +121,15 @@ std::size_t misuse(std::vector<int>& v, const std::vector<int>& constant) {
   wherry::sparse::Solver<float>(wherry::sparse::Pattern::from_coo(1, v, v)).solve(b, b).ok();
 #elif defined(PATTERN_INDEX)
   wherry::sparse::Pattern::from_coo(1, v, std::vector<double>(1));
+#elif defined(DYNAMIC_RANK)
+  wherry::in(Kokkos::DynRankView<double>());
+#elif defined(OFFSET_VIEW)
+  const In<double*> offset = Kokkos::Experimental::OffsetView<double*>();
+#elif defined(RENAMED_CONST)
+  wherry::kokkos::deep_copy(wherry::kokkos::View<const int*>(), 1);
+#elif defined(RENAMED_LAYOUT)
+  const wherry::kokkos::View<int**, Kokkos::LayoutLeft> left =
+      wherry::kokkos::View<int**, Kokkos::LayoutRight>();
 #elif defined(TEAM_MEMBER)
   wherry::parallel_for(wherry::Space::serial, "teams", wherry::Teams{1}, DefaultTeam{});
 #elif defined(CONFLICTING_INSTANCE)

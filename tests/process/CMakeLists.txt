@@ -21,6 +21,13 @@ if(NOT wherry_backend STREQUAL "cuda")
 endif()
 wherry_add_scenario(mismatch_from_environment launch
   "error: .*copies are off" WHERRY_SPACE=emulated WHERRY_MISMATCH=ERROR)
+if(NOT wherry_kokkos_has_cuda)
+  set(line "[^\n]*\n")
+  string(REPEAT "${line}" 3 three_lines)
+  wherry_add_scenario(warnings_fit_one_screen many
+    "^wherry: warning: 103 findings${line}${line}  4 kB in 100 calls: workunit .often${line}  2 kB in 1 call: workunit .large${line}  40 bytes${line}Copies of Views that name no memory space${line}${three_lines}  and 97 more\nAny${line}${three_lines}$"
+    WHERRY_SPACE=emulated WHERRY_MISMATCH=warn)
+endif()
 wherry_add_scenario(unknown_mismatch launch
   "WHERRY_MISMATCH is \"no\", but must be copy, warn or error" WHERRY_MISMATCH=no)
 wherry_add_scenario(calls_override_environment override

@@ -30,6 +30,20 @@ void launch_on_the_default_space() {
               v[0], static_cast<int>(wherry::transfers().to_device_bytes));
 }
 
+/// A port's first run: a hundred Views of the default space, and two vectors.
+void copy_many() {
+  for (char letter = 0; letter < 100; ++letter) {
+    const std::string label{static_cast<char>('a' + letter / 10),
+                            static_cast<char>('a' + letter % 10)};
+    wherry::parallel_for(label, 1, Increment{Kokkos::View<int*>(label, 1000)});
+  }
+  std::vector<int> small(10);
+  std::vector<int> large(500);
+  wherry::parallel_for("small", 1, Increment{small});
+  wherry::parallel_for("large", 1, Increment{large});
+  for (int step = 0; step < 100; ++step) wherry::parallel_for("often", 1, Increment{small});
+}
+
 wherry::Space device() {
   return wherry::detail::is_built_in(wherry::Space::cuda) ? wherry::Space::cuda
                                                           : wherry::Space::emulated;
@@ -82,6 +96,10 @@ int main(int argc, char** argv) try {
   if (scenario == "breach") {
     write_behind_a_resident();
     std::printf("went on\n");
+  }
+  if (scenario == "many") {
+    copy_many();
+    return 0;
   }
   if (scenario == "override") {
     wherry::set_default_space(wherry::Space::emulated);

@@ -19,7 +19,8 @@ OWN_SPECIALISATION = re.compile(r"^template <[^\n]*\nstruct std::[^\n]*wherry::.
 def strays_in(header: Path) -> Iterator[str]:
     text = header.read_text()
     yield from re.findall(r"^#\s*define\s+((?!WHERRY_)\w+)", text, re.MULTILINE)
-    yield from re.findall(r"^using namespace .*", text, re.MULTILINE)
+    if header.name != "kokkos.hpp":  # whose namespace is to have Kokkos's names
+        yield from re.findall(r"^using namespace .*", text, re.MULTILINE)
     outside = OWN_SPECIALISATION.sub("", OWN_NAMESPACE.sub("", DIRECTIVE.sub("", text)))
     yield from (line for line in outside.splitlines() if line and not line.startswith("//"))
 

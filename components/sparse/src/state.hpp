@@ -32,7 +32,7 @@ struct Engine::State {
       return describe_load(
           problem, work, task == Task::solve ? stored.method : likely_method(problem, work), load);
     };
-    const KernelFacts::Fit fit = std::cref(fits);
+    const KernelFacts::Fit fit(&fits);
     const KernelFacts facts{identity_of(problem, work, selection.members),
                             static_cast<double>(selection.members), Finish::on_return, &fit};
     const auto choose = [&](Space space) {

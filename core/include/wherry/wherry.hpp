@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <wherry/config.hpp>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/diagnostics/explanation.hpp>

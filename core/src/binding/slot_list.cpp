@@ -99,7 +99,7 @@ void SlotList::add_operand(Source& source, const Demand& demand, Handle& handle,
   map_points_ = points;
 }
 
-bool SlotList::favours_last_index() const {
+bool SlotList::favours_last_index(bool without_such_data) const {
   std::int64_t balance = 0;
   for (const Slot& slot : *this) {
     if (slot.region == nullptr || slot.region->rank < 2) continue;
@@ -107,7 +107,7 @@ bool SlotList::favours_last_index() const {
     const bool last_is_fastest = dimensions[0] > dimensions[slot.region->rank - 1];
     balance += last_is_fastest ? slot.region->bytes() : -slot.region->bytes();
   }
-  return balance > 0;
+  return balance == 0 ? without_such_data : balance > 0;
 }
 
 }  // namespace wherry::detail

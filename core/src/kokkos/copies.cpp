@@ -125,11 +125,13 @@ void fill_view(Source& to, const void* value, const Queue* instance, Site site) 
   });
 }
 
+/// Without a device, the host's own kernels reach the buffers of `emulated` too.
 struct LentView::State {
   State(SourceRef given, const Queue* instance, const char* function, Site site)
       : source(std::move(given)),
         user(Label::of_call(function, site)),
-        lease(user, queue_on(own_side(*source), instance)) {}
+        lease(user,
+              queue_on(has_device ? own_side(*source) : side_for_writing(*source), instance)) {}
 
   MemoryShare holds_data_while_it_waits{0};
   SourceRef source;

@@ -3,6 +3,7 @@
 // All that a component needs of the layers above transfer/. It holds its sources with a `Lease`,
 // takes other memory with `buffer_for`, and runs under a `ComponentCall` if it launches.
 
+#include <functional>
 #include <wherry/launch/detail/kernel_facts.hpp>
 
 #include "launch/locks.hpp"

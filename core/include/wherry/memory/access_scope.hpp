@@ -12,7 +12,7 @@ class AccessScope {
   template <class... Sources>
   explicit AccessScope(const Sources&... sources)
       : uses_({{detail::RequiredSource<Sources>::open(sources),
-                !detail::TraitsOf<Sources>::is_read_only}...}) {}
+                !detail::RequiredSource<Sources>::is_read_only}...}) {}
 
  private:
   detail::StatedUses uses_;

@@ -58,7 +58,7 @@ class Array {
   }
 
   /// A copy of any source, made on the side where the source lives.
-  template <class From, std::enable_if_t<detail::is_source<From>, int> = 0>
+  template <class From, std::enable_if_t<detail::can_be_a_source<const From>, int> = 0>
   Array(const std::string& label, const From& from, Site site = Site::here()) {
     const detail::SourceRef values = detail::TraitsOf<In<Data>>::open(In<Data>(from));
     const Extents extents =

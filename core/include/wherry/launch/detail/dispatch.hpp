@@ -70,8 +70,8 @@ decltype(auto) with_facts([[maybe_unused]] const Label& label, const Policy& pol
       }
     });
   };
-  KernelFacts::Fit fit;
-  if (Traits::is_teams || pattern.may_refuse()) facts.fit = &(fit = std::cref(fits));
+  const KernelFacts::Fit fit(&fits);
+  if (Traits::is_teams || pattern.may_refuse()) facts.fit = &fit;
   return fn(facts);
 }
 
@@ -107,6 +107,7 @@ struct Placing {
 
   static constexpr bool may_emulate = !single_space && !is_instance<Where>;
   static constexpr bool folds_views = false;
+  static constexpr bool has_host_loop = false;
 
   /// Whether the kernel may have to run on that host space with its checks in.
   template <class Exec>
@@ -163,8 +164,8 @@ void start_kernel(Launch& launch, [[maybe_unused]] Space space, bool has_work, c
   using Traits = PolicyTraits<Policy>;
   constexpr bool is_device = ExecutionTraits<Exec>::is_device;
   if constexpr (is_device && Pattern::only_calls_functor && Traits::is_box) {
-    const auto box = flat_box<typename Traits::index>(bound, Traits::bounds(policy),
-                                                      launch.slots().favours_last_index());
+    const auto box = flat_box<typename Traits::index>(
+        bound, Traits::bounds(policy), Traits::runs_along_last_index(policy, launch.slots()));
     if (has_work) loop_on_device<void, std::int64_t>(launch, exec, 0, box.threads(), box, pattern);
   } else if constexpr (is_device && Pattern::only_calls_functor && Traits::is_range) {
     const auto& range = Traits::bounds(policy);
@@ -176,6 +177,8 @@ void start_kernel(Launch& launch, [[maybe_unused]] Space space, bool has_work, c
     ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
       pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
     });
+  } else if constexpr (Placed::has_host_loop) {
+    Placed::start_on_host(launch, queue_of(space, exec), has_work, policy, bound, pattern);
   } else if constexpr (gains_without_checks<Functor>) {
     const auto& on_exec = Traits::on(exec, policy, launch.slots());
     if constexpr (Placed::template may_check<Exec>) {

@@ -3,7 +3,6 @@
 // What a call tells placement about its kernel.
 
 #include <cstdint>
-#include <functional>
 #include <wherry/space/space.hpp>
 
 namespace wherry::detail {
@@ -33,8 +32,21 @@ struct KernelIdentity {
 struct KernelFacts {
   static constexpr double as_many_as_elements = -1;
 
-  /// Corrects the load for a space. Returns false if the kernel cannot run there.
-  using Fit = std::function<bool(Space, Load&)>;
+  /// Refers to a function that corrects the load for a space, and returns false if the kernel
+  /// cannot run there. A `std::function` would add its type's name to the code of every launch.
+  class Fit {
+   public:
+    template <class Function>
+    explicit Fit(const Function* function)
+        : function_(function), call_([](const void* it, Space space, Load& load) -> bool {
+            return (*static_cast<const Function*>(it))(space, load);
+          }) {}
+    bool operator()(Space space, Load& load) const { return call_(function_, space, load); }
+
+   private:
+    const void* function_;
+    bool (*call_)(const void*, Space, Load&);
+  };
 
   std::uintptr_t identity;
   double points;

@@ -77,6 +77,13 @@ struct OwnPolicy {
   }
   using index = std::int64_t;
 
+  /// Whether neighbouring points of a box should differ in their last index, or else in their
+  /// first.
+  template <class Policy>
+  static bool runs_along_last_index(const Policy& /*policy*/, const SlotList& slots) {
+    return slots.favours_last_index();
+  }
+
   /// Throws if the space cannot run the policy. Comes before any data moves.
   template <class Exec, class Policy, class Functor>
   static void check_fit(const Launch& /*launch*/, Space /*space*/, const Exec& /*exec*/,

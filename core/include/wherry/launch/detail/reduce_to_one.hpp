@@ -101,22 +101,34 @@ struct ReducePattern : CombiningPattern<std::is_void_v<Result> ? 0 : 1> {
   }
 };
 
+/// Each makes a rule, given whether there are terms. Their types leave the functor out, so kernels
+/// can share the code of a pattern.
+template <class Reducer>
+struct RuleOfReducer {
+  const Reducer& reducer;
+  auto operator()(bool has_terms) const {
+    return ByReducer<decltype(order_free(reducer, true))>{order_free(reducer, has_terms)};
+  }
+};
+template <class Rule>
+struct RuleOfFunctor {
+  Rule operator()(bool /*has_terms*/) const { return {}; }
+};
+
 template <class Functor, class Policy, class... Result>
-auto rule_for([[maybe_unused]] bool has_terms, [[maybe_unused]] const Result&... result) {
+auto rule_maker([[maybe_unused]] const Result&... result) {
   if constexpr ((is_reducer<Result> || ...)) {
     static_cast<void>(ParameterValue<Functor, 0>{});  // which refuses one that is taken by value
-    return ByReducer<decltype(order_free(result, true))...>{order_free(result, has_terms)...};
+    return RuleOfReducer<Result...>{result...};
   } else {
-    return typename FunctorRule<Functor, Policy, OnlyOrVoid<Result...>>::type{};
+    return RuleOfFunctor<typename FunctorRule<Functor, Policy, OnlyOrVoid<Result...>>::type>{};
   }
 }
 
 template <class Where, class Policy, class Functor, class... Result>
 void reduce_to_one(const Where& where, const Label& label, const Policy& policy,
                    const Functor& functor, Result&... result) {
-  const auto make_rule = [&](bool has_terms) {
-    return rule_for<Functor, Policy, std::remove_const_t<Result>...>(has_terms, result...);
-  };
+  auto make_rule = rule_maker<Functor, Policy, std::remove_const_t<Result>...>(result...);
   using Pattern = ReducePattern<OnlyOrVoid<Result...>, decltype(make_rule)>;
   std::int64_t count = 1;
   if constexpr (std::is_array_v<typename Pattern::Value>)

@@ -45,19 +45,24 @@ class Accessor {
   Accessor() = default;
 
   template <class From,
-            std::enable_if_t<is_source<From> && !is_accessor<std::decay_t<From>>, int> = 0>
+            std::enable_if_t<(can_be_a_source<From> ||
+                              is_like_a_view<std::decay_t<From>>)&&!is_accessor<std::decay_t<From>>,
+                             int> = 0>
   Accessor(From&& from) {  // NOLINT(bugprone-forwarding-reference-overload)
-    using Traits = TraitsOf<From>;
-    static_assert(!Traits::is_container || std::is_lvalue_reference_v<From>,
-                  "wherry: a std::vector is borrowed, so it cannot be a temporary one");
+    using Traits = RequiredSource<From>;
+    static_assert(
+        !Traits::is_container || std::is_lvalue_reference_v<From>,
+        "wherry: a std::vector is borrowed, so it cannot be a temporary one, nor can a std::array");
     constexpr bool is_const =
         Traits::is_container && std::is_const_v<std::remove_reference_t<From>>;
-    check_source<typename Traits::element, Traits::rank, Traits::is_read_only || is_const>();
+    if constexpr (can_be_a_source<From>)
+      check_source<typename Traits::element, Traits::rank, Traits::is_read_only || is_const>();
     adopt(Traits::open(from));
   }
 
   /// Host or device memory, packed in the stated layout, or else in `LayoutRight`.
-  template <class T, class... Extent>
+  template <class T, class... Extent,
+            std::enable_if_t<dimensions == 0 || (sizeof...(Extent) > 0), int> = 0>
   explicit Accessor(T* data, Extent... extents) {
     static_assert((std::is_integral_v<Extent> && ...), "wherry: extents must be integers");
     check_source<Element<T>, sizeof...(Extent), std::is_const_v<T>>();

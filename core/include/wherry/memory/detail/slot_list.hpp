@@ -50,7 +50,7 @@ class SlotList : public CallData {
   std::int64_t map_points() const { return map_points_; }
 
   /// Whether most of the bound multi-dimensional data is contiguous along its last index.
-  bool favours_last_index() const;
+  bool favours_last_index(bool without_such_data = false) const;
 
  private:
   class Discovery {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iterator>
 #include <type_traits>
 #include <vector>
 #include <wherry/memory/detail/data_type.hpp>
@@ -37,6 +38,29 @@ using TraitsOf = SourceTraits<std::remove_cv_t<std::remove_reference_t<T>>>;
 template <class T>
 inline constexpr bool is_source = TraitsOf<T>::is_source;
 
+/// A `std::array`, a `std::span` or the like. It is a source wherever it cannot be meant as one
+/// value.
+template <class T, class = void>
+inline constexpr bool is_contiguous_range = false;
+template <class T>
+inline constexpr bool is_contiguous_range<
+    T,
+    std::void_t<decltype(std::size(std::declval<T&>())), decltype(std::begin(std::declval<T&>())),
+                std::enable_if_t<std::is_pointer_v<decltype(std::data(std::declval<T&>()))>>>> =
+    true;
+
+template <class T>
+inline constexpr bool can_be_a_source =
+    is_source<T> || is_contiguous_range<std::remove_reference_t<T>>;
+
+/// Kokkos's other containers that look like a View.
+template <class T, class = void>
+inline constexpr bool is_like_a_view = false;
+template <class T>
+inline constexpr bool is_like_a_view<
+    T, std::void_t<typename T::traits::memory_space, decltype(std::declval<T>().data())>> =
+    !is_source<T>;
+
 /// Whether an argument of this type, as a forwarding reference deduces it, can take a result.
 template <class From>
 inline constexpr bool is_writable_source =
@@ -51,12 +75,41 @@ inline constexpr bool has_columns = false;
 template <class From>
 using IfOneSource = std::enable_if_t<!has_columns<std::decay_t<From>>, int>;
 
+template <class T>
+struct Refused : SourceFacts<int*, Kokkos::LayoutRight, false> {
+  static_assert(!is_like_a_view<T>,
+                "wherry: a DynRankView or an OffsetView is no source, so pass a Kokkos::View of "
+                "its elements");
+  static_assert(is_like_a_view<T>,
+                "wherry: a source is a View, DualView, Array, accessor, std::vector or other "
+                "contiguous range, or pointer "
+                "with extents");
+  static SourceRef open(const T& argument);
+};
+
 /// The traits of an argument that has to be a source.
 template <class T>
-struct RequiredSource : TraitsOf<T> {
-  static_assert(is_source<T>,
-                "wherry: a source is a View, DualView, std::vector, Array, accessor, or pointer "
-                "with extents");
+struct RequiredSource
+    : std::conditional_t<can_be_a_source<T>, TraitsOf<T>, Refused<std::decay_t<T>>> {};
+
+template <class T>
+inline constexpr bool is_vector = false;
+template <class T, class Allocator>
+inline constexpr bool is_vector<std::vector<T, Allocator>> = true;
+
+template <class Range>
+using ItemOf = std::remove_pointer_t<decltype(std::data(std::declval<Range&>()))>;
+
+template <class Range>
+struct SourceTraits<Range, std::enable_if_t<is_contiguous_range<Range> && !is_vector<Range>>>
+    : SourceFacts<ItemOf<Range>*, Kokkos::LayoutRight, std::is_const_v<ItemOf<Range>>> {
+  static constexpr bool is_source = false;
+  static constexpr bool is_container = !std::is_same_v<ItemOf<Range>, ItemOf<const Range>>;
+
+  static SourceRef open(const Range& range) {
+    const auto size = static_cast<std::int64_t>(std::size(range));
+    return borrow_pointer(std::data(range), sizeof(ItemOf<Range>), 1, &size, Order::right);
+  }
 };
 
 template <class T, class Allocator>

@@ -54,6 +54,16 @@ Queue queue_of(Space space, const Exec& exec) {
           ExecutionTraits<Exec>::space == Space::openmp};
 }
 
+/// Calls `fn(exec)` for the instance of a queue that `queue_of` made for a host space or
+/// `emulated`.
+template <class Fn>
+void on_host_instance(const Queue& queue, const Fn& fn) {
+#if defined(KOKKOS_ENABLE_OPENMP) && defined(KOKKOS_ENABLE_SERIAL)
+  if (queue.is_threaded) return fn(*static_cast<const Kokkos::OpenMP*>(queue.instance));
+#endif
+  fn(*static_cast<const PlainHostExec*>(queue.instance));
+}
+
 template <class T>
 inline constexpr bool is_instance = Kokkos::is_execution_space<T>::value;
 

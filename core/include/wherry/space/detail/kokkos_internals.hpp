@@ -48,6 +48,11 @@ bool has_automatic_team_size(const TeamPolicy& policy) {
   return policy.impl_auto_team_size() || policy.team_size() <= 0;
 }
 
+template <class MDRangePolicy>
+bool has_tiles_of_its_own(const MDRangePolicy& policy) {
+  return !policy.impl_tune_tile_size();
+}
+
 /// What `view_alloc` and `view_wrap` return.
 template <class T>
 inline constexpr bool is_view_properties = false;

@@ -1,0 +1,28 @@
+// Compiled with WHERRY_SINGLE_SPACE.
+
+#include <wherry/kokkos.hpp>
+
+#include "support/spaces.hpp"
+
+namespace kk = wherry::kokkos;
+
+struct AddIndex {
+  kk::View<int*> v;
+  KOKKOS_FUNCTION void operator()(int i) const { v(i) += i; }
+};
+
+using SingleSpace = Clean;
+
+TEST_F(SingleSpace, EveryLaunchStaysOnTheConfiguredSpace) {
+  wherry::set_default_space(Space::emulated);
+  const AddIndex add{kk::View<int*>("v", 10)};
+  kk::deep_copy(add.v, 1);
+  kk::parallel_for("renamed", 10, add);
+  wherry::parallel_for("own", 10, add);
+  EXPECT_TRUE(holds(report_text(), {"no data has moved", "\"own\"", "\"renamed\"",
+                                    "not emulated: WHERRY_SINGLE_SPACE"}));
+  EXPECT_EQ(add.v(9), 19);
+  EXPECT_TRUE(
+      throws<wherry::SpaceError>([&] { wherry::parallel_for(Space::emulated, "named", 10, add); },
+                                 {"asked to run on emulated, but WHERRY_SINGLE_SPACE"}));
+}
