@@ -45,6 +45,8 @@ class Emulated : public Clean {
     const wherry::MismatchScope strict(wherry::Mismatch::error);
     EXPECT_TRUE(throws<wherry::MismatchError>(launch, {"raw View", label}));
     EXPECT_EQ(v.get()(2), 2);
+    const wherry::MismatchScope fine(wherry::Mismatch::copy);
+    EXPECT_EQ(warnings_of([&] { wherry::parallel_for("excused", 3, Beside<Raw>(v, raw)); }), "");
   }
 };
 

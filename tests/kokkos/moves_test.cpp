@@ -287,6 +287,22 @@ TEST_F(RenamedMisuse, EmulatedRefusesAViewThatIsHeldInTwoWays) {
                                   {"\"v\" both in its own copy"}));
 }
 
+TEST_F(RenamedMisuse, EmulatedFindsAWriteThroughAPointerFromAnIndex) {
+  wherry::set_default_space(Space::emulated);
+  const HostInts v("v", 4);
+  int* const second = &v(1);
+  add_index(v);
+  *second = 7;
+  EXPECT_TRUE(throws<wherry::AccessError>([&] { add_index(v); },
+                                          {"element (1) of \"v\"", "Call its data()"}));
+
+  int* const table[] = {v.data()};
+  const auto both = [v, rows = &table[0]](int i) { rows[0][i] = v(i) + 1; };
+  EXPECT_TRUE(
+      throws<wherry::AccessError>([&] { kk::parallel_for(kk::RangePolicy<HostExec>(0, 1), both); },
+                                  {"element (0) of \"v\"", "through a pointer"}));
+}
+
 TEST_F(RenamedMisuse, ShapesThatDisagreeAreRefused) {
   const kk::View<int**, kk::LayoutRight> a("a", 4, 2);
   EXPECT_TRUE(throws<wherry::ShapeError>([&] { kk::deep_copy(a, decltype(a)("b", 2, 4)); },

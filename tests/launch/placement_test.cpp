@@ -48,7 +48,8 @@ TEST_P(Placement, AnInstanceAKokkosPolicyOrTheFunctorFixesTheSpaceAndOnlyItIsCom
   wherry::parallel_for(HostExec{}, "all three", Kokkos::RangePolicy<HostExec>(0, 1),
                        FixedToHost{at(3)});
   EXPECT_EQ(seen, std::vector<Space>(4, host_space));
-  EXPECT_EQ(moved(), Moved(0, 0));
+  const Index emulated_bytes = space() == Space::emulated ? 8 : 0;  // of the two with no instance
+  EXPECT_EQ(moved(), Moved(emulated_bytes, emulated_bytes));
 }
 
 TEST_P(Placement, AConflictingWhereIsAnError) {
@@ -58,7 +59,7 @@ TEST_P(Placement, AConflictingWhereIsAnError) {
                          ReportFromHost{seen});
   };
   const auto by_functor = [&] { wherry::parallel_for(space(), "clash", 1, FixedToHost{{seen}}); };
-  if (space() == host_space) {
+  if (space() == host_space || space() == Space::emulated) {
     by_policy();
     by_functor();
     EXPECT_EQ(seen[0], host_space);
@@ -168,14 +169,12 @@ int plain_team_lambda() {
   return teams;
 }
 
-TEST_P(Placement, ATeamLambdaNeedsAFixedSpace) {
+TEST_P(Placement, ATeamLambdaStaysOnTheSpaceOfItsMember) {
   wherry::set_default_space(space());
   std::vector<int> ranks{0, 0};
   team_lambda_on_instance(ranks);
   EXPECT_EQ(ranks, (std::vector{1, 1}));
   EXPECT_EQ(plain_team_lambda(), 3);
-  if (seen_as(space()) != kokkos_space) {
-    EXPECT_TRUE(throws<SpaceError>([&] { team_lambda_anywhere(ranks); },
-                                   {"team member of another space", "template <class Member>"}));
-  }
+  team_lambda_anywhere(ranks);
+  EXPECT_EQ(ranks, (std::vector{2, 2}));
 }

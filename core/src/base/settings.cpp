@@ -80,6 +80,8 @@ Mismatch current_mismatch() {
   }));
 }
 
+bool mismatch_has_a_scope() { return mismatch_in_scope.has_value(); }
+
 bool environment_asks_for_warnings() {
   return !mismatch_in_scope && !mismatch_setting.was_set() && current_mismatch() == Mismatch::warn;
 }

@@ -40,6 +40,8 @@ class Setting {
   std::atomic<bool> was_set_{false};
 };
 
+bool mismatch_has_a_scope();
+
 /// Whether `Mismatch::warn` holds on this thread, and only because of `WHERRY_MISMATCH`.
 bool environment_asks_for_warnings();
 

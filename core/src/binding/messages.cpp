@@ -3,6 +3,7 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/diagnostics/mismatch.hpp>
 
+#include "base/settings.hpp"
 #include "base/text.hpp"
 #include "binding/warnings.hpp"
 #include "device/backend.hpp"
@@ -129,6 +130,7 @@ void report_moved_view(const Label& user, Space space, Source& source, const Dem
 }
 
 void report_raw_views(const Label& user, const std::vector<KokkosAllocation>& views) {
+  if (mismatch_has_a_scope() && current_mismatch() == Mismatch::copy) return;
   std::vector<std::string> labels;
   std::int64_t bytes = 0;
   for (const KokkosAllocation& view : views) {
@@ -144,7 +146,7 @@ void report_raw_views(const Label& user, const std::vector<KokkosAllocation>& vi
       "and a device can use a raw View only if it is in the device's memory.",
       {{"let Wherry move it", "hold it as a wherry::kokkos::View, or as In, InOut or Overwrite"},
        {"if a GPU build keeps it there",
-        "wherry::parallel_for(Kokkos::DefaultExecutionSpace{}, ...)"}},
+        "wherry::MismatchScope fine(wherry::Mismatch::copy);   // as for a random pool"}},
       bytes};
   if (current_mismatch() != Mismatch::error) return warn(warning, Space::emulated);
   throw MismatchError(warning.facts + ",\n" + warning.consequence +

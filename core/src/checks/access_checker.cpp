@@ -85,6 +85,11 @@ void AccessChecker::expect_no_writes() {
   is_read_only_ = true;
 }
 
+void AccessChecker::expect_no_other_way() {
+  expect_no_writes();
+  is_original_ = true;
+}
+
 void AccessChecker::expect_all_writes(const Poison& poison, bool is_only_writer) {
   if (is_in_place_) save();
   if (is_only_writer && notes_indexing(demand_.element_size, demand_.clear_padding != nullptr)) {
@@ -136,7 +141,9 @@ std::optional<std::string> AccessChecker::complaint() const {
   };
   if (const std::byte* changed = is_read_only_ ? first_difference(saved(), shape()) : nullptr) {
     return "wrote " + element_text(changed - saved_.data()) +
-           ", which would never be copied back from a device. Use InOut.";
+           (is_original_ ? " through a pointer or a reference, which a device cannot follow to the "
+                           "View's copy. Index the View instead."
+                         : ", which would never be copied back from a device. Use InOut.");
   }
   if (const std::optional<std::int64_t> number =
           poison_ ? first_unwritten(*poison_) : std::nullopt) {

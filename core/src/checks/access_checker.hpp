@@ -26,6 +26,9 @@ class AccessChecker final : public Source {
   void expect_no_writes();
   void expect_all_writes(const Poison& poison, bool is_only_writer);
 
+  /// For the memory that the kernel has a copy of.
+  void expect_no_other_way();
+
   /// Cannot fail. Call it just before the kernel.
   void arm() noexcept;
 
@@ -58,6 +61,7 @@ class AccessChecker final : public Source {
   const Region packed_;     // numbers the elements
   bool is_live_ = true;
   bool is_read_only_ = false;
+  bool is_original_ = false;
   std::optional<Poison> poison_;
   Buffer saved_;
   Buffer indexed_;  // a flag for each element

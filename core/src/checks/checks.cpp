@@ -79,6 +79,11 @@ void Checks::start_checkers(const Slot* begin, const Slot* end, bool may_not_wri
       others_write |= other->demand->access != Access::in;
     }
     const Access access = slot->demand->access;
+    if (slot->demand->home != Home::none && slot->region->memory == Memory::host &&
+        slot->writes() && slot->handle->data != slot->region->data && slot->region->size() > 0) {
+      checker_in(checkers_.emplace_back(SourceRef(new AccessChecker(*slot, *slot->region, label_))))
+          .expect_no_other_way();
+    }
     if (checker.shape().size() == 0 || overlaps_itself(checker.shape())) continue;
     if (access == Access::in && !others_write) checker.expect_no_writes();
     if (access == Access::overwrite && !others_read && !may_not_write) {

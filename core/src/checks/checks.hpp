@@ -31,6 +31,10 @@ class Checks {
   /// For a thread that cannot throw. Returns zeros that it may use as an element.
   void* report_later(const std::string& complaint, std::int64_t element_size,
                      std::size_t alignment);
+  bool has_complaint() {
+    const std::lock_guard lock(mutex_);
+    return complaint_.has_value();
+  }
 
  private:
   struct Bounded {

@@ -1,5 +1,5 @@
-// Finds direct writes to the user's memory under a Resident, by keeping a copy of it as Wherry last
-// left it.
+// Finds direct writes to the user's memory under a Resident or in a renamed View, by keeping a copy
+// of it as Wherry last left it.
 
 #include "base/text.hpp"
 #include "checks/poison.hpp"
@@ -28,16 +28,21 @@ class DirectWriteChecker final : public HomeObserver {
       if (changed == nullptr) continue;
 
       // It is reported once. Where the host was current, the write takes effect.
-      const Index index = index_at(data_.shape, changed - data_.shape.data);
+      const Index index = index_at(data_.shape, changed - data_.on(Side::host).data());
       data_.mark_written(boxes, Side::host, make_writer("written behind a Resident"),
                          Written::part);
       note_write(boxes, Side::host);
-      throw AccessError(
-          user.describe() + " found that element " + tuple_text(index.data(), data_.shape.rank) +
-          " of " + shown_name(data_.subject) + " was written directly while " +
-          storage_.resident() +
-          " tracks it, which a device would miss. Write it through wherry::host_write, "
-          "or release the Resident first.");
+      const std::string how =
+          storage_.resident().empty()
+              ? " through a pointer from an earlier index, which a device would miss. Call its "
+                "data() "
+                "first, which keeps all pointers current."
+              : " directly while " + storage_.resident() +
+                    " tracks it, which a device would miss. Write it through wherry::host_write, "
+                    "or release the Resident first.";
+      throw AccessError(user.describe() + " found that element " +
+                        tuple_text(index.data(), data_.shape.rank) + " of " +
+                        shown_name(data_.subject) + " was written" + how);
     }
   }
 

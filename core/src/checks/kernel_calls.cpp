@@ -1,5 +1,6 @@
 // What accessors call from a kernel that is being checked, or from outside any kernel.
 
+#include <cstdio>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/memory/detail/checking.hpp>
 
@@ -38,6 +39,9 @@ void* complain_of_access(const std::string& complaint, const Demand& demand, boo
   // An exception cannot leave an OpenMP region.
   Checks* const checks = in_thread_team() || !may_throw ? Checks::of(kernel) : nullptr;
   if (checks == nullptr) throw AccessError(kernel->describe() + ' ' + complaint);
+  // The kernel goes on with a spare element, and may not survive that.
+  if (!may_throw && !checks->has_complaint())
+    std::fprintf(stderr, "wherry: %s %s\n", kernel->describe().c_str(), complaint.c_str());
   return checks->report_later(complaint, demand.element_size, demand.alignment);
 }
 

@@ -1,11 +1,13 @@
 // How a `wherry::kokkos::View` is made, indexed on the host, and pinned.
 
+#include <cstring>
 #include <wherry/kokkos/detail/copies.hpp>
 #include <wherry/memory/detail/checking.hpp>
 
 #include "base/text.hpp"
 #include "binding/messages.hpp"
 #include "checks/checks.hpp"
+#include "device/host_threads.hpp"
 #include "device/kokkos_memory.hpp"
 #include "kokkos/fill.hpp"
 #include "kokkos/sides.hpp"
@@ -21,6 +23,21 @@ namespace {
 ViewAllocation::Block block_of(KokkosAllocation allocation) {
   return {allocation.start, std::move(allocation.tracker)};
 }
+
+/// One element, made in memory that was all zeros.
+class SpareElement {
+ public:
+  SpareElement(Construct construct, std::size_t size) : room_(2 * size), start_(room_.data()) {
+    std::size_t room = room_.size();
+    std::align(size & (~size + 1), size, start_, room);
+    construct(start_);
+  }
+  const std::byte* bytes() const { return static_cast<const std::byte*>(start_); }
+
+ private:
+  std::vector<std::byte> room_;
+  void* start_;
+};
 
 /// Serves all unmanaged Views of one kind, and is never destroyed.
 ViewAllocation& unmanaged(ViewKind kind) {
@@ -61,8 +78,6 @@ std::byte* bring_to_host(ViewAllocation& view, const Demand& demand, std::string
     complaint = "indexed " + view.name() +
                 " both in its own copy of the functor and through this, [&] or a pointer, which "
                 "would miss each other's writes. Capture it by value only.";
-  } else if (view.storage() == nullptr) {
-    complaint = "indexed " + view.name() + ", which has no elements.";
   } else if (writes && view.storage()->is_captured()) {
     complaint = "indexed " + view.name() +
                 " on the host, but a graph has captured it. Use create_mirror_view_and_copy.";
@@ -110,8 +125,19 @@ void pin(ViewAllocation& view) {
 
 }  // namespace
 
+bool points_into_itself(Construct construct, std::size_t size, std::size_t alignment) {
+  if (size < sizeof(void*) || alignment < alignof(void*)) return false;
+  const SpareElement element(construct, size);
+  for (std::size_t offset = 0; offset < size; offset += sizeof(void*)) {
+    std::uintptr_t word = 0;
+    std::memcpy(&word, element.bytes() + offset, sizeof word);
+    if (word - reinterpret_cast<std::uintptr_t>(element.bytes()) <= size) return true;
+  }
+  return false;
+}
+
 ViewHandle allocate_view(const std::string& label, const Region& shape, ViewKind kind,
-                         bool is_initialized, const void* value) {
+                         bool is_initialized, Construct construct) {
   const Label user = Label::of_call("the constructor of a View");
   require_host_code(user);
   require_own_strides("the View", label, shape);
@@ -121,19 +147,26 @@ ViewHandle allocate_view(const std::string& label, const Region& shape, ViewKind
   ViewHandle handle;
   handle.data = block.start;
   SourceRef view(new ViewAllocation(label, shape, kind, std::move(block)));
-  const auto* const bytes = static_cast<const std::byte*>(value);
-  if (bytes != nullptr && !is_all_zeros(bytes, shape.element_size)) {
-    fill_view(*view, value, nullptr, {});
-  } else if (has_block && side_for_writing(*view) == Side::host) {
+  if (has_block && (construct != nullptr || side_for_writing(*view) == Side::host)) {
     const Queue queue = backend(Side::host).default_queue();
     Lease lease(user, queue);
     lease.add(*view, Access::overwrite);
     lease.open();
     if (is_initialized) fill_zero(lease.region(0), queue);
+    for (std::int64_t at = 0; construct != nullptr && at < shape.span(); at += shape.element_size)
+      construct(lease.region(0).data + at);
     lease.finish(Written::all);
+  } else if (construct != nullptr) {
+    const SpareElement element(construct, shape.element_size);
+    if (!is_all_zeros(element.bytes(), shape.element_size))
+      fill_view(*view, element.bytes(), nullptr, {});
   }
   handle.source = view.detach();
   return handle;
+}
+
+void pin_view_around(const void* pointer) {
+  if (ViewAllocation* const view = ViewAllocation::around(pointer)) pin(*view);
 }
 
 ViewHandle borrow_view(const void* data, ViewKind kind, const void* tracker) {
@@ -145,6 +178,7 @@ ViewHandle borrow_view(const void* data, ViewKind kind, const void* tracker) {
   if (shared.tracker != nullptr) {
     handle.source = new ViewAllocation(std::move(shared.label), kind, std::move(shared.tracker));
   } else if (data != nullptr) {
+    if (kind.memory == Memory::host && !in_thread_team()) pin_view_around(data);
     (handle.source = &unmanaged(kind))->add_owner();
   }
   return handle;
@@ -174,7 +208,7 @@ void* pin_view(const ViewHandle& handle, const Demand& demand) {
   ViewAllocation& view = allocation_of(handle);
   const auto offset = static_cast<std::int64_t>(handle.offset);
   if (!view.is_pinned() && enclosing_kernel() != nullptr) {  // which keeps no pointer for long
-    return view.storage() == nullptr ? nullptr : reach_element(handle, demand, nullptr, 0, true);
+    return reach_element(handle, demand, nullptr, 0, true);
   }
   if (!view.is_pinned()) pin(view);
   return view.address(offset);
@@ -216,13 +250,19 @@ bool is_mirror_view(const ViewHandle& handle) {
 
 void* reach_element(const ViewHandle& handle, const Demand& demand, const std::int64_t* index,
                     std::int64_t bytes, bool may_throw) {
-  if (handle.source->is_checker()) return checked_element(handle.source, index, demand, may_throw);
+  if (handle.source->is_checker()) {
+    // A copy that a kernel has stored goes on working, as it does on a device.
+    return static_cast<AccessChecker&>(*handle.source).is_live()
+               ? checked_element(handle.source, index, demand, may_throw)
+               : static_cast<std::byte*>(handle.data) + bytes;
+  }
   ViewAllocation& view = allocation_of(handle);
   bytes += static_cast<std::int64_t>(handle.offset);
   // The loop that brought it here goes on calling, since its compiler has moved the test out.
   const Address open = view.host_starts[demand.access != Access::in ? 1 : 0];
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   if (open != Address{}) return reinterpret_cast<void*>(static_cast<std::uintptr_t>(open) + bytes);
+  if (view.storage() == nullptr && !view.is_pinned()) return nullptr;  // as for `&empty(0)`
   std::string complaint;
   std::byte* const start = bring_to_host(view, demand, complaint);
   return start != nullptr ? start + bytes : complain_of_access(complaint, demand, may_throw);

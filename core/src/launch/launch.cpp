@@ -1,3 +1,4 @@
+#include <wherry/diagnostics/mismatch.hpp>
 #include <wherry/launch/detail/policy_checks.hpp>
 
 #include "binding/binding.hpp"
@@ -37,6 +38,13 @@ void Launch::select(const FunctorBytes& functor) {
 /// What is wrong with running there, for a launch that cannot use all of its data in place.
 void Launch::review_data(Space space) {
   if (tries_ > 0) return;
+  // A result may be an element of a View that is about to leave the host.
+  for (int i = 0; side_of(space) != Side::host && i < slots_.result_count; ++i) {
+    const ViewAllocation* const view = ViewAllocation::around(slots_.results[i].data);
+    const auto has_it = [&](const Slot& slot) { return slot.source->allocation() == view; };
+    if (view != nullptr && std::any_of(slots_.begin(), slots_.end(), has_it))
+      pin_view_around(slots_.results[i].data);
+  }
   if (space == Space::emulated) review_raw_data(label(), functor_, slots_);
   for (const Slot& slot : slots_) {
     if (slot.demand->home == Home::none) continue;
@@ -46,8 +54,7 @@ void Launch::review_data(Space space) {
              " hold Views, which Wherry cannot move there. Make those Kokkos::Views, or capture "
              "each of them itself.");
     }
-    if (!is_meant_for_host_ || space != Space::emulated)
-      report_moved_view(label(), space, *slot.source, *slot.demand);
+    if (!is_excused_) report_moved_view(label(), space, *slot.source, *slot.demand);
   }
 }
 
@@ -117,6 +124,8 @@ bool Launch::lease(const Queue& queue, Work work) {
 }
 
 bool Launch::try_to_stage() {
+  std::optional<MismatchScope> excused;
+  if (is_excused_) excused.emplace(Mismatch::copy);
   return try_step([&] {
     binding_->stage();
     return true;

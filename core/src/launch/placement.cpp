@@ -115,8 +115,9 @@ Tie Launch::obstacle_to_following(Space asked, const KernelFacts& facts) const {
 bool Launch::prepare_renamed(const RenamedFacts& renamed) {
   if (has_device && !has_stated_uses_ && !renamed.captures_foreign_view)
     leave_out_foreign_views(slots_, side_of(renamed.own));
-  is_meant_for_host_ = renamed.names_space;
   const Space asked = default_space();
+  is_excused_ =
+      renamed.names_space && asked == Space::emulated && side_of(renamed.own) == Side::host;
   // Automatic placement would have to move Views out of their own space.
   return asked == renamed.own ||
          (asked == Space::automatic && current_mismatch() != Mismatch::copy);

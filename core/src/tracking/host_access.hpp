@@ -24,6 +24,8 @@ class HostAccess {
 
   bool is_attached() const { return starts_ != nullptr; }
 
+  bool is_in_host_memory() const { return is_counted_; }
+
   void set(const std::byte* start, bool reads, bool writes) {
     for (const int write : {0, 1}) {
       const bool may = write == 1 ? writes : reads;

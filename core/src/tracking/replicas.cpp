@@ -126,6 +126,8 @@ void Replicas::refresh(const Boxes& boxes, const Queue& queue, const Label& user
                                           [&](Side each) { return origin.is_current_on(each); });
     from == all_sides.end() ? fill_zero(region_at(box, side), queue)
                             : fetch(box, *from, queue, user, reason);
+    if (from == all_sides.end() && side == home && observer != nullptr)
+      observer->note_write({box}, side);
     on(side).mark(queue, Touch::write);
     validity_.update(box, [&](const State& state) {
       return State{state.sides | State::bit(side), state.writer};

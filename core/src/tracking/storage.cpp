@@ -104,7 +104,7 @@ void Storage::make_replica(std::unique_lock<std::mutex>& lock, const Queue& queu
 }
 
 void Storage::start_observing(const Label& user) {
-  if (!resident_.empty() && home() == Side::host && data_.observer == nullptr)
+  if (has_users_memory() && home() == Side::host && data_.observer == nullptr)
     data_.observer = observe_home(*this, data_, user);
 }
 
@@ -188,7 +188,7 @@ void Storage::record(Claim& claim, const Queue& queue, Written written, bool is_
   const Boxes& boxes = data_.boxes_of(claim);
   data_.mark_written(boxes, side, writer_for(*claim.user, queue.space), written);
   update_host_access();
-  claim.has_unseen_writes = claim.is_writing = !resident_.empty() && side == home();
+  claim.has_unseen_writes = claim.is_writing = has_users_memory() && side == home();
   if (is_over && data_.observer != nullptr) {
     data_.observer->note_write(boxes, side);
     claim.has_unseen_writes = false;
@@ -308,7 +308,10 @@ void Storage::update_host_access() {
   if (const State* state = validity.uniform()) has_zeros_ = state->is_zero();
   const bool reads = validity.is_current_on(Side::host) && !graphs_.any();
   const bool writes = reads && !has_zeros_ && validity.is_only_on(Side::host);
-  if (writes) packed_parts_.clear();
+  if (writes) {
+    packed_parts_.clear();
+    data_.observer.reset();
+  }
   host_access_.set(reads ? data_.on(Side::host).data() : nullptr, reads, writes);
 }
 
@@ -316,6 +319,7 @@ void Storage::retire_to_memory_of_its_own() {
   retire();
   const std::lock_guard lock(mutex_);
   host_access_.detach();
+  data_.observer.reset();
   for (const Side side : all_sides) {
     data_.on(side) = Buffer();
     forget_replica(*this, side);

@@ -123,6 +123,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void note_new_writers();
   void update_host_access();
 
+  /// Whether the program may hold pointers into the home replica.
+  bool has_users_memory() const { return !resident_.empty() || host_access_.is_in_host_memory(); }
+
   /// It names the side too, since a device's map that has no room leaves its Arrays on the host.
   static std::uintptr_t word_for(const void* instance, Side side, bool writes) {
     static_assert(alignof(std::recursive_mutex) >= std::size_t{2} * side_count);

@@ -46,6 +46,50 @@ inline void Signatures(Seen& seen) {
   see(seen, sums);
 }
 
+struct Both {
+  int even = 0;
+  int odd = 0;
+};
+
+/// In the form that Kokkos's guide teaches.
+struct SumBoth {
+  using reducer = SumBoth;
+  using value_type = Both;
+  using result_view_type = kk::View<Both*, kk::HostSpace, kk::MemoryUnmanaged>;
+
+  template <class To, class From>
+  KOKKOS_FUNCTION static void add(To& to, const From& from) {
+    to.even = to.even + from.even;
+    to.odd = to.odd + from.odd;
+  }
+  KOKKOS_FUNCTION void join(Both& to, const Both& from) const { add(to, from); }
+#if KOKKOS_VERSION < 30700
+  KOKKOS_FUNCTION void join(volatile Both& to, const volatile Both& from) const { add(to, from); }
+#endif
+  KOKKOS_FUNCTION static void init(Both& value) { value = {}; }
+  KOKKOS_FUNCTION Both& reference() const { return *result; }
+  KOKKOS_FUNCTION result_view_type view() const { return result_view_type(result, 1); }
+  KOKKOS_FUNCTION static bool references_scalar() { return true; }
+
+  Both* result;
+};
+
+inline void OwnReducerAndUnqualifiedCalls(Seen& seen) {
+  using kk::parallel_for;
+  const kk::View<int*> v("v", 10);
+  parallel_for(
+      kk::RangePolicy<>(0, 10), KOKKOS_LAMBDA(int i) { v(i) = i; });
+  Both both;
+  kk::parallel_reduce(
+      kk::RangePolicy<kk::DefaultExecutionSpace>(0, 10),
+      KOKKOS_LAMBDA(int i, Both& part) { (i % 2 == 0 ? part.even : part.odd) += v(i); },
+      SumBoth{&both});
+  seen(both.even, both.odd, kk::rank(v));
+  const auto mirror = create_mirror_view(v);
+  deep_copy(mirror, v);
+  seen(subview(mirror, 3)());
+}
+
 inline void Boxes(Seen& seen) {
   const kk::View<int***> v("v", 5, 6, 7);
   using Box =
@@ -91,6 +135,8 @@ inline void TeamLambda(Seen& seen) {
             kk::TeamThreadRange(team, 8), [&](int j, double& part) { part += near(j); }, sum);
         kk::single(kk::PerTeam(team),
                    [&] { sums(row) = sum + second_of(kk::subview(a, row, kk::ALL)); });
+        const kk::View<double*, kk::MemoryUnmanaged> own_row(a, row, kk::ALL);
+        kk::single(kk::PerTeam(team), [&] { sums(row) += own_row(2); });
         kk::Experimental::local_deep_copy(team, kk::subview(copy, 5 - row, kk::ALL),
                                           kk::subview(a, row, kk::ALL));
       });
@@ -156,7 +202,18 @@ inline void HostKernels(Seen& seen) {
   kk::parallel_for(OnHost(0, 20), [&](int i) { v(i) *= 2; });
   kk::parallel_for(OnHost(0, 20), [=](int i) { v(i) += 1; });
   kk::fence();
+  kk::parallel_reduce(
+      OnHost(0, 19), [=](int i, int& sum) { sum += v(i); }, v(19));
   for (int i = 0; i < 20; ++i) seen(v[i]);
+
+  const kk::View<int*, kk::HostSpace> w("w", 4);
+  const kk::View<int*, kk::HostSpace, kk::MemoryUnmanaged> alias(&w(1), 2);
+  kk::parallel_for(OnHost(0, 4), [=](int i) { w(i) += 1; });
+  kk::parallel_for(OnHost(0, 2), [=](int i) { alias(i) += 2; });
+  const kk::View<std::string*, kk::HostSpace> words("words", 2);
+  kk::parallel_for(OnHost(0, 2), [=](int i) { words(i) = "abc"; });
+  kk::fence();
+  seen(w(0), w(1), words(1).size());
 }
 
 inline void Sorting(Seen& seen) {

@@ -154,7 +154,19 @@ struct Counted {
   int value = 3;
 };
 
+struct Inward {
+  int buffer[2] = {};
+  int* first = buffer;
+};
+
 inline void ElementsAreConstructed(Seen& seen) {
+  const kk::View<Inward*, kk::HostSpace> inward("inward", 2);
+  *inward(1).first = 9;
+  seen(inward(0).buffer[0], inward(1).buffer[0]);
+  kk::View<kk::View<int*, kk::HostSpace>*, kk::HostSpace> outer("outer", 1);
+  if constexpr (KOKKOS_VERSION < 40000) kk::resize(outer, 2);  // later ones lock up over it
+  seen(outer.size(), outer(0).size());
+
   kk::View<Cell*> cells("cells", 3);
   const kk::View<Counted*> counted("counted", 4);
   const kk::View<kk::complex<double>*> waves("waves", 4);

@@ -108,6 +108,17 @@ void realloc(Experimental::ScatterView<Parameters...>& view, const Extent&... ex
   view.realloc(extents...);
 }
 
+template <class Option, class... Parameters, class... Extent>
+void resize(const Option& option, Experimental::ScatterView<Parameters...>& view,
+            const Extent&... extents) {
+  view.resize(option, extents...);
+}
+template <class Option, class... Parameters, class... Extent>
+void realloc(const Option& option, Experimental::ScatterView<Parameters...>& view,
+             const Extent&... extents) {
+  view.realloc(option, extents...);
+}
+
 }  // namespace kokkos
 
 namespace kokkos::Experimental {

@@ -27,12 +27,12 @@ struct ConvertElements {
 };
 
 template <class To, class From>
-void copy_views(const To& to, const From& from, const Queue* instance, Site site) {
+void copy_elements(const To& to, const From& from, const Queue* instance, Site site) {
   using Element = typename To::value_type;
   static_assert(!std::is_const_v<Element>, "wherry: deep_copy cannot write to const elements");
   const SourceRef destination = SourceTraits<To>::open(to);
-  if constexpr (!is_any_view<From>) {
-    if constexpr (std::is_trivially_destructible_v<Element>) {
+  if constexpr (!is_any_view<From> || std::is_same_v<From, Element>) {
+    if constexpr (moves_as_bytes<Element>) {
       const Element value = static_cast<Element>(from);
       fill_view(*destination, std::addressof(value), instance, site);
     } else {
@@ -42,7 +42,7 @@ void copy_views(const To& to, const From& from, const Queue* instance, Site site
     static_assert(static_cast<int>(To::traits::rank) == static_cast<int>(From::traits::rank),
                   "wherry: deep_copy needs two Views of one rank");
     const SourceRef source = SourceTraits<From>::open(from);
-    if constexpr (!std::is_trivially_destructible_v<Element>) {
+    if constexpr (!moves_as_bytes<Element>) {
       Kokkos::deep_copy(Real<To>(to), Real<From>(from));
     } else if constexpr (std::is_same_v<Element, typename From::non_const_value_type>) {
       copy_view(*destination, *source, instance, site);
@@ -60,8 +60,19 @@ void copy_views(const To& to, const From& from, const Queue* instance, Site site
 }
 
 template <class To, class From>
-inline constexpr bool copies_renamed = is_any_view<To> &&
-                                       (is_renamed_view<To> || is_renamed_view<From>);
+void copy_views(const To& to, const From& from, const Queue* instance, Site site) {
+  if constexpr (is_like_a_view<To> || is_like_a_view<From>) {
+    with_real_views(
+        "deep_copy", [](const auto&... real) { in_kokkos::call_deep_copy(real...); }, to, from);
+  } else {
+    copy_elements(to, from, instance, site);
+  }
+}
+
+template <class To, class From>
+inline constexpr bool copies_renamed = (is_any_view<To> ||
+                                        is_like_a_view<To>)&&(is_renamed_view<To> ||
+                                                              is_renamed_view<From>);
 
 }  // namespace detail
 
@@ -69,7 +80,8 @@ namespace kokkos {
 
 /// Copies a View, or gives each element one value. The Views may have any layouts and spaces.
 /// Throws a `ShapeError` if their extents differ.
-template <class To, class From, std::enable_if_t<detail::copies_renamed<To, From>, int> = 0>
+template <class To, class From = typename To::value_type,
+          std::enable_if_t<detail::copies_renamed<To, From>, int> = 0>
 void deep_copy(const To& to, const From& from, detail::Site site = detail::Site::here()) {
   detail::copy_views(to, from, nullptr, site);
 }
@@ -89,6 +101,7 @@ void deep_copy(typename Kokkos::ViewTraits<Data, Properties...>::non_const_value
                const View<Data, Properties...>& from, detail::Site site = detail::Site::here()) {
   static_assert(View<Data, Properties...>::rank == 0,
                 "wherry: only a View of rank 0 fits a variable");
+  if (!from.is_allocated()) return wherry::fence();
   detail::Source variable(
       {reinterpret_cast<std::byte*>(&to), detail::Memory::host, 0, sizeof to, {}, {}},
       "a variable");

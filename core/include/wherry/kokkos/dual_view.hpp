@@ -168,11 +168,11 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
     d_view.stride(strides);
   }
   template <class Dimension>
-  KOKKOS_FUNCTION std::size_t extent(const Dimension& d) const {
+  KOKKOS_FUNCTION std::size_t extent(Dimension d) const {
     return d_view.extent(d);
   }
   template <class Dimension>
-  KOKKOS_FUNCTION int extent_int(const Dimension& d) const {
+  KOKKOS_FUNCTION int extent_int(Dimension d) const {
     return d_view.extent_int(d);
   }
 
@@ -207,20 +207,20 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
       reshape<keeps_values>(rest...);
     } else {
       flags_.allocate();
-      const t_dev before = d_view;
-      const bool keeps_host =
-          keeps_values && need_sync_device() &&
+      constexpr bool has_two_halves =
           !std::is_same_v<typename t_dev::memory_space, typename t_host::memory_space>;
+      const t_dev before = d_view;
+      const bool keeps_host = keeps_values && has_two_halves && need_sync_device();
       if (keeps_host) kokkos::resize(h_view, first, rest...);
       if (keeps_values && !keeps_host) {
         kokkos::resize(d_view, first, rest...);
       } else {
         kokkos::realloc(d_view, first, rest...);
       }
-      if (keeps_host ||
-          (keeps_values && d_view == before && detail::compat::realloc_keeps_its_memory))
-        return;
-      h_view = kokkos::create_mirror_view(d_view);
+      const bool is_same = detail::compat::realloc_keeps_its_memory && d_view == before;
+      if (keeps_host || (keeps_values && is_same)) return;
+      if (is_same && has_two_halves) kokkos::realloc(h_view, first, rest...);
+      if (!is_same) h_view = kokkos::create_mirror_view(d_view);
       flags_.set(keeps_values ? Half::device : Half::neither);
     }
   }
@@ -234,6 +234,15 @@ template <class Data, class... Properties>
 inline constexpr bool detail::is_renamed<kokkos::DualView<Data, Properties...>> = true;
 
 namespace kokkos {
+
+template <class T>
+struct is_dual_view : std::false_type {};
+template <class T>
+struct is_dual_view<const T> : is_dual_view<T> {};
+template <class Data, class... Properties>
+struct is_dual_view<DualView<Data, Properties...>> : std::true_type {};
+template <class T>
+inline constexpr bool is_dual_view_v = is_dual_view<T>::value;
 
 template <class Data, class... Properties, class... Cuts>
 auto subview(const DualView<Data, Properties...>& whole, Cuts... cuts) {

@@ -107,9 +107,10 @@ void reshape_view(View& view, const Shape&... shape) {
   for (unsigned d = 0; d != View::Rank; ++d)
     is_same &= wanted.extent(d) == ViewAccess::mapping(view).extent(d);
   if (is_same && keeps_values) return;
-  if (is_same && compat::realloc_keeps_its_memory) {
-    if constexpr (initialize) kokkos::deep_copy(view, typename View::value_type{}, Site{});
-    return;
+  if constexpr (!keeps_values && compat::realloc_keeps_its_memory &&
+                moves_as_bytes<typename View::value_type>) {
+    if (is_same && initialize) kokkos::deep_copy(view, typename View::value_type{}, Site{});
+    if (is_same) return;
   }
   const std::string label = view.label();
   const bool is_mirror = is_mirror_view(ViewAccess::handle(view));
@@ -150,6 +151,12 @@ template <class Option, class Where, class Data, class... Properties>
 auto create_mirror_view(const Option& /*option*/, const Where& /*space*/,
                         const View<Data, Properties...>& view) {
   return detail::mirror_of<true, detail::AllocationOptions<Option, Where>>(view);
+}
+
+template <class Where, class Data, class... Properties>
+auto create_mirror_view(const Where& space, const View<Data, Properties...>& view,
+                        detail::NoValues no_values) {
+  return kokkos::create_mirror_view(no_values, space, view);
 }
 
 template <class Where, class Data, class... Properties>

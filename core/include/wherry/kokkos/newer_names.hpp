@@ -12,6 +12,8 @@
 namespace wherry::kokkos {
 
 #if KOKKOS_VERSION < 30700
+static_assert(detail::compat::device_calls_constexpr, "wherry: give nvcc --expt-relaxed-constexpr");
+
 // Kokkos has some of them for complex numbers.
 using Kokkos::abs, Kokkos::exp, Kokkos::log, Kokkos::pow, Kokkos::sqrt;
 using Kokkos::acos, Kokkos::asin, Kokkos::atan, Kokkos::cos, Kokkos::sin, Kokkos::tan;
@@ -25,12 +27,14 @@ using std::ceil, std::floor, std::nearbyint, std::round, std::trunc;
 using std::copysign, std::isfinite, std::isinf, std::isnan, std::nan, std::nextafter, std::signbit;
 using std::erf, std::erfc, std::lgamma, std::tgamma;
 using std::exp, std::exp2, std::expm1, std::log, std::log10, std::log1p, std::log2, std::logb;
+using std::llround, std::lround, std::rint;
 
 using ::acosf, ::asinf, ::atan2f, ::atanf, ::cosf, ::coshf, ::sinf, ::sinhf, ::tanf, ::tanhf;
 using ::cbrtf, ::erfcf, ::erff, ::exp2f, ::expf, ::hypotf, ::log10f, ::log2f, ::logf, ::powf,
     ::sqrtf;
 using ::ceilf, ::copysignf, ::fabsf, ::floorf, ::fmaf, ::fmaxf, ::fminf, ::fmodf, ::roundf,
     ::truncf;
+using ::expm1f, ::log1pf;
 
 template <class T, class Less>
 KOKKOS_FUNCTION constexpr const T& min(const T& a, const T& b, Less less) {
@@ -71,6 +75,17 @@ template <class T>
 KOKKOS_FUNCTION constexpr const T& clamp(const T& value, const T& low, const T& high) {
   return value < low ? low : high < value ? high : value;
 }
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_inc(T* value) {
+  Kokkos::atomic_increment(value);
+}
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void atomic_dec(T* value) {
+  Kokkos::atomic_decrement(value);
+}
+
+inline int num_threads() { return Kokkos::DefaultHostExecutionSpace().concurrency(); }
 
 inline void fence(const std::string& /*label*/ = {}) { Kokkos::fence(); }
 #endif

@@ -54,96 +54,99 @@ void launch_renamed([[maybe_unused]] const Label& label, const Policy& given, co
   }
 }
 
+struct ParallelFor {
+  template <class Policy, class Functor, IfOuter<Policy> = 0>
+  void operator()(const Label& label, const Policy& policy, const Functor& functor) const {
+    const auto& given = kokkos_policy<Functor>(policy);
+    run_launch(AsInKokkos{}, label, Portable<std::decay_t<decltype(given)>>{given}, functor,
+               ForPattern{});
+  }
+
+  template <class Policy, class Functor, IfOuter<Policy> = 0>
+  void operator()(const Policy& policy, const Functor& functor,
+                  const Label& label = {"", __builtin_FILE(), __builtin_LINE()}) const {
+    (*this)(label, policy, functor);
+  }
+
+  WHERRY_AS_CALLED
+  template <class Range, class Body, IfNested<Range> = 0>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Range& range, const Body& body) const {
+    Kokkos::parallel_for(range, body);
+  }
+};
+
+struct ParallelReduce {
+  template <class Policy, class Functor, class... Results, IfOuter<Policy> = 0>
+  void operator()(const Label& label, const Policy& policy, const Functor& functor,
+                  Results&&... results) const {
+    const auto start = [&](const auto& portable, auto&&... real) {
+      detail::reduce(AsInKokkos{}, label, portable, functor, std::forward<decltype(real)>(real)...);
+    };
+    launch_renamed<Functor>(label, policy, start, std::forward<Results>(results)...);
+  }
+
+  template <class Policy, class Functor, class Result, IfOuter<Policy> = 0>
+  void operator()(const Policy& policy, const Functor& functor, Result&& result,
+                  Site site = Site::here()) const {
+    (*this)({"", site.file, site.line}, policy, functor, std::forward<Result>(result));
+  }
+
+  template <class Policy, class Functor, class... Results,
+            std::enable_if_t<is_outer_policy<Policy> && sizeof...(Results) != 1, int> = 0>
+  void operator()(const Policy& policy, const Functor& functor, Results&&... results) const {
+    (*this)({"", nullptr, 0}, policy, functor, std::forward<Results>(results)...);
+  }
+
+  WHERRY_AS_CALLED
+  template <class Range, class Body, class... Results, IfNested<Range> = 0>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Range& range, const Body& body,
+                                              Results&&... results) const {
+    Kokkos::parallel_reduce(range, body, static_cast<Results&&>(results)...);
+  }
+};
+
+struct ParallelScan {
+  template <class Policy, class Functor, class... Total, IfOuter<Policy> = 0>
+  void operator()(const Label& label, const Policy& policy, const Functor& functor,
+                  Total&&... total) const {
+    const auto start = [&](const auto& portable, auto&&... real) {
+      detail::scan(AsInKokkos{}, label, portable, functor, std::forward<decltype(real)>(real)...);
+    };
+    launch_renamed<Functor>(label, policy, start, std::forward<Total>(total)...);
+  }
+
+  template <class Policy, class Functor, IfOuter<Policy> = 0>
+  void operator()(const Policy& policy, const Functor& functor, Site site = Site::here()) const {
+    (*this)({"", site.file, site.line}, policy, functor);
+  }
+
+  template <class Policy, class Functor, class Total, IfOuter<Policy> = 0>
+  void operator()(const Policy& policy, const Functor& functor, Total&& total,
+                  Site site = Site::here()) const {
+    if constexpr (std::is_convertible_v<Total, Label>) {
+      (*this)(total, policy, functor);  // as Kokkos 3 allows
+    } else {
+      (*this)({"", site.file, site.line}, policy, functor, std::forward<Total>(total));
+    }
+  }
+
+  WHERRY_AS_CALLED
+  template <class Range, class Body, class... Total, IfNested<Range> = 0>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Range& range, const Body& body,
+                                              Total&&... total) const {
+    Kokkos::parallel_scan(range, body, static_cast<Total&&>(total)...);
+  }
+};
+
 }  // namespace detail
 
 namespace kokkos {
 
-// Each takes what Kokkos's does. A policy that names no execution space follows the default space.
-
-template <class Policy, class Functor, detail::IfOuter<Policy> = 0>
-void parallel_for(const detail::Label& label, const Policy& policy, const Functor& functor) {
-  const auto& given = detail::kokkos_policy<Functor>(policy);
-  detail::run_launch(detail::AsInKokkos{}, label,
-                     detail::Portable<std::decay_t<decltype(given)>>{given}, functor,
-                     detail::ForPattern{});
-}
-
-template <class Policy, class Functor, detail::IfOuter<Policy> = 0>
-void parallel_for(const Policy& policy, const Functor& functor,
-                  const detail::Label& label = {"", __builtin_FILE(), __builtin_LINE()}) {
-  kokkos::parallel_for(label, policy, functor);
-}
-
-template <class Policy, class Functor, class... Results, detail::IfOuter<Policy> = 0>
-void parallel_reduce(const detail::Label& label, const Policy& policy, const Functor& functor,
-                     Results&&... results) {
-  const auto start = [&](const auto& portable, auto&&... real) {
-    detail::reduce(detail::AsInKokkos{}, label, portable, functor,
-                   std::forward<decltype(real)>(real)...);
-  };
-  detail::launch_renamed<Functor>(label, policy, start, std::forward<Results>(results)...);
-}
-
-template <class Policy, class Functor, class Result, detail::IfOuter<Policy> = 0>
-void parallel_reduce(const Policy& policy, const Functor& functor, Result&& result,
-                     detail::Site site = detail::Site::here()) {
-  kokkos::parallel_reduce({"", site.file, site.line}, policy, functor,
-                          std::forward<Result>(result));
-}
-
-template <class Policy, class Functor, class... Results,
-          std::enable_if_t<detail::is_outer_policy<Policy> && sizeof...(Results) != 1, int> = 0>
-void parallel_reduce(const Policy& policy, const Functor& functor, Results&&... results) {
-  kokkos::parallel_reduce({"", nullptr, 0}, policy, functor, std::forward<Results>(results)...);
-}
-
-template <class Policy, class Functor, class... Total, detail::IfOuter<Policy> = 0>
-void parallel_scan(const detail::Label& label, const Policy& policy, const Functor& functor,
-                   Total&&... total) {
-  const auto start = [&](const auto& portable, auto&&... real) {
-    detail::scan(detail::AsInKokkos{}, label, portable, functor,
-                 std::forward<decltype(real)>(real)...);
-  };
-  detail::launch_renamed<Functor>(label, policy, start, std::forward<Total>(total)...);
-}
-
-template <class Policy, class Functor, detail::IfOuter<Policy> = 0>
-void parallel_scan(const Policy& policy, const Functor& functor,
-                   detail::Site site = detail::Site::here()) {
-  kokkos::parallel_scan({"", site.file, site.line}, policy, functor);
-}
-
-template <class Policy, class Functor, class Total, detail::IfOuter<Policy> = 0>
-void parallel_scan(const Policy& policy, const Functor& functor, Total&& total,
-                   detail::Site site = detail::Site::here()) {
-  if constexpr (std::is_convertible_v<Total, detail::Label>) {
-    kokkos::parallel_scan(total, policy, functor);  // as Kokkos 3 allows
-  } else {
-    kokkos::parallel_scan({"", site.file, site.line}, policy, functor, std::forward<Total>(total));
-  }
-}
-
-// Inside a team's kernel they are Kokkos's own.
-
-WHERRY_AS_CALLED
-template <class Range, class Body, detail::IfNested<Range> = 0>
-KOKKOS_FORCEINLINE_FUNCTION void parallel_for(const Range& range, const Body& body) {
-  Kokkos::parallel_for(range, body);
-}
-
-WHERRY_AS_CALLED
-template <class Range, class Body, class... Results, detail::IfNested<Range> = 0>
-KOKKOS_FORCEINLINE_FUNCTION void parallel_reduce(const Range& range, const Body& body,
-                                                 Results&&... results) {
-  Kokkos::parallel_reduce(range, body, static_cast<Results&&>(results)...);
-}
-
-WHERRY_AS_CALLED
-template <class Range, class Body, class... Total, detail::IfNested<Range> = 0>
-KOKKOS_FORCEINLINE_FUNCTION void parallel_scan(const Range& range, const Body& body,
-                                               Total&&... total) {
-  Kokkos::parallel_scan(range, body, static_cast<Total&&>(total)...);
-}
+// Each takes what Kokkos's does, and inside a team's kernel it is Kokkos's own. They are objects,
+// or a call that is looked up by its arguments would find both these and Kokkos's.
+WHERRY_FUNCTION_OBJECT detail::ParallelFor parallel_for{};
+WHERRY_FUNCTION_OBJECT detail::ParallelReduce parallel_reduce{};
+WHERRY_FUNCTION_OBJECT detail::ParallelScan parallel_scan{};
 
 }  // namespace kokkos
 }  // namespace wherry

@@ -22,6 +22,8 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   using memory_traits = typename traits::memory_traits;
   using value_type = typename traits::value_type;
   using pointer_type = value_type*;
+  using element_type = value_type;
+  using index_type = std::size_t;
 
  private:
   using Element = std::remove_const_t<value_type>;
@@ -32,9 +34,10 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   static constexpr bool is_scratch = detail::is_scratch_space<memory_space>;
   static constexpr bool host_reaches = home == detail::Home::host || home == detail::Home::both;
   static constexpr bool is_atomic_view = detail::is_atomic_trait<memory_traits>;
-  static constexpr bool is_cached = home == detail::Home::device && !writes && !is_atomic_view &&
-                                    memory_traits::is_random_access &&
-                                    std::is_arithmetic_v<Element> && sizeof(Element) >= 4;
+  static constexpr bool is_cached =
+      home == detail::Home::device && !writes && !is_atomic_view &&
+      memory_traits::is_random_access && std::is_arithmetic_v<Element> &&
+      sizeof(std::conditional_t<std::is_arithmetic_v<Element>, Element, char>) >= 4;
   using AtomicElement = Kokkos::View<value_type, Kokkos::AnonymousSpace,
                                      Kokkos::MemoryTraits<Kokkos::Unmanaged | Kokkos::Atomic>>;
 
@@ -70,6 +73,10 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   using uniform_nomemspace_type = detail::Renamed<typename RealView::uniform_nomemspace_type>;
   using uniform_const_nomemspace_type =
       detail::Renamed<typename RealView::uniform_const_nomemspace_type>;
+  using uniform_runtime_nomemspace_type =
+      detail::Renamed<typename RealView::uniform_runtime_nomemspace_type>;
+  using uniform_runtime_const_nomemspace_type =
+      detail::Renamed<typename RealView::uniform_runtime_const_nomemspace_type>;
 
   static constexpr detail::Constant<dimensions> rank{};
   static constexpr detail::Constant<detail::DataTraits<Data>::dynamic_rank> rank_dynamic{};
@@ -83,7 +90,7 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   /// Allocates. It takes a label, or what `view_alloc` returns.
   template <class How, class... Extent,
             std::enable_if_t<allocates<How> && are_extents<Extent...>, int> = 0>
-  explicit View(const How& how, const Extent&... extents) : mapping_(Mapping::packed(extents...)) {
+  explicit View(const How& how, Extent... extents) : mapping_(Mapping::packed(extents...)) {
     static_assert(detail::order_of<array_layout> != detail::Order::any || dimensions == 0,
                   "wherry: a View with LayoutStride is made from a layout, and not from extents");
     allocate(how);
@@ -100,17 +107,19 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
                            !is_label<std::remove_reference_t<Pointer>> && are_extents<Extent...>,
                        int> = 0>
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload)
-  KOKKOS_FUNCTION explicit View(Pointer&& data, const Extent&... extents)
+  KOKKOS_FUNCTION explicit View(Pointer&& data, Extent... extents)
       : mapping_(Mapping::packed(extents...)) {
     borrow(data, kind());
   }
+  template <class... Extent, std::enable_if_t<are_extents<Extent...>, int> = 0>
+  KOKKOS_FUNCTION explicit View(std::nullptr_t /*data*/, Extent... extents)
+      : mapping_(Mapping::packed(extents...)) {}
   KOKKOS_FUNCTION explicit View(pointer_type data, const array_layout& layout)
       : View(RealView(data, layout)) {}
 
   /// Takes room in a team's or a thread's scratch memory.
   template <class Exec, class... Extent, std::enable_if_t<are_extents<Extent...>, int> = 0>
-  KOKKOS_FUNCTION explicit View(const Kokkos::ScratchMemorySpace<Exec>& scratch,
-                                const Extent&... extents)
+  KOKKOS_FUNCTION explicit View(const Kokkos::ScratchMemorySpace<Exec>& scratch, Extent... extents)
       : mapping_(Mapping::packed(extents...)) {
     take_scratch(scratch);
   }
@@ -122,11 +131,11 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   }
   WHERRY_AS_CALLED
   template <class... Extent>
-  KOKKOS_FUNCTION static std::size_t shmem_size(const Extent&... extents) {
+  KOKKOS_FUNCTION static std::size_t shmem_size(Extent... extents) {
     return RealView::shmem_size(extents...);
   }
   template <class... Extent>
-  KOKKOS_FUNCTION static constexpr std::size_t required_allocation_size(const Extent&... extents) {
+  KOKKOS_FUNCTION static constexpr std::size_t required_allocation_size(Extent... extents) {
     return RealView::required_allocation_size(extents...);
   }
 
@@ -157,8 +166,8 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
 
   /// A subview.
   template <class OtherData, class... Others, class First, class... Rest>
-  KOKKOS_FORCEINLINE_FUNCTION View(const View<OtherData, Others...>& whole, const First& first,
-                                   const Rest&... rest)
+  KOKKOS_FORCEINLINE_FUNCTION View(const View<OtherData, Others...>& whole, First first,
+                                   Rest... rest)
       : handle_(whole.handle_) {
     using Part =
         detail::Renamed<detail::RealSubview<Kokkos::View<OtherData, Others...>, First, Rest...>>;
@@ -177,8 +186,7 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
     report_copy();
   }
   template <class OtherData, class... Others, class First, class... Rest>
-  KOKKOS_FUNCTION View(const Kokkos::View<OtherData, Others...>& whole, const First& first,
-                       const Rest&... rest)
+  KOKKOS_FUNCTION View(const Kokkos::View<OtherData, Others...>& whole, First first, Rest... rest)
       : View(Kokkos::subview(whole, first, rest...)) {}
 
   KOKKOS_FUNCTION View& operator=(const View& other) {
@@ -209,7 +217,7 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
 
   /// On the host, it first makes the whole allocation current there.
   template <class... Index>
-  KOKKOS_FORCEINLINE_FUNCTION reference_type operator()(const Index&... index) const {
+  KOKKOS_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
     static_assert(sizeof...(Index) == dimensions,
                   "wherry: a View takes one index for each of its dimensions");
     static_assert(!(std::is_floating_point_v<Index> || ...), "wherry: an index must be an integer");
@@ -223,12 +231,12 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
     }
   }
   template <class Index>
-  KOKKOS_FORCEINLINE_FUNCTION reference_type operator[](const Index& index) const {
+  KOKKOS_FORCEINLINE_FUNCTION reference_type operator[](Index index) const {
     return (*this)(index);
   }
   /// Indices beyond the rank are ignored.
   template <class... Index>
-  KOKKOS_FORCEINLINE_FUNCTION reference_type access(const Index&... index) const {
+  KOKKOS_FORCEINLINE_FUNCTION reference_type access(Index... index) const {
     const std::int64_t all[] = {static_cast<std::int64_t>(index)..., 0};
     return at(all, std::make_index_sequence<dimensions>{});
   }
@@ -244,11 +252,11 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   KOKKOS_FUNCTION void assign_data(pointer_type data) { *this = View(real_view_at(data)); }
 
   template <class Dimension>
-  KOKKOS_FORCEINLINE_FUNCTION std::size_t extent(const Dimension& d) const {
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t extent(Dimension d) const {
     return static_cast<std::size_t>(mapping_.extent(static_cast<std::size_t>(d)));
   }
   template <class Dimension>
-  KOKKOS_FORCEINLINE_FUNCTION int extent_int(const Dimension& d) const {
+  KOKKOS_FORCEINLINE_FUNCTION int extent_int(Dimension d) const {
     return static_cast<int>(extent(d));
   }
   KOKKOS_FUNCTION static constexpr std::size_t static_extent(unsigned d) noexcept {
@@ -305,6 +313,11 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   KOKKOS_FUNCTION bool operator!=(const View<OtherData, Others...>& other) const {
     return !(*this == other);
   }
+  template <class OtherData, class... Others>
+  KOKKOS_FUNCTION friend bool operator==(const Kokkos::View<OtherData, Others...>& real,
+                                         const View& view) {
+    return view == View<OtherData, Others...>(real);
+  }
 
  private:
   template <class, class...>
@@ -340,35 +353,38 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   template <class How>
   void allocate(const How& how) {
     if constexpr (is_label<How>) {
-      allocate_named<true>(std::string(how));
+      allocate_with(Kokkos::view_alloc(std::string(how)));
     } else if constexpr (How::has_pointer) {
       *this = RealView(how, mapping_.layout());
     } else {
-      allocate_named<How::initialize>(detail::compat::label_among(how));
+      allocate_with(how);
     }
   }
 
-  template <bool initialize>
-  void allocate_named(const std::string& label) {
+  template <class Options>
+  void allocate_with(const Options& options) {
     static_assert(!memory_traits::is_unmanaged && home != detail::Home::unknown,
                   "wherry: a View that allocates is managed, and has a memory space");
-    if constexpr (home == detail::Home::both || !std::is_trivially_destructible_v<Element>) {
-      // Kokkos runs the destructors, and managed memory moves by itself.
+    const auto by_kokkos = [&](const auto& given) {
+      using Owner = Kokkos::View<typename traits::non_const_data_type, Properties...>;
+      const Owner owner(given, mapping_.layout());
+      mapping_ = Mapping::of(owner);
+      borrow(owner.data(), {kind().memory, true}, &owner);
+    };
+    const std::string label = detail::compat::label_among(options);
+    if constexpr (home == detail::Home::both || !detail::moves_as_bytes<Element>) {
       if (home == detail::Home::device && detail::holds_views<Element>())
         detail::refuse_views_in_device_memory(label);
-      using Owner = Kokkos::View<typename traits::non_const_data_type, Properties...>;
-      if constexpr (initialize) {
-        *this = Owner(label, mapping_.layout());
-      } else {
-        *this = Owner(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), mapping_.layout());
-      }
-    } else if constexpr (initialize && !std::is_trivially_default_constructible_v<Element>) {
-      alignas(Element) unsigned char value[sizeof(Element)] = {};
-      ::new (static_cast<void*>(value)) Element();
-      handle_ = detail::allocate_view(label, mapping_.region(sizeof(Element)), kind(), true, value);
+      by_kokkos(options);
     } else {
-      handle_ = detail::allocate_view(label, mapping_.region(sizeof(Element)), kind(), initialize,
-                                      nullptr);
+      detail::Construct construct = nullptr;
+      if constexpr (Options::initialize && !std::is_trivially_default_constructible_v<Element>) {
+        construct = [](void* room) { ::new (room) Element(); };
+        if (detail::points_into_itself(construct, sizeof(Element), alignof(Element)))
+          return by_kokkos(options);
+      }
+      handle_ = detail::allocate_view(label, mapping_.region(sizeof(Element)), kind(),
+                                      Options::initialize, construct);
     }
   }
 
@@ -382,6 +398,7 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
       if constexpr (!std::is_void_v<Owner>) tracker = &owner->impl_track();
       if (home == detail::Home::unknown) given.memory = detail::locate(data);
       given.holds_views = detail::holds_views<Element>();
+      given.follows |= !detail::moves_as_bytes<Element>;  // so `emulated` does not copy them
       handle_ = detail::borrow_view(data, given, tracker);
       const detail::SourceRef first_share(handle_.source);
       report_copy();
@@ -495,6 +512,11 @@ template <class T>
 struct is_view : std::bool_constant<detail::is_any_view<std::remove_const_t<T>>> {};
 template <class T>
 inline constexpr bool is_view_v = is_view<T>::value;
+
+template <class Data, class... Properties>
+KOKKOS_FUNCTION constexpr unsigned rank(const View<Data, Properties...>& /*view*/) {
+  return View<Data, Properties...>::Rank;
+}
 
 template <class Whole, class... Cuts>
 using Subview = detail::Renamed<detail::RealSubview<detail::Real<Whole>, Cuts...>>;

@@ -1,5 +1,7 @@
 #include "tracking/sources/view_allocation.hpp"
 
+#include <map>
+
 #include "tracking/storage.hpp"
 #include "transfer/geometry.hpp"
 
@@ -7,6 +9,17 @@ namespace wherry::detail {
 namespace {
 
 constexpr const char* unnamed_view = "an unnamed View";
+
+/// The tracked allocations in host memory, by their start.
+struct HostViews {
+  std::mutex mutex;
+  std::map<std::uintptr_t, ViewAllocation*> by_start;
+};
+
+HostViews& host_views() {
+  static auto* const all = new HostViews;  // never destroyed: a static View may need it
+  return *all;
+}
 
 /// A subview, for the length of a call or the life of an accessor.
 template <class Base>
@@ -52,6 +65,10 @@ ViewAllocation::ViewAllocation(std::string label, const Region& shape, ViewKind 
       block_(std::move(block)) {
   if (shape.size() == 0) return;
   storage_ = std::make_shared<Storage>(*this, shape);
+  if (block_.start != nullptr) {
+    const std::lock_guard lock(host_views().mutex);
+    host_views().by_start.emplace(reinterpret_cast<std::uintptr_t>(block_.start), this);
+  }
   storage_->tell_host_code(host_starts, block_.start);
 }
 
@@ -65,7 +82,23 @@ ViewAllocation::ViewAllocation(std::string label, ViewKind given,
   open_pinned();
 }
 
+void ViewAllocation::unlist() noexcept {
+  if (storage_ == nullptr || kind.memory != Memory::host || is_pinned()) return;
+  const std::lock_guard lock(host_views().mutex);
+  host_views().by_start.erase(reinterpret_cast<std::uintptr_t>(block_.start));
+}
+
+ViewAllocation* ViewAllocation::around(const void* pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  const std::lock_guard lock(host_views().mutex);
+  const auto after = host_views().by_start.upper_bound(address);
+  if (after == host_views().by_start.begin()) return nullptr;
+  const auto [start, view] = *std::prev(after);
+  return address - start < static_cast<std::uintptr_t>(view->shape().span()) ? view : nullptr;
+}
+
 ViewAllocation::~ViewAllocation() {
+  unlist();
   if (storage_ != nullptr) storage_->stop_telling_host_code(std::move(block_.tracker));
 }
 
@@ -102,6 +135,7 @@ bool ViewAllocation::belongs_on(Side side) const {
 }
 
 void ViewAllocation::pin(Block block) {
+  unlist();
   if (block_.start == nullptr) block_ = std::move(block);
   open_pinned();
   if (storage_ != nullptr) storage_->retire_to_memory_of_its_own();

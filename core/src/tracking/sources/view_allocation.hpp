@@ -25,6 +25,9 @@ class ViewAllocation final : public ArraySource {
 
   ~ViewAllocation() override;
 
+  /// The one in host memory that has this address and is not pinned, or null.
+  static ViewAllocation* around(const void* pointer);
+
   std::string label() const override { return label_; }
   bool is_allocated() const override { return true; }
   ViewAllocation* allocation() override { return this; }
@@ -48,6 +51,7 @@ class ViewAllocation final : public ArraySource {
 
  private:
   void open_pinned();
+  void unlist() noexcept;
 
   std::string label_;
   Block block_;

@@ -36,6 +36,7 @@ using IfAnyRenamed = std::enable_if_t<(is_renamed<Arguments> || ...), int>;
 
 namespace wherry {
 
+WHERRY_FORWARD(KOKKOS_FORCEINLINE_FUNCTION constexpr, rank)
 WHERRY_FORWARD(KOKKOS_FORCEINLINE_FUNCTION, subview)
 WHERRY_FORWARD(inline, create_mirror)
 WHERRY_FORWARD(inline, create_mirror_view)

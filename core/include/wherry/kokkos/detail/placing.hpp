@@ -32,7 +32,8 @@ struct Placing<AsInKokkos, Portable<Policy>, Functor, Pattern> {
   static constexpr Tie tie = [] {
     if constexpr (PolicyParts<Policy>::names_space) {
       return Tie::policy;
-    } else if constexpr (!std::is_void_v<typename DeclaredExec<Functor>::type>) {
+    } else if constexpr (!std::is_void_v<typename DeclaredExec<Functor>::type> ||
+                         is_device_lambda<Functor>()) {
       return Tie::functor;
     } else if constexpr (single_space) {
       return Tie::build;

@@ -2,7 +2,7 @@
 
 // The types that go with a `wherry::kokkos::View`, which are Kokkos's own under the other name.
 
-#include <wherry/memory/detail/source_traits.hpp>
+#include <wherry/launch/detail/results.hpp>
 #include <wherry/memory/detail/view_handle.hpp>
 #include <wherry/space/detail/kokkos_internals.hpp>
 
@@ -77,6 +77,11 @@ inline constexpr bool takes_data_of =
     (std::is_same_v<typename To::value_type, typename From::value_type> ||
      std::is_same_v<typename To::value_type, const typename From::value_type>);
 
+/// Otherwise Kokkos makes the elements and ends them, where they stay.
+template <class Element>
+inline constexpr bool moves_as_bytes =
+    std::is_trivially_destructible_v<Element> && !std::is_polymorphic_v<Element>;
+
 /// Counts default constructions, to see whether a type has a View inside.
 inline thread_local unsigned empty_views_made = 0;
 
@@ -116,6 +121,10 @@ struct ViewAccess {
     return view.real_view_at(static_cast<typename View::pointer_type>(data));
   }
 };
+
+/// As a result, or as that of a reducer, it is pinned.
+template <class Data, class... Properties>
+inline constexpr bool is_view<kokkos::View<Data, Properties...>> = true;
 
 template <class Data, class... Properties>
 struct SourceTraits<kokkos::View<Data, Properties...>>

@@ -137,7 +137,7 @@ class Launch {
   bool had_no_room_ = false;
   bool is_published_ = false;
   bool has_stated_uses_ = false;
-  bool is_meant_for_host_ = false;  // so what `emulated` moves for it is no mismatch
+  bool is_excused_ = false;  // it names a host space, so what `emulated` moves is no mismatch
   FunctorBytes functor_;
   std::unique_ptr<Placement> placement_;  // for a call that is placed automatically, or timed
   SlotList slots_;

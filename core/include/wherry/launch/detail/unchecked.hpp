@@ -32,6 +32,15 @@ constexpr bool is_wrapped_lambda() {
 #endif
 }
 
+template <class Functor>
+constexpr bool is_device_lambda() {
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+  return __nv_is_extended_device_lambda_closure_type(Functor);
+#else
+  return false;
+#endif
+}
+
 /// A trivially copyable functor holds no accessors.
 template <class Functor>
 inline constexpr bool gains_without_checks =

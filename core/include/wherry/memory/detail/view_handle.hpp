@@ -19,10 +19,16 @@ struct ViewKind {
   bool holds_views = false;  // its elements have a `wherry::kokkos::View` inside
 };
 
-/// The handle owns a share. The elements are zeros, or have the bytes of `value`. Without
-/// `is_initialized`, they may be anything.
+/// An element's default constructor.
+using Construct = void (*)(void* room);
+
+/// Whether such an element holds an address inside itself, and so cannot move.
+bool points_into_itself(Construct construct, std::size_t size, std::size_t alignment);
+
+/// The handle owns a share. Without a constructor the elements are zeros, or anything at all if
+/// they are not initialised.
 ViewHandle allocate_view(const std::string& label, const Region& shape, ViewKind kind,
-                         bool is_initialized, const void* value);
+                         bool is_initialized, Construct construct);
 
 /// The same for memory that Kokkos's tracker keeps alive, if there is one. In a kernel the handle
 /// has no source.
@@ -41,6 +47,10 @@ SourceRef open_view(const ViewHandle& handle, const Length* lengths, const Deman
 
 /// The View's first element in its own memory space, where the allocation stays from now on.
 void* pin_view(const ViewHandle& handle, const Demand& demand);
+
+/// For host memory that the program reaches through a pointer. If it is part of a View, as after
+/// `&view(0)`, this pins that View.
+void pin_view_around(const void* pointer);
 
 /// Kokkos's tracker for a pinned View, or null.
 const void* tracker_of_view(const ViewHandle& handle);

@@ -37,6 +37,13 @@
 #define WHERRY_THIS_PASS_FUNCTION [[gnu::always_inline]] inline
 #endif
 
+/// Declares an object that is called like a function, on both sides.
+#ifdef __CUDA_ARCH__
+#define WHERRY_FUNCTION_OBJECT [[maybe_unused]] static const __device__
+#else
+#define WHERRY_FUNCTION_OBJECT inline constexpr
+#endif
+
 /// Loads a number that no thread of the kernel writes.
 #ifdef __CUDA_ARCH__
 #define WHERRY_READ_ONLY_LOAD(pointer) __ldg(pointer)
@@ -58,6 +65,13 @@ using SharedHostPinnedSpace = Kokkos::CudaHostPinnedSpace;
 #else
 using SharedSpace = Kokkos::HostSpace;
 using SharedHostPinnedSpace = Kokkos::HostSpace;
+#endif
+
+/// Without it, nvcc only warns of a call to the standard library's mathematics, and drops it.
+#if defined(__NVCC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)
+constexpr bool device_calls_constexpr = false;
+#else
+constexpr bool device_calls_constexpr = true;
 #endif
 
 /// Old Kokkos sees only a `join` that takes volatile references, and silently adds without one.
