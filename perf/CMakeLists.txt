@@ -27,7 +27,7 @@ foreach(program heat md stencil)
   wherry_add_twin(${program} renamed RENAMED)
   wherry_add_twin(${program} single_space RENAMED WHERRY_SINGLE_SPACE)
 endforeach()
-wherry_add_twin(stencil accessors ACCESSORS)
+wherry_add_twin(stencil accessors RENAMED ACCESSORS)
 
 if(wherry_has_sparse)
   add_subdirectory(sparse)

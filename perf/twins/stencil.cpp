@@ -1,28 +1,25 @@
-// A five-point stencil on flat arrays: in plain Kokkos, renamed, and with accessors.
+// A five-point stencil on flat arrays: in plain Kokkos, renamed, and then with accessors.
 
 #include <Kokkos_Core.hpp>
 #include <cstdio>
 
-#if defined(RENAMED)
+#ifdef RENAMED
 #include <wherry/kokkos.hpp>
 namespace kk = wherry::kokkos;
 #else
 namespace kk = Kokkos;
 #endif
 
-#if defined(ACCESSORS)
-#include <wherry/wherry.hpp>
-namespace launches = wherry;
-using Read = wherry::In<double*, Kokkos::LayoutRight>;
-using Written = wherry::InOut<double*, Kokkos::LayoutRight>;
+#ifdef ACCESSORS
+using Read = wherry::In<double*, kk::LayoutRight>;
+using Written = wherry::InOut<double*, kk::LayoutRight>;
 #else
-namespace launches = kk;
 using Read = kk::View<const double*>;
 using Written = kk::View<double*>;
 #endif
 
 void smooth(const Written& to, const Read& from, int n) {
-  launches::parallel_for(
+  kk::parallel_for(
       "smooth", n * (n - 2), KOKKOS_LAMBDA(int point) {
         const int i = point + n;
         to(i) = 1 + 0.2 * (from(i) + from(i - 1) + from(i + 1) + from(i - n) + from(i + n));

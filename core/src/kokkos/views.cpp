@@ -173,7 +173,7 @@ ViewHandle borrow_view(const void* data, ViewKind kind, const void* tracker) {
   ViewHandle handle;
   handle.data = const_cast<void*>(data);
   if (enclosing_kernel() != nullptr) return handle;
-  handle.offset = Length(reinterpret_cast<std::uintptr_t>(data) - ViewAllocation::anywhere);
+  handle.offset = Length(reinterpret_cast<std::uintptr_t>(data) - anywhere);
   KokkosAllocation shared = tracker != nullptr ? share_allocation(tracker) : KokkosAllocation{};
   if (shared.tracker != nullptr) {
     handle.source = new ViewAllocation(std::move(shared.label), kind, std::move(shared.tracker));

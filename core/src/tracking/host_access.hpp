@@ -5,6 +5,12 @@
 
 namespace wherry::detail {
 
+/// Other threads may be reading it, with plain loads that a compiler can take out of a loop.
+inline void set_host_start(Address& start, const std::byte* value) {
+  Address address{reinterpret_cast<std::uintptr_t>(value)};
+  if (start != address) __atomic_store(&start, &address, __ATOMIC_RELEASE);
+}
+
 /// Keeps a View's `Source::host_starts` true to its storage, whose lock guards this.
 class HostAccess {
  public:
@@ -29,8 +35,7 @@ class HostAccess {
   void set(const std::byte* start, bool reads, bool writes) {
     for (const int write : {0, 1}) {
       const bool may = write == 1 ? writes : reads;
-      const Address address{may ? reinterpret_cast<std::uintptr_t>(start) : 0};
-      if (starts_[write] != address) starts_[write] = address;  // other threads may be reading it
+      set_host_start(starts_[write], may ? start : nullptr);
     }
     count(!writes);
   }

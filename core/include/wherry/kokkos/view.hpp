@@ -459,24 +459,19 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   /// nor seems to write. So the compiler takes the test out of the loop, and can vectorise that.
   template <class... Index>
   KOKKOS_FORCEINLINE_FUNCTION value_type* address_of(Index... index) const {
-    auto* first = static_cast<value_type*>(handle_.data);
     WHERRY_ON_HOST((if (may_be_unbound()) {
-      const detail::Source* const source = handle_.source;
-      const detail::Address start =
-          (source != nullptr ? source->host_starts : detail::always_on_host)[writes];
-      if (__builtin_expect(start == detail::Address{}, 0))
-        return host_reaches ? reach_quietly(index...) : reach(index...);
-      const std::uintptr_t there =
-          static_cast<std::uintptr_t>(start) + static_cast<std::uintptr_t>(handle_.offset);
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      first = source != nullptr ? reinterpret_cast<value_type*>(there) : first;
+      const detail::OnHost where = detail::on_host(handle_, writes);
+      value_type* element = static_cast<value_type*>(where.first) + mapping_.offset(index...);
+      if (__builtin_expect(!where.is_current, 0))
+        element = host_reaches ? reach_quietly(index...) : reach(index...);
+      return element;
     }))
     if (detail::compat::is_device_pass && home == detail::Home::host && handle_.source != nullptr) {
       Kokkos::abort(
           "wherry: a kernel on the device indexed a host View that was not moved there. Launch it "
           "through wherry::kokkos, and name a mirror that it uses in a wherry::AccessScope.");
     }
-    return first + mapping_.offset(index...);
+    return static_cast<value_type*>(handle_.data) + mapping_.offset(index...);
   }
 
   template <class... Index>

@@ -55,8 +55,7 @@ class TrackedPart final : public PartOfView<ArraySource> {
 
 }  // namespace
 
-const Address always_on_host[2] = {Address{ViewAllocation::anywhere},
-                                   Address{ViewAllocation::anywhere}};
+const Source* const always_on_host = new ViewAllocation("", {Memory::host, false}, nullptr);
 
 ViewAllocation::ViewAllocation(std::string label, const Region& shape, ViewKind given, Block block)
     : ArraySource(shape, unnamed_view),
@@ -142,11 +141,8 @@ void ViewAllocation::pin(Block block) {
 }
 
 void ViewAllocation::open_pinned() {
-  const Address start{
-      reaches(Side::host, kind.memory) ? reinterpret_cast<std::uintptr_t>(block_.start) : 0};
-  for (Address& each : host_starts) {
-    if (each != start) each = start;  // other threads may be reading it
-  }
+  for (Address& start : host_starts)
+    set_host_start(start, reaches(Side::host, kind.memory) ? block_.start : nullptr);
   is_pinned_.store(true, std::memory_order_release);
 }
 

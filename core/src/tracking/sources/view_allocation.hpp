@@ -19,9 +19,8 @@ class ViewAllocation final : public ArraySource {
   /// Zeros. One in host memory comes with its block, so that its address there never changes.
   ViewAllocation(std::string label, const Region& shape, ViewKind given, Block block);
 
-  /// Pinned from the start. Its Views give their whole address as an offset from `anywhere`.
+  /// Pinned from the start. It starts at `anywhere`.
   ViewAllocation(std::string label, ViewKind given, std::shared_ptr<const void> tracker);
-  static constexpr std::uintptr_t anywhere = 1;
 
   ~ViewAllocation() override;
 

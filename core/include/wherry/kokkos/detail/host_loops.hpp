@@ -39,43 +39,64 @@ struct HostPieces {
 /// The queue has its instance.
 void run_host_pieces(const Label& label, const Queue& queue, HostPieces& pieces);
 
-template <class Traits, class Value, class Functor, std::size_t... d>
-[[gnu::always_inline]] inline void loop_over_piece(const Functor& functor, std::int64_t begin,
-                                                   std::int64_t end,
-                                                   [[maybe_unused]] const std::int64_t* at,
-                                                   [[maybe_unused]] void* value,
-                                                   std::index_sequence<d...> /*dimensions*/) {
-  using Index = typename Traits::index;
+/// The type in which a functor is given an index. If its one call operator takes a signed integer,
+/// the loop counts in that, since a conversion that might wrap around keeps it from being
+/// vectorised.
+template <class Traits, std::size_t d, class Parameters, class = void>
+struct IndexFor : Found<typename Traits::index> {};
+template <class Traits, std::size_t d, class... Parameters>
+struct IndexFor<Traits, d, std::tuple<Parameters...>,
+                std::enable_if_t<(sizeof...(Parameters) > d)>> {
+  using Taken = std::decay_t<std::tuple_element_t<d, std::tuple<Parameters...>>>;
+  using type = std::conditional_t<std::is_integral_v<Taken> && std::is_signed_v<Taken> &&
+                                      sizeof(Taken) >= sizeof(int),
+                                  Taken, typename Traits::index>;
+};
+
+template <class Traits, std::size_t running, class Functor, std::size_t... d, class... Value>
+void loop_along(const Functor& functor, std::int64_t begin, std::int64_t end,
+                [[maybe_unused]] const std::int64_t* at, std::index_sequence<d...> /*dimensions*/,
+                Value&... value) {
   using Tag = typename Traits::tag;
-  constexpr std::size_t rank = sizeof...(d);
-  const auto loop = [&](auto running, auto&... sum) {
-    [[maybe_unused]] const Index others[] = {static_cast<Index>(rank > 1 ? at[d] : 0)...};
-    for (auto i = static_cast<Index>(begin); i < static_cast<Index>(end); ++i) {
-      if constexpr (std::is_void_v<Tag>) {
-        functor(Index{d == running ? i : others[d]}..., sum...);
-      } else {
-        functor(Tag{}, Index{d == running ? i : others[d]}..., sum...);
-      }
+  using Parameters = OrVoid<CallParameters, Functor>;
+  constexpr std::size_t first = std::is_void_v<Tag> ? 0 : 1;
+  using Index = typename IndexFor<Traits, first + running, Parameters>::type;
+  [[maybe_unused]] const std::int64_t others[] = {d == running ? 0 : at[d]...};
+  for (auto i = static_cast<Index>(begin); i < static_cast<Index>(end); ++i) {
+    if constexpr (std::is_void_v<Tag>) {
+      functor(static_cast<typename IndexFor<Traits, d, Parameters>::type>(
+                  d == running ? static_cast<std::int64_t>(i) : others[d])...,
+              value...);
+    } else {
+      functor(Tag{},
+              static_cast<typename IndexFor<Traits, 1 + d, Parameters>::type>(
+                  d == running ? static_cast<std::int64_t>(i) : others[d])...,
+              value...);
     }
-  };
+  }
+}
+
+template <class Traits, class Value, class Functor>
+void loop_over_piece(const Functor& functor, std::int64_t begin, std::int64_t end,
+                     const std::int64_t* at, [[maybe_unused]] void* value) {
+  constexpr auto dimensions = std::make_index_sequence<Traits::rank>{};
   if constexpr (std::is_scalar_v<Value>) {
     Value sum = *static_cast<Value*>(value);  // which can then stay in a register
-    loop(Constant<0>{}, sum);
+    loop_along<Traits, 0>(functor, begin, end, at, dimensions, sum);
     *static_cast<Value*>(value) = sum;
   } else if constexpr (!std::is_void_v<Value>) {
-    loop(Constant<0>{}, *static_cast<Value*>(value));
-  } else if (rank > 1 && at[rank] != 0) {
-    loop(Constant<rank - 1>{});
+    loop_along<Traits, 0>(functor, begin, end, at, dimensions, *static_cast<Value*>(value));
+  } else if (Traits::rank > 1 && at[Traits::rank] != 0) {
+    loop_along<Traits, Traits::rank - 1>(functor, begin, end, at, dimensions);
   } else {
-    loop(Constant<0>{});
+    loop_along<Traits, 0>(functor, begin, end, at, dimensions);
   }
 }
 
 template <class Traits, class Value, class Functor>
 void checked_loop(const void* functor, std::int64_t begin, std::int64_t end, const std::int64_t* at,
                   void* value) {
-  loop_over_piece<Traits, Value>(*static_cast<const Functor*>(functor), begin, end, at, value,
-                                 std::make_index_sequence<Traits::rank>{});
+  loop_over_piece<Traits, Value>(*static_cast<const Functor*>(functor), begin, end, at, value);
 }
 
 /// As `Unchecked`.
@@ -83,8 +104,7 @@ template <class Traits, class Value, class Functor>
 [[gnu::flatten]] void unchecked_loop(const void* functor, std::int64_t begin, std::int64_t end,
                                      const std::int64_t* at, void* value) {
   if (opaque_zero != 0 || opaque_zero_for_views != 0) __builtin_unreachable();
-  loop_over_piece<Traits, Value>(*static_cast<const Functor*>(functor), begin, end, at, value,
-                                 std::make_index_sequence<Traits::rank>{});
+  loop_over_piece<Traits, Value>(*static_cast<const Functor*>(functor), begin, end, at, value);
 }
 
 template <class Value>

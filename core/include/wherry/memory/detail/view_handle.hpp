@@ -71,8 +71,30 @@ bool is_mirror_view(const ViewHandle& handle);
 void* reach_element(const ViewHandle& handle, const Demand& demand, const std::int64_t* index,
                     std::int64_t bytes, bool may_throw);
 
-/// Stands for the `host_starts` of a View with no source.
-extern const Address always_on_host[2];
+/// Where borrowed memory starts, so that each View's offset gives its whole address.
+inline constexpr std::uintptr_t anywhere = 1;
+
+/// Stands in for the source of a View that has none.
+extern const Source* const always_on_host;
+
+struct OnHost {
+  bool is_current;
+  void* first;  // derived from the same load, so that no processor reads an element before that
+};
+
+/// It has no branch, which would use up one of the few that a compiler takes out of a loop.
+[[gnu::always_inline]] inline OnHost on_host(const ViewHandle& handle, bool writes) {
+  const auto number = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
+  const std::uintptr_t is_bound = -std::uintptr_t{handle.source == nullptr};
+  const std::uintptr_t offset = (static_cast<std::uintptr_t>(handle.offset) & ~is_bound) |
+                                ((number(handle.data) - anywhere) & is_bound);
+  // NOLINTBEGIN(performance-no-int-to-ptr)
+  const auto* const source =
+      reinterpret_cast<const Source*>(number(handle.source) | (number(always_on_host) & is_bound));
+  const auto start = static_cast<std::uintptr_t>(source->host_starts[writes ? 1 : 0]);
+  return {start != 0, reinterpret_cast<void*>(start + offset)};
+  // NOLINTEND(performance-no-int-to-ptr)
+}
 
 /// Whether every View whose memory space is the host's is current there, and only there.
 bool are_host_views_at_home();
