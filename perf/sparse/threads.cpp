@@ -26,7 +26,7 @@ void leave_parents_cores() {
 template <class Where>
 void two_solvers(benchmark::State& state, wherry::Space space, const Where& one,
                  const Where& other) {
-  constexpr int solves = 20;
+  constexpr int solves = 100;  // so that starting a thread counts for little
   const Workload<double> work = perturbed("add20", 16);
   Runner<double> runners[] = {{work, space}, {work, space}};
   const auto first = [&] {

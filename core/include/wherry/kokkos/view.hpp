@@ -462,7 +462,7 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
     WHERRY_ON_HOST((if (may_be_unbound()) {
       const detail::OnHost where = detail::on_host(handle_, writes);
       value_type* element = static_cast<value_type*>(where.first) + mapping_.offset(index...);
-      if (__builtin_expect(!where.is_current, 0))
+      if (__builtin_expect(where.start == 0, 0))
         element = host_reaches ? reach_quietly(index...) : reach(index...);
       return element;
     }))

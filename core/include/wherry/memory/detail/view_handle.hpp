@@ -78,7 +78,7 @@ inline constexpr std::uintptr_t anywhere = 1;
 extern const Source* const always_on_host;
 
 struct OnHost {
-  bool is_current;
+  std::uintptr_t start;  // 0 unless it is current
   void* first;  // derived from the same load, so that no processor reads an element before that
 };
 
@@ -92,7 +92,7 @@ struct OnHost {
   const auto* const source =
       reinterpret_cast<const Source*>(number(handle.source) | (number(always_on_host) & is_bound));
   const auto start = static_cast<std::uintptr_t>(source->host_starts[writes ? 1 : 0]);
-  return {start != 0, reinterpret_cast<void*>(start + offset)};
+  return {start, reinterpret_cast<void*>(start + offset)};
   // NOLINTEND(performance-no-int-to-ptr)
 }
 
