@@ -55,7 +55,10 @@ class TrackedPart final : public PartOfView<ArraySource> {
 
 }  // namespace
 
-const Source* const always_on_host = new ViewAllocation("", {Memory::host, false}, nullptr);
+const Source* const always_on_host = [] {
+  alignas(ViewAllocation) static std::byte room[sizeof(ViewAllocation)];  // never destroyed
+  return ::new (room) ViewAllocation("", {Memory::host, false}, nullptr);
+}();
 
 ViewAllocation::ViewAllocation(std::string label, const Region& shape, ViewKind given, Block block)
     : ArraySource(shape, unnamed_view),
