@@ -26,7 +26,12 @@ def seconds_for(command: str, build: Path) -> float:
 
 
 def instructions_and_answer(program: Path) -> tuple[int, str]:
-    tool = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={os.devnull}"]
+    tool = [
+        "valgrind",
+        "--tool=cachegrind",
+        "--cache-sim=no",
+        f"--cachegrind-out-file={os.devnull}",
+    ]
     run = subprocess.run([*tool, program], capture_output=True, text=True, check=True)
     (count,) = re.findall(r"I +refs: +([\d,]+)", run.stderr)
     return int(count.replace(",", "")), run.stdout

@@ -50,13 +50,15 @@ bool keeps_arrays_in_order(const Queue& queue) {
 }
 
 void record_arrays(const CallData& data, Space space, const Label& user) {
+  const WriterRef* writer = nullptr;
   for (const Slot& slot : data) {
     const Access access = slot.demand->access;
     const Slot* first = data.begin();  // nvcc holds each capture twice
     while (first->source != slot.source || first->demand->access != access) ++first;
     if (slot.storage == nullptr || first != &slot) continue;
-    slot.storage->record_in_place(as_array(*slot.source), user, space, access != Access::overwrite,
-                                  slot.writes());
+    if (slot.writes() && writer == nullptr) writer = &writer_for(user, space);
+    slot.storage->record_in_place(as_array(*slot.source), side_of(space),
+                                  access != Access::overwrite, slot.writes() ? writer : nullptr);
   }
 }
 

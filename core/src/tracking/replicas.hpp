@@ -52,6 +52,10 @@ class Replicas {
   /// Returns whether that changed anything.
   bool mark_written(const Boxes& boxes, Side side, const WriterRef& writer, Written written);
 
+  bool try_to_rename_sole_writer(const WriterRef& writer) {
+    return validity_.try_to_rename_sole_writer(writer);
+  }
+
   /// Makes the boxes current on the queue's side. The ledger hears `reason`, or else who wrote
   /// them.
   void refresh(const Boxes& boxes, const Queue& queue, const Label& user,

@@ -228,20 +228,19 @@ void Storage::open_to(const void* instance, Side side) noexcept {
   open_to_ = word_for(instance, side, is_writable);
 }
 
-void Storage::record_in_place(const ArraySource& part, const Label& user, Space space, bool reads,
-                              bool writes) {
-  const Side side = side_of(space);
+void Storage::record_in_place(const ArraySource& part, Side side, bool reads, const WriterRef* by) {
   WHERRY_ASSERT(stale_bytes(part_in_place(part), side) == 0);
-  usage.add(side, static_cast<double>(part.shape().bytes()), reads, writes);
+  usage.add(side, static_cast<double>(part.shape().bytes()), reads, by != nullptr);
   if (side != Side::host) places[static_cast<int>(side)].note_use();
-  if (!writes) return;
-  const WriterRef& writer = writer_for(user, space);
+  if (by == nullptr) return;
+  const WriterRef& writer = *by;
   if (writer->id == sole_writer_ || part.last_write == std::pair(writer->id, version_)) return;
 
   // Only the report's reason changes, since no other side is current.
+  const std::lock_guard lock(mutex_);
+  if (part.is_whole() && data_.try_to_rename_sole_writer(writer)) return note_new_writers();
   Claim written;
   written.part = part_in_place(part);
-  const std::lock_guard lock(mutex_);
   if (data_.mark_written(data_.boxes_of(written), side, writer, Written::all)) note_new_writers();
   part.last_write = {writer->id, version_};
   if (data_.validity().size() > Replicas::most_patches) close();

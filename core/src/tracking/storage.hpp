@@ -76,9 +76,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
     return is_open && !is_lost() ? data_.on(side).data() : nullptr;
   }
 
-  /// All that such a launch has to record. It does so before its kernel.
-  void record_in_place(const ArraySource& part, const Label& user, Space space, bool reads,
-                       bool writes);
+  /// All that such a launch has to record. It does so before its kernel. A reader has no writer.
+  void record_in_place(const ArraySource& part, Side side, bool reads, const WriterRef* by);
 
   /// Opens it to the instance as far as its state allows. Call under `claims_mutex`, when it is
   /// unused.

@@ -135,7 +135,7 @@ inline void TeamLambda(Seen& seen) {
             kk::TeamThreadRange(team, 8), [&](int j, double& part) { part += near(j); }, sum);
         kk::single(kk::PerTeam(team),
                    [&] { sums(row) = sum + second_of(kk::subview(a, row, kk::ALL)); });
-        const kk::View<double*, kk::MemoryUnmanaged> own_row(a, row, kk::ALL);
+        const kk::View<double*, kk::LayoutRight, kk::MemoryUnmanaged> own_row(a, row, kk::ALL);
         kk::single(kk::PerTeam(team), [&] { sums(row) += own_row(2); });
         kk::Experimental::local_deep_copy(team, kk::subview(copy, 5 - row, kk::ALL),
                                           kk::subview(a, row, kk::ALL));

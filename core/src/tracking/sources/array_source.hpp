@@ -14,6 +14,7 @@ class ArraySource : public Source {
   /// The storage in which `shape` and `offset` give the elements. Null if there are none, and for a
   /// subview that is older than the last resize or reaches beyond it.
   Storage* storage() const { return resizes_ == whole_.resizes_ ? whole_.storage_.get() : nullptr; }
+  bool is_whole() const { return &whole_ == this; }
   bool was_resized() const { return resizes_ > 0; }
   std::int64_t offset() const { return offset_; }
 

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "tracking/storage.hpp"
-#include "transfer/geometry.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -127,7 +126,6 @@ SourceRef ViewAllocation::part(std::int64_t offset, Region shape) {
     shape.memory = kind.memory;
     return SourceRef(new PartOfView<Source>(*this, shape, unnamed_view));
   }
-  if (offset == 0 && same_pattern(shape, this->shape())) return {};
   return SourceRef(new TrackedPart(*this, {offset, shape}));
 }
 
@@ -150,6 +148,15 @@ void ViewAllocation::open_pinned() {
 }
 
 SourceRef part_of_view(const ViewHandle& handle, const Length* lengths, const Demand& demand) {
+  ViewAllocation& whole = allocation_of(handle);
+  bool is_whole =
+      handle.offset == Length{} && demand.rank == whole.shape().rank && !whole.is_pinned();
+  for (int d = 0; is_whole && d < demand.rank; ++d) {
+    is_whole = lengths[d] == Length{whole.shape().extents[d]} &&
+               lengths[demand.rank + d] == Length{whole.shape().strides[d]};
+  }
+  if (is_whole) return {};
+
   Region shape;
   shape.rank = demand.rank;
   shape.element_size = demand.element_size;
@@ -157,7 +164,7 @@ SourceRef part_of_view(const ViewHandle& handle, const Length* lengths, const De
     shape.extents[d] = static_cast<std::int64_t>(lengths[d]);
     shape.strides[d] = static_cast<std::int64_t>(lengths[demand.rank + d]);
   }
-  return allocation_of(handle).part(static_cast<std::int64_t>(handle.offset), shape);
+  return whole.part(static_cast<std::int64_t>(handle.offset), shape);
 }
 
 }  // namespace wherry::detail

@@ -32,7 +32,7 @@ class ViewAllocation final : public ArraySource {
   ViewAllocation* allocation() override { return this; }
   void locate(Claim& claim) const override;
 
-  /// The elements that start so many bytes in. Null if it serves for them itself.
+  /// The elements that start so many bytes in.
   SourceRef part(std::int64_t offset, Region shape);
 
   /// Whether its data may be on that side without a mismatch.

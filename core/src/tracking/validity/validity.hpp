@@ -46,6 +46,12 @@ class Validity {
   bool is_current_on(Side side) const { return current_[static_cast<int>(side)] == volume_; }
   bool is_only_on(Side side) const;
 
+  /// Returns false, and changes nothing, unless all elements share one state.
+  bool try_to_rename_sole_writer(const WriterRef& writer) {
+    if (root_.ranges.empty()) root_.state.writer = writer;
+    return root_.ranges.empty();
+  }
+
   /// A measure of its memory, and at least the number of patches.
   std::size_t size() const { return nodes_; }
 

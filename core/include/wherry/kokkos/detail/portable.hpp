@@ -108,7 +108,9 @@ struct PolicyTraits<Portable<Policy>> : OwnPolicy {
   template <class Exec>
   static decltype(auto) on([[maybe_unused]] const Exec& exec, const Portable<Policy>& policy,
                            [[maybe_unused]] const SlotList& slots) {
-    if constexpr (std::is_same_v<Exec, Own>) {
+    if constexpr (ExecutionTraits<Exec>::is_device && is_range) {
+      return KokkosRange<tag, Exec, index>(exec, policy.given.begin(), policy.given.end());
+    } else if constexpr (std::is_same_v<Exec, Own>) {
       return (policy.given);
     } else if constexpr (is_teams) {
       return PolicyTraits<TaggedTeams<tag>>::on(exec, teams_of(policy.given), slots);
