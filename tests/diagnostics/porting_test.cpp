@@ -52,7 +52,7 @@ class Emulated : public Clean {
 
 TEST_F(Emulated, NamesEachRawViewBesideAnAccessor) {
   expect_named(HostView<const int*>(HostView<int*>("plain", 3)), "\"plain\"");
-  expect_named(std::pair(HostView<int*>("one", 3), HostView<int>("two")), "\"one\" and \"two\"");
+  expect_named(std::pair(HostView<int*>("one", 3), HostView<int>("two")), R"("one" and "two")");
   expect_named(Kokkos::Random_XorShift64_Pool<HostExec>(1), "Random_XorShift64");
   expect_named(Kokkos::UnorderedMap<int, int, HostExec>(4), "UnorderedMap");
   expect_named(Kokkos::DualView<int*>("dual", 3), "\"dual\"");

@@ -39,7 +39,7 @@ TEST_BOTH_WAYS(ScatterMapAndRandom, copy)
 TEST_P(BothWays, RandomStepsWithRoomForThreeGrids) {
   const std::vector<double> expected = seen_by(plain::RandomSteps);
   wherry::set_default_space(space());
-  wherry::set_device_memory_limit(3 * 11 * 6 * sizeof(int));
+  wherry::set_device_memory_limit(sizeof(int) * 3 * 11 * 6);
   EXPECT_EQ(seen_by(renamed::RandomSteps), expected);
   EXPECT_EQ(report_text().find("evicted") != std::string::npos, copies_host() == 1);
 }

@@ -255,7 +255,7 @@ TEST_P(Renamed, HasTheEverydayNamesOfCurrentKokkos) {
 
 TEST_P(Renamed, TheExamplesRunByTheRenameAlone) {
   EXPECT_NEAR(heat::renamed::solve(32, 20), heat::before::solve(32, 20), 1e-12);
-  EXPECT_EQ(moved(), Moved(32 * 32 * 8 * copies_host(), 32 * 32 * 8 * copies_host()));
+  EXPECT_EQ(moved(), Moved(copies_host() * 32 * 32 * 8, copies_host() * 32 * 32 * 8));
 
   const auto energy_of = [](auto&& simulation) {
     double energy = 0;

@@ -1,6 +1,7 @@
 #include <wherry/kokkos/detail/copies.hpp>
 
 #include "base/release_or_abort.hpp"
+#include "device/backend.hpp"
 #include "kokkos/fill.hpp"
 #include "kokkos/sides.hpp"
 #include "launch/locks.hpp"

@@ -62,10 +62,12 @@ struct SumBoth {
     to.even = to.even + from.even;
     to.odd = to.odd + from.odd;
   }
+  // NOLINTBEGIN(readability-convert-member-functions-to-static): Kokkos 3 looks for members
   KOKKOS_FUNCTION void join(Both& to, const Both& from) const { add(to, from); }
 #if KOKKOS_VERSION < 30700
   KOKKOS_FUNCTION void join(volatile Both& to, const volatile Both& from) const { add(to, from); }
 #endif
+  // NOLINTEND(readability-convert-member-functions-to-static)
   KOKKOS_FUNCTION static void init(Both& value) { value = {}; }
   KOKKOS_FUNCTION Both& reference() const { return *result; }
   KOKKOS_FUNCTION result_view_type view() const { return result_view_type(result, 1); }
@@ -123,7 +125,8 @@ inline void TeamLambda(Seen& seen) {
   const kk::View<const double**, kk::LayoutRight, kk::MemoryRandomAccess> cached = a;
   kk::parallel_for(
       "teams",
-      kk::TeamPolicy<>(6, kk::AUTO, 2).set_scratch_size(0, kk::PerTeam(Scratch::shmem_size(8))),
+      kk::TeamPolicy<>(6, kk::AUTO, 2)
+          .set_scratch_size(0, kk::PerTeam(static_cast<int>(Scratch::shmem_size(8)))),
       KOKKOS_LAMBDA(const Member& team) {
         const int row = team.league_rank();
         const Scratch near(team.team_scratch(0), 8);
@@ -156,6 +159,7 @@ struct AnyTeam {
 
 inline void TeamFunctorOfAnySize(Seen& seen) {
   const AnyTeam functor{kk::View<int**>("v", 4, 5)};
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): it is static only in Kokkos 3
   const int size = std::min(2, kk::DefaultExecutionSpace().concurrency());
   for (const auto& policy : {kk::TeamPolicy<>(4, kk::AUTO), kk::TeamPolicy<>(4, size)}) {
     int total = 0;
@@ -227,7 +231,7 @@ inline void Sorting(Seen& seen) {
   sorter.sort(values);
   const auto order = sorter.get_permute_vector();
   kk::parallel_for(
-      40, KOKKOS_LAMBDA(int i) { values(i) = 40 * values(i) - 50 * order(i); });
+      40, KOKKOS_LAMBDA(int i) { values(i) = 40 * values(i) - 50.0 * static_cast<int>(order(i)); });
   see(seen, values);
   kk::sort(values);
   see(seen, values);

@@ -192,7 +192,7 @@ inline void MirrorsResizeAndRealloc(Seen& seen) {
   kk::resize(v, 5);
   see(seen, v);
   kk::deep_copy(kk::DefaultExecutionSpace{}, kk::subview(v, kk::make_pair(0, 3), kk::ALL), before);
-  kk::resize(v, v.extent_int(0) * 0.5);
+  kk::resize(v, v.extent_int(0) * 0.5);  // NOLINT(bugprone-narrowing-conversions): as codes do
   see(seen, v);
   kk::realloc(v, 4);
   see(seen, v);

@@ -33,7 +33,7 @@ void copy_elements(const To& to, const From& from, const Queue* instance, Site s
   const SourceRef destination = SourceTraits<To>::open(to);
   if constexpr (!is_any_view<From> || std::is_same_v<From, Element>) {
     if constexpr (moves_as_bytes<Element>) {
-      const Element value = static_cast<Element>(from);
+      const auto value = static_cast<Element>(from);
       fill_view(*destination, std::addressof(value), instance, site);
     } else {
       Kokkos::deep_copy(Real<To>(to), from);

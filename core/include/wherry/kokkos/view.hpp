@@ -205,7 +205,7 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
             std::enable_if_t<
                 detail::takes_data_of<Kokkos::ViewTraits<OtherData, Others...>, traits>, int> = 0>
   KOKKOS_FUNCTION operator Kokkos::View<OtherData, Others...>() const {
-    const RealView unowned = real_view_at(data());
+    RealView unowned = real_view_at(data());
     WHERRY_ON_HOST((if constexpr (!is_scratch && !memory_traits::is_unmanaged) {
       if (const void* tracker =
               handle_.source != nullptr ? detail::tracker_of_view(handle_) : nullptr)
