@@ -214,10 +214,14 @@ inline void HostKernels(Seen& seen) {
   const kk::View<int*, kk::HostSpace, kk::MemoryUnmanaged> alias(&w(1), 2);
   kk::parallel_for(OnHost(0, 4), [=](int i) { w(i) += 1; });
   kk::parallel_for(OnHost(0, 2), [=](int i) { alias(i) += 2; });
+  kk::fence();
+  seen(w(0), w(1));
+#ifndef __NVCC__  // which warns of Kokkos's constructor for them
   const kk::View<std::string*, kk::HostSpace> words("words", 2);
   kk::parallel_for(OnHost(0, 2), [=](int i) { words(i) = "abc"; });
   kk::fence();
-  seen(w(0), w(1), words(1).size());
+  seen(words(1).size());
+#endif
 }
 
 inline void Sorting(Seen& seen) {
