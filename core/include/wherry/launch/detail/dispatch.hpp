@@ -185,7 +185,9 @@ void start_kernel(Launch& launch, [[maybe_unused]] Space space, bool has_work, c
       if (space == Space::emulated || (Placed::folds_views && !are_host_views_at_home()))
         return pattern(launch, has_work, on_exec, bound);
     }
-    pattern(launch, has_work, on_exec, Unchecked<Functor, Placed::folds_views>(bound));
+    using Kernel = Unchecked<Functor, Placed::folds_views>;
+    pattern(launch, has_work, on_exec,
+            std::conditional_t<Traits::is_teams, OutOfLine<Kernel>, Kernel>(bound));
   } else {
     pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
   }

@@ -22,6 +22,18 @@ struct Unchecked : Functor {
   }
 };
 
+/// Inlined into Kokkos's loop over a league, a team's kernel would have too few registers.
+template <class Kernel>
+struct OutOfLine : Kernel {
+  using Kernel::Kernel;
+
+  WHERRY_AS_CALLED
+  template <class... Args, class Result = std::invoke_result_t<const Kernel&, Args...>>
+  [[gnu::flatten, gnu::noinline]] KOKKOS_FUNCTION Result operator()(Args&&... args) const {
+    return static_cast<const Kernel&>(*this)(static_cast<Args&&>(args)...);
+  }
+};
+
 /// nvcc calls an extended lambda on the host through a pointer, which nothing inlines.
 template <class Functor>
 constexpr bool is_wrapped_lambda() {
