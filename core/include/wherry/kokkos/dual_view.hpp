@@ -221,7 +221,8 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
       if (keeps_host || (keeps_values && is_same)) return;
       if (is_same && has_two_halves) kokkos::realloc(h_view, first, rest...);
       if (!is_same) h_view = kokkos::create_mirror_view(d_view);
-      flags_.set(keeps_values ? Half::device : Half::neither);
+      const bool is_marked = keeps_values && (!is_one_view || detail::compat::resize_always_marks);
+      flags_.set(is_marked ? Half::device : Half::neither);
     }
   }
 

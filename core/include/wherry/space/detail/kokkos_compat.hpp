@@ -96,6 +96,9 @@ inline constexpr bool opts_in_to_shared_memory = KOKKOS_VERSION >= 50200;
 /// Whether `realloc` to the same extents keeps the allocation, so that other copies see the zeros.
 inline constexpr bool realloc_keeps_its_memory = KOKKOS_VERSION >= 30600;
 
+/// Whether a resize marks a DualView as modified even if its halves are one View.
+inline constexpr bool resize_always_marks = KOKKOS_VERSION < 50000;
+
 /// Old Kokkos aborts on a GPU of a later generation than it was built for.
 inline constexpr bool needs_its_own_major_architecture = KOKKOS_VERSION < 40000;
 
