@@ -375,6 +375,10 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
     if constexpr (home == detail::Home::both || !detail::moves_as_bytes<Element>) {
       if (home == detail::Home::device && detail::holds_views<Element>())
         detail::refuse_views_in_device_memory(label);
+      if constexpr (host_reaches && Options::initialize && !detail::moves_as_bytes<Element>) {
+        if (detail::holds_views<Element>())
+          return by_kokkos(detail::compat::sequential_allocation(label));
+      }
       by_kokkos(options);
     } else {
       detail::Construct construct = nullptr;

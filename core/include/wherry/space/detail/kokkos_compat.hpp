@@ -4,6 +4,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
+#include <string>
 #include <wherry/config.hpp>
 
 #ifdef KOKKOS_ENABLE_OPENMP
@@ -130,6 +131,16 @@ std::uintptr_t host_instance_id([[maybe_unused]] const HostExec& exec) {
 /// When old Kokkos throws while it sets a kernel up, it leaves reference counting off for this
 /// thread's Views. The next dispatch turns it on again.
 inline constexpr bool throws_with_counting_off = KOKKOS_VERSION < 40400;
+
+/// Makes and ends the elements outside any kernel. In one, Kokkos from 4.4 locks up over a View's
+/// end.
+inline auto sequential_allocation(const std::string& label) {
+#if KOKKOS_VERSION >= 40401
+  return Kokkos::view_alloc(label, Kokkos::SequentialHostInit);
+#else
+  return Kokkos::view_alloc(label);
+#endif
+}
 
 /// The size of the allocation that begins with the View's first element, or 0. Kokkos has no
 /// public way to ask, so where this member goes away the answer is always 0, which is safe.
