@@ -6,7 +6,6 @@ import os
 import re
 import statistics
 import subprocess
-import time
 from pathlib import Path
 
 RENAMED = ("kokkos", "renamed", "single_space")
@@ -19,10 +18,11 @@ def compile_command(build: Path, twin: str) -> str:
 
 
 def seconds_for(command: str, build: Path) -> float:
-    start = time.perf_counter()
+    """Processor time, which other work on the machine disturbs less."""
+    start = sum(os.times()[2:4])
     uncached = {**os.environ, "CCACHE_DISABLE": "1"}
     subprocess.run(command, shell=True, cwd=build, env=uncached, check=True)
-    return time.perf_counter() - start
+    return sum(os.times()[2:4]) - start
 
 
 def instructions_and_answer(program: Path) -> tuple[int, str]:
