@@ -94,8 +94,10 @@ struct detail::Twins<Kokkos::Experimental::ScatterView<Parameters...>> {
   using renamed = kokkos::Experimental::ScatterView<Parameters...>;
 };
 
+namespace detail {
 template <class... Parameters>
-inline constexpr bool detail::is_renamed<kokkos::Experimental::ScatterView<Parameters...>> = true;
+inline constexpr bool is_renamed<kokkos::Experimental::ScatterView<Parameters...>> = true;
+}  // namespace detail
 
 namespace kokkos {
 

@@ -231,8 +231,10 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
 
 }  // namespace kokkos
 
+namespace detail {
 template <class Data, class... Properties>
-inline constexpr bool detail::is_renamed<kokkos::DualView<Data, Properties...>> = true;
+inline constexpr bool is_renamed<kokkos::DualView<Data, Properties...>> = true;
+}  // namespace detail
 
 namespace kokkos {
 
