@@ -14,7 +14,7 @@ wherry_add_sources(wherry_plain src/device backend.cpp host_memory.cpp)
 wherry_add_sources(wherry_plain src/transfer buffer.cpp chunked_transfer.cpp copy.cpp geometry.cpp
   last_use.cpp ledger.cpp overlap.cpp pipeline.cpp pool.cpp transfer_ring.cpp)
 wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp lease.cpp loan.cpp location.cpp
-  lru_list.cpp packed_parts.cpp replicas.cpp)
+  lru_list.cpp memory_wait.cpp packed_parts.cpp replicas.cpp)
 wherry_add_sources(wherry_plain src/tracking/access guard.cpp snapshot.cpp)
 wherry_add_sources(wherry_plain src/tracking/sources array_source.cpp demand_text.cpp
   dual_source.cpp region_index.cpp residents.cpp)

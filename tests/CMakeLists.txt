@@ -82,6 +82,7 @@ wherry_add_test_program(thread_tests
   launch/in_place_test.cpp
   launch/threads_test.cpp
   memory/borrowed_threads_test.cpp
+  memory/memory_wait_test.cpp
   memory/tracked_threads_test.cpp
   placement/threads_test.cpp
   soa/stream_test.cpp)

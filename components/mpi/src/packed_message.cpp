@@ -80,9 +80,10 @@ PackedMessage::PackedMessage(const Columns& data, Side side, const Label& call,
     : side_(side), bytes_(bytes_of(data)) {
   if (bytes_ + spare_bytes == 0) return;
   const Queue queue = backend(side).default_queue();
-  std::unique_lock<std::mutex> turn;
-  if (side != Side::host) turn = lock_allocation(side);
-  buffer_ = buffer_for("the message of " + describe(data), bytes_ + spare_bytes, queue, call);
+  buffer_ = waiting_for_memory([&] {
+    const auto turn = lock_allocation(side);
+    return buffer_for("the message of " + describe(data), bytes_ + spare_bytes, queue, call);
+  });
   buffer_.keep_past_kokkos();  // an abandoned send goes on until MPI_Finalize
   backend(side).wait(queue);   // for its last user, since MPI knows nothing of streams
 }

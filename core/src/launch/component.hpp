@@ -1,7 +1,8 @@
 #pragma once
 
 // All that a component needs of the layers above transfer/. It holds its sources with a `Lease`,
-// takes other memory with `buffer_for`, and runs under a `ComponentCall` if it launches.
+// takes other memory with `buffer_for` under `waiting_for_memory`, and runs under a `ComponentCall`
+// if it launches.
 
 #include <functional>
 #include <wherry/launch/detail/kernel_facts.hpp>
@@ -10,6 +11,7 @@
 #include "tracking/eviction.hpp"
 #include "tracking/lease.hpp"
 #include "tracking/location.hpp"
+#include "tracking/memory_wait.hpp"
 
 namespace wherry::detail {
 

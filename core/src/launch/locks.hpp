@@ -4,7 +4,7 @@
 // claims or none; it lets the instance go before it waits for a claim. Two kinds of call do wait
 // while they hold data: a `with_views`, whose body may wait for anything and so is admitted alone,
 // and a component's call. That waits for instances, a device's before the host's, and for memory,
-// of which it has been granted its share.
+// of which it has been granted its share. If that was too little, `wait_for_memory` ends one call.
 
 #include <mutex>
 #include <wherry/space/detail/queue.hpp>

@@ -26,18 +26,18 @@ std::string shortage(const std::string& data, std::int64_t bytes, Side side, con
   return text;
 }
 
-enum class Outcome { evicted, in_use, nothing_left };
-
-Outcome evict_one(Side side, const std::string& newcomer, const Label& user) {
+/// If there is none to evict, `holders` gets the threads that may soon free some memory.
+bool evict_one(Side side, const std::string& newcomer, const Label& user, Holders& holders) {
   std::vector<Claim> claims = lone_write_claim(user);
   Claim& claim = claims.front();
-  if (claim_for_eviction(side, claim)) return Outcome::in_use;
+  holders = claim_for_eviction(side, claim);
   if (claim.storage == nullptr) {
-    return ScopedBuffer::others_hold_any(side) ? Outcome::in_use : Outcome::nothing_left;
+    ScopedBuffer::add_other_holders(side, holders);
+    return false;
   }
   const Claimed claimed(claims);
   claim.storage->evict(side, newcomer, user);
-  return Outcome::evicted;
+  return true;
 }
 
 }  // namespace
@@ -60,12 +60,11 @@ Buffer buffer_for(const std::string& data, std::int64_t bytes, const Queue& queu
   while (true) {
     if (Buffer buffer(data, bytes, queue); buffer) return buffer;
     const bool could_fit = bytes <= pool(side).room();
-    const Outcome outcome =
-        side != Side::host && could_fit ? evict_one(side, data, user) : Outcome::nothing_left;
-    if (outcome == Outcome::evicted) continue;
+    Holders holders;
+    if (side != Side::host && could_fit && evict_one(side, data, user, holders)) continue;
     // Another thread may have let go of its memory since the first try.
     if (Buffer buffer(data, bytes, queue); buffer) return buffer;
-    if (outcome == Outcome::in_use) throw MemoryInUse(shortage(data, bytes, side, user));
+    if (!holders.empty()) throw MemoryInUse(shortage(data, bytes, side, user), std::move(holders));
     throw OutOfMemory(shortage(data, bytes, side, user));
   }
 }

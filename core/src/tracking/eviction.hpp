@@ -12,7 +12,8 @@ namespace wherry::detail {
 [[nodiscard]] std::unique_lock<std::mutex> lock_allocation(Side side);
 
 /// A buffer for `data`, as in `"u"`, ready for work on `queue`. On a device it sends the least
-/// recently used arrays home until there is room, so call it there with no storage locked.
+/// recently used arrays home until there is room, so call it there with no storage locked. It
+/// throws `MemoryInUse` if other threads have the room: see `waiting_for_memory`.
 Buffer buffer_for(const std::string& data, std::int64_t bytes, const Queue& queue,
                   const Label& user);
 

@@ -5,6 +5,7 @@
 #include "tracking/eviction.hpp"
 #include "tracking/loan.hpp"
 #include "tracking/location.hpp"
+#include "tracking/memory_wait.hpp"
 #include "tracking/storage.hpp"
 #include "transfer/geometry.hpp"
 
@@ -144,7 +145,7 @@ void Lease::acquire_for_graph(int number) {
   }
 }
 
-bool Lease::try_to_open() {
+bool Lease::claim_and_acquire() {
   spread_copies();
   if (!try_to_claim(claims_)) return false;
   is_claimed_ = true;
@@ -164,9 +165,6 @@ bool Lease::try_to_open() {
       is_captured_&& claims_[number].side == Side::device ? acquire_for_graph(number)
                                                           : acquire(number);
     }
-  } catch (const MemoryInUse&) {
-    close();
-    return false;
   } catch (...) {
     close();
     throw;
@@ -174,8 +172,17 @@ bool Lease::try_to_open() {
   return true;
 }
 
+bool Lease::try_to_open() {
+  try {
+    return claim_and_acquire();
+  } catch (const MemoryInUse&) {
+    return false;
+  }
+}
+
 void Lease::open() {
-  for (int tries = 1; !try_to_open(); ++tries) back_off(tries);
+  for (int tries = 1; !waiting_for_memory([&] { return claim_and_acquire(); }); ++tries)
+    back_off(tries);
 }
 
 void Lease::claim_exclusively() {

@@ -78,6 +78,7 @@ class Lease {
   int add_on(Side side, Source& source, Access access);
   void swap_with(Spare& spare) noexcept;
   void find(int number);
+  bool claim_and_acquire();
   void acquire(int number);
   void acquire_for_graph(int number);
   void spread_copies();

@@ -12,27 +12,29 @@ LruList& lru_list_of(Side side) {
   return (*lines)[static_cast<int>(side)];
 }
 
-enum class UsedBy { nobody, this_thread, others };
-
-UsedBy user_of(Storage& storage) {
-  UsedBy user = UsedBy::nobody;
+/// Whether it is in no call. If only other threads' calls are in the way, it adds those threads.
+bool is_idle(Storage& storage, Holders& holders) {
+  const std::size_t before = holders.size();
   for (const Claim* claim : storage.claims) {
     if (claim->hold == Hold::guard) continue;
-    if (claim->thread != std::this_thread::get_id())
-      user = UsedBy::others;
-    else if (!claim->is_served_by_host)
-      return UsedBy::this_thread;
+    if (claim->thread != std::this_thread::get_id()) {
+      holders.push_back(claim->thread);
+    } else if (!claim->is_served_by_host) {
+      holders.resize(before);
+      return false;
+    }
   }
   storage.close();
-  return is_used_in_place(storage) ? UsedBy::others : user;
+  if (is_used_in_place(storage)) holders.emplace_back();
+  return holders.size() == before;
 }
 
 }  // namespace
 
-bool claim_for_eviction(Side side, Claim& claim) {
+Holders claim_for_eviction(Side side, Claim& claim) {
   const std::lock_guard lock(claims_mutex);
   LruList& list = lru_list_of(side);
-  bool may_free_up = false;
+  Holders holders;
   for (auto next = list.begin(); next != list.end();) {
     const auto [queued_at, storage] = *next++;
     LruEntry& place = storage->places[static_cast<int>(side)];
@@ -43,19 +45,17 @@ bool claim_for_eviction(Side side, Claim& claim) {
       next = list.lower_bound(queued_at);
       continue;
     }
-    const UsedBy user = user_of(*storage);
-    if (user == UsedBy::nobody) {
-      storage->claims.reserve(storage->claims.size() + 1);
-      claim.storage = storage->weak_from_this().lock();  // null if it is being destroyed
-    }
+    if (!is_idle(*storage, holders)) continue;
+    storage->claims.reserve(storage->claims.size() + 1);
+    claim.storage = storage->weak_from_this().lock();
     if (claim.storage != nullptr) {
       claim.part = storage->whole();
       storage->claims.push_back(&claim);
-      return false;
+      return {};
     }
-    may_free_up |= user != UsedBy::this_thread;
+    holders.emplace_back();  // some thread is destroying it
   }
-  return may_free_up;
+  return holders;
 }
 
 void note_replica(Storage& storage, Side side) {

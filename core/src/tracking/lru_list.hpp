@@ -6,6 +6,7 @@
 
 #include "base/relaxed.hpp"
 #include "tracking/claims.hpp"
+#include "transfer/buffer.hpp"
 
 namespace wherry::detail {
 
@@ -21,9 +22,9 @@ struct LruEntry {
 };
 
 /// Claims all of the least recently used storage that has a replica on that side and is in no
-/// call. Without one, `claim.storage` stays null, and the result says whether another thread's call
-/// may soon let one go.
-bool claim_for_eviction(Side side, Claim& claim);
+/// call. Without one, `claim.storage` stays null, and the result has the other threads that may
+/// soon let one go.
+Holders claim_for_eviction(Side side, Claim& claim);
 
 /// Lists the storage for eviction from that side, as the most recently used.
 void note_replica(Storage& storage, Side side);

@@ -1,6 +1,7 @@
 #include "transfer/buffer.hpp"
 
-#include <atomic>
+#include <algorithm>
+#include <mutex>
 #include <wherry/diagnostics/error.hpp>
 
 #include "base/invariant.hpp"
@@ -8,14 +9,15 @@
 namespace wherry::detail {
 namespace {
 
-std::array<std::atomic<int>, side_count> held_by_all{};
-thread_local std::array<int, side_count> held_here{};
+/// A thread is listed once for each of its scoped buffers.
+struct ScopedHolders {
+  std::mutex mutex;
+  Holders threads;
+};
 
-void count_held(const Queue& queue, int change) {
-  const auto side = static_cast<int>(side_of(queue.space));
-  held_by_all[side] += change;
-  held_here[side] += change;
-  WHERRY_ASSERT(held_here[side] >= 0);  // it ends on the thread that it began on
+ScopedHolders& scoped_holders(Side side) {
+  static auto* const all = new std::array<ScopedHolders, side_count>;  // a static may launch last
+  return (*all)[static_cast<int>(side)];
 }
 
 }  // namespace
@@ -39,7 +41,10 @@ void Buffer::GiveBack::operator()(Block* block) const noexcept {
 
 ScopedBuffer::ScopedBuffer(Buffer buffer, const Queue& queue)
     : buffer_(std::move(buffer)), queue_(queue) {
-  count_held(queue_, 1);
+  if (side_of(queue_.space) == Side::host) return;  // where nobody waits for memory
+  ScopedHolders& holders = scoped_holders(side_of(queue_.space));
+  const std::lock_guard lock(holders.mutex);
+  holders.threads.push_back(std::this_thread::get_id());
 }
 
 ScopedBuffer::~ScopedBuffer() {
@@ -50,11 +55,19 @@ ScopedBuffer::~ScopedBuffer() {
     // Only a device that has already failed refuses, and the next call reports that.
   }
   buffer_ = Buffer();
-  count_held(queue_, -1);
+  if (side_of(queue_.space) == Side::host) return;
+  auto& [mutex, threads] = scoped_holders(side_of(queue_.space));
+  const std::lock_guard lock(mutex);
+  const auto own = std::find(threads.begin(), threads.end(), std::this_thread::get_id());
+  WHERRY_ASSERT(own != threads.end());  // it ends on the thread that it began on
+  threads.erase(own);
 }
 
-bool ScopedBuffer::others_hold_any(Side side) {
-  return held_by_all[static_cast<int>(side)] > held_here[static_cast<int>(side)];
+void ScopedBuffer::add_other_holders(Side side, Holders& holders) {
+  auto& [mutex, threads] = scoped_holders(side);
+  const std::lock_guard lock(mutex);
+  std::remove_copy(threads.begin(), threads.end(), std::back_inserter(holders),
+                   std::this_thread::get_id());
 }
 
 }  // namespace wherry::detail

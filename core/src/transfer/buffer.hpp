@@ -2,15 +2,23 @@
 
 #include <memory>
 #include <string>
+#include <thread>
+#include <vector>
 
 #include "transfer/pool.hpp"
 
 namespace wherry::detail {
 
+/// Threads that hold memory. One that is not known has the id of no thread.
+using Holders = std::vector<std::thread::id>;
+
 /// The memory is taken by other threads' calls, so a later try may find it.
 class MemoryInUse : public OutOfMemory {
  public:
-  using OutOfMemory::OutOfMemory;
+  MemoryInUse(const std::string& message, Holders threads)
+      : OutOfMemory(message), holders(std::move(threads)) {}
+
+  Holders holders;
 };
 
 /// Memory of one side, and the work that uses it. The pool reuses it only after that work.
@@ -67,8 +75,8 @@ class ScopedBuffer {
 
   std::byte* data() const { return buffer_.data(); }
 
-  /// Whether another thread's call holds one on that side, and so will soon free it.
-  static bool others_hold_any(Side side);
+  /// Adds the other threads whose calls hold one on that device, and so will soon free it.
+  static void add_other_holders(Side side, Holders& holders);
 
  private:
   Buffer buffer_;

@@ -46,7 +46,7 @@ int host_threads_for(Space space) {
 }
 
 ScopedBuffer Call::buffer(const char* name, std::int64_t bytes) const {
-  return scoped_buffer_for(name, bytes, queue, label());
+  return waiting_for_memory([&] { return scoped_buffer_for(name, bytes, queue, label()); });
 }
 
 void Call::upload(const char* name, std::byte* to, const void* from, std::int64_t bytes) const {
