@@ -54,15 +54,8 @@ Side side_for_writing(Source& source) {
 }
 
 Side side_for_reading(Source& source, Side preferred) {
-  if (source.is_plain() && !is_under_a_resident(source.shape())) return own_side(source);
-  Side side = preferred;
-  std::int64_t least = bytes_to_move(source, side);
-  for (const Side other : all_sides) {
-    if (least == 0) break;
-    if (const std::int64_t bytes = bytes_to_move(source, other); bytes < least)
-      std::tie(side, least) = std::pair(other, bytes);
-  }
-  return side;
+  const bool can_move = !source.is_plain() || is_under_a_resident(source.shape());
+  return can_move ? nearest_side(source, preferred) : own_side(source);
 }
 
 Queue queue_on(Side side, const Queue* instance) {

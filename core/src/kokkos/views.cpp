@@ -1,28 +1,20 @@
-// How a `wherry::kokkos::View` is made, indexed on the host, and pinned.
+// How a `wherry::kokkos::View` is made, and what its handle tells.
 
 #include <cstring>
 #include <wherry/kokkos/detail/copies.hpp>
-#include <wherry/memory/detail/checking.hpp>
 
 #include "base/text.hpp"
-#include "binding/messages.hpp"
-#include "checks/checks.hpp"
+#include "device/backend.hpp"
 #include "device/host_threads.hpp"
-#include "device/kokkos_memory.hpp"
+#include "device/runtime.hpp"
 #include "kokkos/fill.hpp"
 #include "kokkos/sides.hpp"
-#include "tracking/in_place.hpp"
 #include "tracking/sources/demand_text.hpp"
 #include "tracking/sources/view_allocation.hpp"
-#include "tracking/storage.hpp"
 #include "transfer/copy.hpp"
 
 namespace wherry::detail {
 namespace {
-
-ViewAllocation::Block block_of(KokkosAllocation allocation) {
-  return {allocation.start, std::move(allocation.tracker)};
-}
 
 /// One element, made in memory that was all zeros.
 class SpareElement {
@@ -55,74 +47,6 @@ ViewAllocation& unmanaged(ViewKind kind) {
   return *all[static_cast<int>(kind.memory)][(kind.follows ? 1 : 0) + (kind.holds_views ? 2 : 0)];
 }
 
-/// Whether the kernel that the calling thread is in has bound some of it.
-bool is_held_by_the_kernel(const ViewAllocation& view) {
-  const Label* const kernel = enclosing_kernel();
-  const Storage* const storage = view.storage();
-  if (kernel == nullptr || storage == nullptr) return false;
-  const std::lock_guard lock(claims_mutex);
-  return is_used_in_place(*storage) ||
-         std::any_of(storage->claims.begin(), storage->claims.end(),
-                     [&](const Claim* claim) { return claim->user == kernel; });
-}
-
-/// Makes all of it current on the host, and returns its start there. Else `complaint` says why not.
-std::byte* bring_to_host(ViewAllocation& view, const Demand& demand, std::string& complaint) {
-  const bool writes = demand.access != Access::in;
-  if (view.is_pinned()) {
-    if (reaches(Side::host, view.kind.memory)) return view.address(0);
-    complaint = "indexed " + view.name() + " on the host, but it is unmanaged, or data() or a " +
-                "Kokkos::View has pinned it to " + memory_space_name(Side::device) +
-                ". Use create_mirror_view_and_copy.";
-  } else if (is_held_by_the_kernel(view)) {
-    complaint = "indexed " + view.name() +
-                " both in its own copy of the functor and through this, [&] or a pointer, which "
-                "would miss each other's writes. Capture it by value only.";
-  } else if (writes && view.storage()->is_captured()) {
-    complaint = "indexed " + view.name() +
-                " on the host, but a graph has captured it. Use create_mirror_view_and_copy.";
-  } else {
-    const Label user = Label::of_call("indexing on the host");
-    report_moved_view(user, Space::serial, view, demand);
-    Lease lease(user, backend(Side::host).default_queue(), writes ? Hold::call : Hold::read_home);
-    lease.add(view, demand.access);
-    lease.open();
-    lease.finish(Written::all);
-    return lease.region(0).data;
-  }
-  return nullptr;
-}
-
-void pin(ViewAllocation& view) {
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  if (view.is_pinned()) return;
-  if (view.storage() == nullptr) {
-    return view.pin(block_of(allocate_in_kokkos(view.label(), 0, view.kind.memory)));
-  }
-  const Label user = Label::of_call("data() or a Kokkos::View");
-  require_host_code(user);
-  if (view.storage()->is_captured()) {
-    throw AccessError(user.describe() + " would move " + view.name() +
-                      ", which a graph has captured. Call data() before the capture.");
-  }
-  // Host memory is Kokkos's already. A device's replica is the pool's, and so is copied.
-  const bool is_on_host = view.kind.memory == Memory::host;
-  const Side side = is_on_host ? Side::host : side_for_reading(view, Side::device);
-  Lease lease(user, backend(side).default_queue());
-  lease.add(view, Access::inout);
-  lease.open();
-  if (is_on_host) return view.pin({});
-  Region own = view.shape();
-  const ViewAllocation::Block block =
-      block_of(allocate_in_kokkos(view.label(), own.span(), view.kind.memory));
-  own.data = block.start;
-  own.memory = view.kind.memory;
-  copy_leased(own, lease.region(0), view, nullptr, user, "its address was asked for");
-  wait_for_device();
-  view.pin(block);
-}
-
 }  // namespace
 
 bool points_into_itself(Construct construct, std::size_t size, std::size_t alignment) {
@@ -143,7 +67,7 @@ ViewHandle allocate_view(const std::string& label, const Region& shape, ViewKind
   require_own_strides("the View", label, shape);
   ViewAllocation::Block block;
   const bool has_block = kind.memory == Memory::host && shape.size() > 0;
-  if (has_block) block = block_of(allocate_in_kokkos(label, shape.span(), kind.memory));
+  if (has_block) block = allocate_in_kokkos(label, shape.span(), kind.memory);
   ViewHandle handle;
   handle.data = block.start;
   SourceRef view(new ViewAllocation(label, shape, kind, std::move(block)));
@@ -163,10 +87,6 @@ ViewHandle allocate_view(const std::string& label, const Region& shape, ViewKind
   }
   handle.source = view.detach();
   return handle;
-}
-
-void pin_view_around(const void* pointer) {
-  if (ViewAllocation* const view = ViewAllocation::around(pointer)) pin(*view);
 }
 
 ViewHandle borrow_view(const void* data, ViewKind kind, const void* tracker) {
@@ -200,25 +120,6 @@ SourceRef open_view(const ViewHandle& handle, const Length* lengths, const Deman
   return empty_source(demand.element_size, demand.rank);
 }
 
-void* pin_view(const ViewHandle& handle, const Demand& demand) {
-  if (handle.source->is_checker()) {
-    note_raw_access(*handle.source);
-    return handle.data;
-  }
-  ViewAllocation& view = allocation_of(handle);
-  const auto offset = static_cast<std::int64_t>(handle.offset);
-  if (!view.is_pinned() && enclosing_kernel() != nullptr) {  // which keeps no pointer for long
-    return reach_element(handle, demand, nullptr, 0, true);
-  }
-  if (!view.is_pinned()) pin(view);
-  return view.address(offset);
-}
-
-const void* tracker_of_view(const ViewHandle& handle) {
-  const ViewAllocation* const view = handle.source->allocation();
-  return view != nullptr && view->is_pinned() ? view->block().tracker.get() : nullptr;
-}
-
 std::uintptr_t identity_of_view(const ViewHandle& handle) {
   const ViewAllocation* const view = handle.source->allocation();
   if (view == nullptr) return reinterpret_cast<std::uintptr_t>(handle.data);
@@ -246,30 +147,6 @@ void mark_as_mirror(const ViewHandle& handle) {
 
 bool is_mirror_view(const ViewHandle& handle) {
   return use_count_of_view(handle) > 0 && allocation_of(handle).is_mirror;
-}
-
-void* reach_element(const ViewHandle& handle, const Demand& demand, const std::int64_t* index,
-                    std::int64_t bytes, bool may_throw) {
-  if (handle.source->is_checker()) {
-    // A copy that a kernel has stored goes on working, as it does on a device.
-    return static_cast<AccessChecker&>(*handle.source).is_live()
-               ? checked_element(handle.source, index, demand, may_throw)
-               : static_cast<std::byte*>(handle.data) + bytes;
-  }
-  ViewAllocation& view = allocation_of(handle);
-  bytes += static_cast<std::int64_t>(handle.offset);
-  // The loop that brought it here goes on calling, since its compiler has moved the test out.
-  const Address open = view.host_starts[demand.access != Access::in ? 1 : 0];
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  if (open != Address{}) return reinterpret_cast<void*>(static_cast<std::uintptr_t>(open) + bytes);
-  if (view.storage() == nullptr && !view.is_pinned()) return nullptr;  // as for `&empty(0)`
-  std::string complaint;
-  std::byte* const start = bring_to_host(view, demand, complaint);
-  return start != nullptr ? start + bytes : complain_of_access(complaint, demand, may_throw);
-}
-
-bool are_host_views_at_home() {
-  return HostAccess::views_away.load(std::memory_order_acquire) == 0;
 }
 
 }  // namespace wherry::detail

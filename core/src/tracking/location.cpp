@@ -45,6 +45,17 @@ std::int64_t bytes_to_move(Source& source, Side side) {
   return is_here ? 0 : source.shape().bytes();
 }
 
+Side nearest_side(Source& source, Side preferred) {
+  Side side = preferred;
+  std::int64_t least = bytes_to_move(source, side);
+  for (const Side other : all_sides) {
+    if (least == 0) break;
+    if (const std::int64_t bytes = bytes_to_move(source, other); bytes < least)
+      std::tie(side, least) = std::pair(other, bytes);
+  }
+  return side;
+}
+
 Side side_holding_most_of(Source& source) {
   Claim claim;
   ResidentPart home;

@@ -17,6 +17,9 @@ const Part& locate(Source& source, Claim& claim, const Label* user, ResidentPart
 /// How much of the source a reader on that side would have copied.
 std::int64_t bytes_to_move(Source& source, Side side);
 
+/// The side to which the least has to move. `preferred` wins a tie.
+Side nearest_side(Source& source, Side preferred);
+
 /// The device that holds more of the tracked data around the source than the host does, or the
 /// host.
 Side side_holding_most_of(Source& source);

@@ -164,10 +164,7 @@ void copy_values_on(Side side, Source& to, Source& from, const Label& user) {
 
 /// Copies on the side to which the least has to move, or else on the host.
 void copy_values(Source& to, Source& from, const Label& user) {
-  Side side = Side::host;
-  for (const Side other : {Side::device, Side::emulated}) {
-    if (bytes_to_move(from, other) < bytes_to_move(from, side)) side = other;
-  }
+  const Side side = nearest_side(from, Side::host);
   try {
     if (side != Side::host) return copy_values_on(side, to, from, user);
   } catch (const OutOfMemory&) {

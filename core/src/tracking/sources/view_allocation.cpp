@@ -79,7 +79,7 @@ ViewAllocation::ViewAllocation(std::string label, ViewKind given,
       kind(given),
       label_(std::move(label)),
       // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only ever added to
-      block_{reinterpret_cast<std::byte*>(anywhere), std::move(tracker)} {
+      block_{"", reinterpret_cast<std::byte*>(anywhere), 0, std::move(tracker)} {
   open_pinned();
 }
 

@@ -2,6 +2,7 @@
 
 #include <wherry/memory/detail/view_handle.hpp>
 
+#include "device/kokkos_memory.hpp"
 #include "tracking/sources/array_source.hpp"
 
 namespace wherry::detail {
@@ -10,11 +11,7 @@ namespace wherry::detail {
 /// until it is pinned, and is borrowed memory from then on.
 class ViewAllocation final : public ArraySource {
  public:
-  /// Memory of Kokkos's, which its tracker keeps alive.
-  struct Block {
-    std::byte* start = nullptr;
-    std::shared_ptr<const void> tracker;
-  };
+  using Block = KokkosAllocation;
 
   /// Zeros. One in host memory comes with its block, so that its address there never changes.
   ViewAllocation(std::string label, const Region& shape, ViewKind given, Block block);
