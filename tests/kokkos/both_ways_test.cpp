@@ -36,6 +36,25 @@ TEST_BOTH_WAYS(HostKernels, error)
 TEST_BOTH_WAYS(Sorting, error)
 TEST_BOTH_WAYS(ScatterMapAndRandom, copy)
 
+static_assert(renamed::kk::is_dual_view_v<const renamed::kk::DualView<int*>> &&
+              renamed::kk::is_dual_view_v<Kokkos::DualView<int*>> &&
+              !renamed::kk::is_dual_view_v<renamed::kk::View<int*>>);
+
+struct AddReciprocal {
+  void operator()(int i, double& sum) const { sum += 1.0 / (1 + i); }
+};
+
+TEST_F(Clean, ARenamedSumOnTheHostHasTheBitsOfKokkoss) {
+  for (const int count : {1, 7, 1000, 12'345, 100'003}) {
+    const Kokkos::RangePolicy<HostExec> range(3, 3 + count);
+    double expected = 0;
+    double sum = 0;
+    Kokkos::parallel_reduce(range, AddReciprocal{}, expected);
+    renamed::kk::parallel_reduce(range, AddReciprocal{}, sum);
+    EXPECT_EQ(sum, expected) << count;
+  }
+}
+
 TEST_P(BothWays, RandomStepsWithRoomForThreeGrids) {
   const std::vector<double> expected = seen_by(plain::RandomSteps);
   wherry::set_default_space(space());

@@ -226,6 +226,15 @@ inline void DualViews(Seen& seen) {
   kk::deep_copy(other, dual);
   other.sync_host();
   seen(other.view_host()(3, 0));
+  const Device exec;
+  other.view_host()(3, 0) = 7;
+  other.modify_host();
+  kk::deep_copy(exec, dual, other);
+  dual.sync_device();
+  int element = 0;
+  kk::deep_copy(exec, element, kk::subview(dual.view_device(), 3, 0));
+  exec.fence();
+  seen(element);
 }
 
 /// Each step is drawn at random: a kernel, a copy or a host write on a part, a resize, or a pin.

@@ -10,7 +10,7 @@ template <class To, class From>
 KOKKOS_FORCEINLINE_FUNCTION void copy_nth(const To& to, const From& from, std::size_t number) {
   const auto nth = static_cast<std::int64_t>(number);
   auto& element = to.data()[ViewAccess::mapping(to).offset_of_nth(nth)];
-  if constexpr (is_any_view<From>) {
+  if constexpr (is_view<From>) {
     using Mapped = Mapping<typename From::data_type, typename From::array_layout>;
     element = from.data()[Mapped::of(from).offset_of_nth(nth)];
   } else {
@@ -31,7 +31,7 @@ void copy_elements(const To& to, const From& from, const Queue* instance, Site s
   using Element = typename To::value_type;
   static_assert(!std::is_const_v<Element>, "wherry: deep_copy cannot write to const elements");
   const SourceRef destination = SourceTraits<To>::open(to);
-  if constexpr (!is_any_view<From> || std::is_same_v<From, Element>) {
+  if constexpr (!is_view<From> || std::is_same_v<From, Element>) {
     if constexpr (moves_as_bytes<Element>) {
       const auto value = static_cast<Element>(from);
       fill_view(*destination, std::addressof(value), instance, site);
@@ -69,10 +69,21 @@ void copy_views(const To& to, const From& from, const Queue* instance, Site site
   }
 }
 
+template <class Value, class From>
+void copy_to_variable(Value& to, const From& from, const Queue* instance, Site site) {
+  static_assert(From::rank == 0, "wherry: only a View of rank 0 fits a variable");
+  if (!from.is_allocated()) {
+    if (instance == nullptr) wherry::fence();
+    return;
+  }
+  Source variable({reinterpret_cast<std::byte*>(&to), Memory::host, 0, sizeof to, {}, {}},
+                  "a variable");
+  copy_view(variable, *SourceTraits<From>::open(from), instance, site);
+}
+
 template <class To, class From>
-inline constexpr bool copies_renamed = (is_any_view<To> ||
-                                        is_like_a_view<To>)&&(is_renamed_view<To> ||
-                                                              is_renamed_view<From>);
+inline constexpr bool copies_renamed = (is_view<To> || is_like_a_view<To>)&&(is_renamed_view<To> ||
+                                                                             is_renamed_view<From>);
 
 }  // namespace detail
 
@@ -99,22 +110,16 @@ void deep_copy(const Exec& exec, const To& to, const From& from,
 template <class Data, class... Properties>
 void deep_copy(typename Kokkos::ViewTraits<Data, Properties...>::non_const_value_type& to,
                const View<Data, Properties...>& from, detail::Site site = detail::Site::here()) {
-  static_assert(View<Data, Properties...>::rank == 0,
-                "wherry: only a View of rank 0 fits a variable");
-  if (!from.is_allocated()) return wherry::fence();
-  detail::Source variable(
-      {reinterpret_cast<std::byte*>(&to), detail::Memory::host, 0, sizeof to, {}, {}},
-      "a variable");
-  detail::copy_view(variable, *detail::SourceTraits<View<Data, Properties...>>::open(from), nullptr,
-                    site);
+  detail::copy_to_variable(to, from, nullptr, site);
 }
 
 template <class Exec, class Data, class... Properties,
           std::enable_if_t<detail::is_instance<Exec>, int> = 0>
-void deep_copy(const Exec& /*exec*/,
+void deep_copy(const Exec& exec,
                typename Kokkos::ViewTraits<Data, Properties...>::non_const_value_type& to,
                const View<Data, Properties...>& from, detail::Site site = detail::Site::here()) {
-  kokkos::deep_copy(to, from, site);
+  const detail::Queue queue = detail::queue_of(detail::ExecutionTraits<Exec>::space, exec);
+  detail::copy_to_variable(to, from, &queue, site);
 }
 
 namespace Experimental {

@@ -234,16 +234,28 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
 namespace detail {
 template <class Data, class... Properties>
 inline constexpr bool is_renamed<kokkos::DualView<Data, Properties...>> = true;
+
+/// Tells either kind of DualView, without the header of Kokkos's.
+template <class T>
+using DualViewMember = typename T::t_host_const_randomread_um;
+
+template <class To, class From, class... Exec>
+void copy_newer_half(To& to, const From& from, const Exec&... exec) {
+  if (from.need_sync_device()) {
+    kokkos::deep_copy(exec..., to.h_view, from.h_view, Site{});
+    to.modify_host();
+  } else {
+    kokkos::deep_copy(exec..., to.d_view, from.d_view, Site{});
+    to.modify_device();
+  }
+}
+
 }  // namespace detail
 
 namespace kokkos {
 
 template <class T>
-struct is_dual_view : std::false_type {};
-template <class T>
-struct is_dual_view<const T> : is_dual_view<T> {};
-template <class Data, class... Properties>
-struct is_dual_view<DualView<Data, Properties...>> : std::true_type {};
+struct is_dual_view : std::bool_constant<detail::is_valid<detail::DualViewMember, T>> {};
 template <class T>
 inline constexpr bool is_dual_view_v = is_dual_view<T>::value;
 
@@ -257,18 +269,12 @@ auto subview(const DualView<Data, Properties...>& whole, Cuts... cuts) {
 /// Copies the half that is newer in `from`. It may be given an instance first.
 template <class Data, class... Properties, class OtherData, class... Others>
 void deep_copy(DualView<Data, Properties...> to, const DualView<OtherData, Others...>& from) {
-  if (from.need_sync_device()) {
-    kokkos::deep_copy(to.h_view, from.h_view, detail::Site{});
-    to.modify_host();
-  } else {
-    kokkos::deep_copy(to.d_view, from.d_view, detail::Site{});
-    to.modify_device();
-  }
+  detail::copy_newer_half(to, from);
 }
 template <class Exec, class Data, class... Properties, class OtherData, class... Others>
-void deep_copy(const Exec& /*exec*/, DualView<Data, Properties...> to,
+void deep_copy(const Exec& exec, DualView<Data, Properties...> to,
                const DualView<OtherData, Others...>& from) {
-  kokkos::deep_copy(to, from);
+  detail::copy_newer_half(to, from, exec);
 }
 
 template <class Data, class... Properties, class... Shape>

@@ -389,6 +389,8 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
       }
       handle_ = detail::allocate_view(label, mapping_.region(sizeof(Element)), kind(),
                                       Options::initialize, construct);
+      // Such a build has no kernel that could fetch a View which it reaches through `this`.
+      if constexpr (detail::single_space && !detail::has_device) data();
     }
   }
 
@@ -508,7 +510,7 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
 };
 
 template <class T>
-struct is_view : std::bool_constant<detail::is_any_view<std::remove_const_t<T>>> {};
+struct is_view : std::bool_constant<detail::is_view<std::remove_const_t<T>>> {};
 template <class T>
 inline constexpr bool is_view_v = is_view<T>::value;
 

@@ -46,7 +46,7 @@ struct Placing<AsInKokkos, Portable<Policy>, Functor, Pattern> {
   static constexpr bool may_emulate = !single_space;
   static constexpr bool folds_views = true;
 
-  /// With one space and no device, no View ever leaves the host.
+  /// With one space and no device, each View is pinned to the host from the start.
   template <class Exec>
   static constexpr bool may_check = !single_space || has_device;
 

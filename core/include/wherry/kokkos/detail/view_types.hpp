@@ -20,8 +20,9 @@ inline constexpr bool is_renamed_view = false;
 template <class Data, class... Properties>
 inline constexpr bool is_renamed_view<kokkos::View<Data, Properties...>> = true;
 
-template <class T>
-inline constexpr bool is_any_view = is_renamed_view<T> || Kokkos::is_view<T>::value;
+/// As a result, or as that of a reducer, it is pinned.
+template <class Data, class... Properties>
+inline constexpr bool is_view<kokkos::View<Data, Properties...>> = true;
 
 template <class T>
 struct Twins {
@@ -121,10 +122,6 @@ struct ViewAccess {
     return view.real_view_at(static_cast<typename View::pointer_type>(data));
   }
 };
-
-/// As a result, or as that of a reducer, it is pinned.
-template <class Data, class... Properties>
-inline constexpr bool is_view<kokkos::View<Data, Properties...>> = true;
 
 template <class Data, class... Properties>
 struct SourceTraits<kokkos::View<Data, Properties...>>
