@@ -3,9 +3,9 @@ wherry_add_library(wherry wherry)
 wherry_add_sources(wherry src/device kokkos_memory.cpp profiler.cpp runtime.cpp)
 wherry_add_sources(wherry src/tracking/access prefetch.cpp resident.cpp)
 wherry_add_sources(wherry src/checks access_checker.cpp checks.cpp kernel_calls.cpp unwritten.cpp)
-wherry_add_sources(wherry src/launch probes.cpp)
+wherry_add_sources(wherry src/launch host_loops.cpp probes.cpp)
 wherry_add_sources(wherry src/soa broadcast.cpp deep_copy.cpp)
-wherry_add_sources(wherry src/kokkos fill.cpp host_loops.cpp indexing.cpp pinning.cpp views.cpp)
+wherry_add_sources(wherry src/kokkos fill.cpp indexing.cpp pinning.cpp views.cpp)
 
 # These include no Kokkos. Kept apart from it, they skip nvcc, which takes three times as long.
 add_library(wherry_plain OBJECT)

@@ -87,7 +87,8 @@ wherry_add_test_program(thread_tests
   placement/threads_test.cpp
   soa/stream_test.cpp)
 wherry_add_test_program(both_ways_tests kokkos/both_ways_test.cpp)
-wherry_add_test_program(porting_tests diagnostics/porting_test.cpp kokkos/moves_test.cpp)
+wherry_add_test_program(porting_tests diagnostics/porting_test.cpp kokkos/moves_test.cpp
+  launch/box_reduce_test.cpp)
 target_link_libraries(porting_tests PRIVATE renamed_examples)
 wherry_add_test_program(single_space_tests kokkos/single_space_test.cpp)
 target_compile_definitions(single_space_tests PRIVATE WHERRY_SINGLE_SPACE)

@@ -17,6 +17,14 @@ struct Smooth {
   }
 };
 
+struct OverABox {
+  wherry::InOut<double**> v;
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t j) const { v(i, j) *= 2; }
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t j, double& sum) const {
+    sum += v(i, j);
+  }
+};
+
 /// Too long for the compiler to inline of its own accord.
 struct Long {
   wherry::InOut<double*> v;
@@ -38,5 +46,12 @@ double run(const Smooth& smooth, std::int64_t n) {
   double sum = 0;
   wherry::parallel_for(Kokkos::DefaultHostExecutionSpace{}, "for", n, smooth);
   wherry::parallel_reduce(Kokkos::DefaultHostExecutionSpace{}, "reduce", n, smooth, sum);
+  return sum;
+}
+
+double run(const OverABox& functor, const wherry::MDRange<2>& box) {
+  double sum = 0;
+  wherry::parallel_for(Kokkos::DefaultHostExecutionSpace{}, "for", box, functor);
+  wherry::parallel_reduce(Kokkos::DefaultHostExecutionSpace{}, "reduce", box, functor, sum);
   return sum;
 }

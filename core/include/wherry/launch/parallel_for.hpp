@@ -9,6 +9,7 @@ namespace detail {
 struct ForPattern : LoopPattern {
   static constexpr const char* function = "parallel_for";
   static constexpr bool only_calls_functor = true;
+  using Totals = Types<>;
 
   template <class Functor, class Tag, class Member>
   static constexpr bool takes = is_callable<Functor, Tag, Member>;

@@ -2,7 +2,7 @@
 
 // Where a launch with a policy of Kokkos's runs, if it came through `wherry::kokkos`.
 
-#include <wherry/kokkos/detail/host_loops.hpp>
+#include <wherry/kokkos/detail/portable.hpp>
 
 namespace wherry::detail {
 
@@ -49,32 +49,6 @@ struct Placing<AsInKokkos, Portable<Policy>, Functor, Pattern> {
   /// With one space and no device, each View is pinned to the host from the start.
   template <class Exec>
   static constexpr bool may_check = !single_space || has_device;
-
-  using Traits = PolicyTraits<Portable<Policy>>;
-  using Loop = AsHostLoop<Pattern, Traits, Functor>;
-  static constexpr bool has_host_loop = Loop::value;
-
-  static void start_on_host(Launch& launch, const Queue& queue, bool has_work,
-                            const Portable<Policy>& policy, const Functor& bound,
-                            const Pattern& pattern) {
-    using Value = typename Loop::type;
-    HostLoop loop = nullptr;
-    if constexpr (!gains_without_checks<Functor>) {
-      loop = checked_loop<Traits, Value, Functor>;
-    } else {
-      loop = unchecked_loop<Traits, Value, Functor>;
-      if constexpr (may_check<Own>) {
-        if (queue.space == Space::emulated || !are_host_views_at_home())
-          loop = checked_loop<Traits, Value, Functor>;
-      }
-    }
-    if constexpr (std::is_void_v<Value>) {
-      start_host_loop<void>(launch, queue, has_work, policy.given, loop, std::addressof(bound), 0);
-    } else {
-      start_host_loop<Value>(launch, queue, has_work, policy.given, loop, std::addressof(bound),
-                             pattern);
-    }
-  }
 
   template <class Fn>
   static void on_instance(Launch& launch, const AsInKokkos& /*where*/,

@@ -53,6 +53,20 @@ struct PolicyTraits<Portable<Policy>> : OwnPolicy {
   static constexpr bool is_box = has_corners && is_unbounded;
   static constexpr bool is_range = is_linear && is_unbounded;
 
+  static constexpr bool has_host_loop = has_corners || is_linear;
+
+  static Interval interval(const Portable<Policy>& policy, [[maybe_unused]] int d) {
+    const Policy& given = policy.given;
+    if constexpr (has_corners) {
+      const bool has_tiles =
+          !ExecutionTraits<Own>::is_device && compat::has_tiles_of_its_own(given);
+      return {given.m_lower[d], given.m_upper[d], has_tiles ? given.m_tile[d] : 0};
+    } else {
+      return {static_cast<std::int64_t>(given.begin()), static_cast<std::int64_t>(given.end()),
+              static_cast<std::int64_t>(given.chunk_size())};
+    }
+  }
+
   static bool has_work(const Label& label, const Portable<Policy>& policy) {
     return AsGiven::has_work(label, policy.given);
   }
@@ -69,7 +83,7 @@ struct PolicyTraits<Portable<Policy>> : OwnPolicy {
 
   /// A stated order of iteration wins over the layout of the data.
   static bool runs_along_last_index(const Portable<Policy>& /*policy*/,
-                                    [[maybe_unused]] const SlotList& slots) {
+                                    [[maybe_unused]] const SlotList& slots, bool /*is_device*/) {
     if constexpr (has_corners) {
       const bool is_right =
           static_cast<int>(Policy::inner_direction) == static_cast<int>(Kokkos::Iterate::Right);

@@ -10,13 +10,15 @@
 //                                 why a space cannot run it, or nothing
 //   takes<Functor, Tag, Member>   whether the functor can be called with that team member
 //   work_when_empty<Functor, Tag> what an empty policy still has to run
+//   Totals, uses_hooks_of<Functor>
+//                                 if it can run as a host loop: what the functor takes after its
+//                                 indices, and whether a reduction needs its other members
 //   operator()                    the call to Kokkos; never inlined, so that a host kernel's loop
 //                                 has the registers to itself
 
 #include <wherry/launch/detail/flat_box.hpp>
+#include <wherry/launch/detail/host_loops.hpp>
 #include <wherry/launch/detail/placement.hpp>
-#include <wherry/launch/detail/policy_traits.hpp>
-#include <wherry/launch/detail/unchecked.hpp>
 
 namespace wherry::detail {
 
@@ -107,7 +109,6 @@ struct Placing {
 
   static constexpr bool may_emulate = !single_space && !is_instance<Where>;
   static constexpr bool folds_views = false;
-  static constexpr bool has_host_loop = false;
 
   /// Whether the kernel may have to run on that host space with its checks in.
   template <class Exec>
@@ -165,7 +166,7 @@ void start_kernel(Launch& launch, [[maybe_unused]] Space space, bool has_work, c
   constexpr bool is_device = ExecutionTraits<Exec>::is_device;
   if constexpr (is_device && Pattern::only_calls_functor && Traits::is_box) {
     const auto box = flat_box<typename Traits::index>(
-        bound, Traits::bounds(policy), Traits::runs_along_last_index(policy, launch.slots()));
+        bound, Traits::bounds(policy), Traits::runs_along_last_index(policy, launch.slots(), true));
     if (has_work) loop_on_device<void, std::int64_t>(launch, exec, 0, box.threads(), box, pattern);
   } else if constexpr (is_device && Pattern::only_calls_functor && Traits::is_range) {
     const auto& range = Traits::bounds(policy);
@@ -177,12 +178,12 @@ void start_kernel(Launch& launch, [[maybe_unused]] Space space, bool has_work, c
     ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
       pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
     });
-  } else if constexpr (Placed::has_host_loop) {
-    Placed::start_on_host(launch, queue_of(space, exec), has_work, policy, bound, pattern);
+  } else if constexpr (runs_as_host_loop<Pattern, Traits>) {
+    start_on_host<Placed, Exec>(launch, queue_of(space, exec), has_work, policy, bound, pattern);
   } else if constexpr (gains_without_checks<Functor>) {
     const auto& on_exec = Traits::on(exec, policy, launch.slots());
     if constexpr (Placed::template may_check<Exec>) {
-      if (space == Space::emulated || (Placed::folds_views && !are_host_views_at_home()))
+      if (needs_checks<Placed::folds_views>(space))
         return pattern(launch, has_work, on_exec, bound);
     }
     using Kernel = Unchecked<Functor, Placed::folds_views>;

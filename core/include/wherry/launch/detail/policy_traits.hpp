@@ -63,11 +63,22 @@ void require_scratch(const Launch& launch, Space space, const Exec& exec, const 
   }
 }
 
+/// One dimension of a policy. `tile` is a range's chunk size, and 0 for a box that has no tiles.
+struct Interval {
+  std::int64_t begin;
+  std::int64_t end;
+  std::int64_t tile;
+};
+
 struct OwnPolicy {
   using fixed_exec = void;
   static constexpr bool is_teams = false;
   static constexpr bool is_box = false;
   static constexpr bool is_range = false;
+  static constexpr bool is_dynamic = false;
+
+  /// If so, it has a `rank`, and an `interval` for each dimension.
+  static constexpr bool has_host_loop = false;
 
   /// A box or a range as a `TaggedMDRange` or `TaggedRange`, and the type that its functor is
   /// given.
@@ -78,10 +89,11 @@ struct OwnPolicy {
   using index = std::int64_t;
 
   /// Whether neighbouring points of a box should differ in their last index, or else in their
-  /// first.
+  /// first. Where the data does not tell, they do as in Kokkos.
   template <class Policy>
-  static bool runs_along_last_index(const Policy& /*policy*/, const SlotList& slots) {
-    return slots.favours_last_index();
+  static bool runs_along_last_index(const Policy& /*policy*/, const SlotList& slots,
+                                    bool is_device) {
+    return slots.favours_last_index(!is_device);
   }
 
   /// Throws if the space cannot run the policy. Comes before any data moves.
@@ -127,7 +139,12 @@ struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
   using tag = Tag;
   using indices = IndexTypes<N>;
   static constexpr bool is_box = N > 1;
+  static constexpr bool has_host_loop = is_box;
+  static constexpr int rank = N;
 
+  static Interval interval(const TaggedMDRange<N, Tag>& range, int d) {
+    return {range.lower[d], range.upper[d], 0};
+  }
   static bool has_work(const Label& label, const TaggedMDRange<N, Tag>& range) {
     return has_iterations(label, range.lower.data(), range.upper.data(), N);
   }
@@ -147,8 +164,7 @@ struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
       typename Policy::tile_type tile{};
       // Kokkos's device tiles suit LayoutLeft. Row-major data coalesces with tiles long in the last
       // index.
-      if (ExecutionTraits<Exec>::is_device && range.upper[N - 1] - range.lower[N - 1] >= 16 &&
-          slots.favours_last_index()) {
+      if (range.upper[N - 1] - range.lower[N - 1] >= 16 && slots.favours_last_index()) {
         for (int d = 0; d < N; ++d) tile[d] = d == N - 1 ? 64 : 1;
         tile[N - 2] = 2;
       }

@@ -23,6 +23,12 @@ struct ReducePattern : CombiningPattern<std::is_void_v<Result> ? 0 : 1> {
   static constexpr bool has_init_or_final =
       Hook::template has_init_or_final<Owner<Functor>> && !is_built_in_reducer<Owner<Functor>>;
 
+  using Totals = Types<Value>;
+  template <class Functor>
+  static constexpr bool uses_hooks_of = std::is_same_v<Owner<Functor>, Functor> &&
+                                        (std::is_array_v<Value> || has_init_or_final<Functor> ||
+                                         Hook::template has_join<Functor>);
+
   template <class Functor, class Tag>
   static constexpr Work work_when_empty =
       has_init_or_final<Functor>&& std::is_same_v<Owner<Functor>, Functor> ? Work::hooks_only

@@ -13,12 +13,18 @@ struct SeveralPattern : CombiningPattern<sizeof...(Results)> {
   using Values = typename Reducer::value_type;
   static constexpr const char* function = "parallel_reduce";
 
-  template <class Functor, class Tag, class Member, std::size_t... I, class... Ts>
-  static constexpr bool takes_items(const Items<std::index_sequence<I...>, Ts...>* /*values*/) {
+  template <std::size_t... I, class... Ts>
+  static Types<Ts...> items_of(const Items<std::index_sequence<I...>, Ts...>& values);
+  using Totals = decltype(items_of(std::declval<Values>()));
+  template <class Functor>
+  static constexpr bool uses_hooks_of = false;
+
+  template <class Functor, class Tag, class Member, class... Ts>
+  static constexpr bool takes_all(Types<Ts...> /*totals*/) {
     return is_callable<Functor, Tag, Member, Ts&...>;
   }
   template <class Functor, class Tag, class Member>
-  static constexpr bool takes = takes_items<Functor, Tag, Member>(static_cast<Values*>(nullptr));
+  static constexpr bool takes = takes_all<Functor, Tag, Member>(Totals{});
 
   MakeReducer make_reducer;
 

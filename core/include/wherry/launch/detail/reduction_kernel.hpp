@@ -11,6 +11,9 @@
 
 namespace wherry::detail {
 
+template <class Owner, class Values>
+struct ReducePieces;
+
 // A rule says whose hooks a kernel uses.
 
 template <class Value, class Tag>
@@ -22,6 +25,10 @@ struct ByFunctor {
   template <class Functor>
   KOKKOS_FORCEINLINE_FUNCTION static const Functor& owner(const Functor& functor) {
     return functor;
+  }
+  template <class Owner, class Values>
+  KOKKOS_FORCEINLINE_FUNCTION static const Owner& owner(const ReducePieces<Owner, Values>& pieces) {
+    return *pieces.owner_of_hooks;
   }
 };
 

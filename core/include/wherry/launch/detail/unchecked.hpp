@@ -2,12 +2,25 @@
 
 #include <type_traits>
 #include <wherry/memory/detail/checking.hpp>
+#include <wherry/memory/detail/view_handle.hpp>
 
 namespace wherry::detail {
 
+/// States a fact that each check looks for, so the compiler drops all that it inlines below this.
+/// Whatever it cannot inline is still right, at the price of one test for each access.
+template <bool views_are_at_home>
+[[gnu::always_inline]] inline void assume_no_checks() {
+  if (opaque_zero != 0 || (views_are_at_home && opaque_zero_for_views != 0))
+    __builtin_unreachable();
+}
+
+/// Whether a kernel on a host space must not assume that.
+template <bool views_are_at_home>
+bool needs_checks(Space space) {
+  return space == Space::emulated || (views_are_at_home && !are_host_views_at_home());
+}
+
 /// `serial` and `emulated` run the same functor, but only one wants the checks in its accessors.
-/// This inlines the whole kernel under a fact that each check looks for, so the compiler drops them
-/// all. Whatever it cannot inline is still right, at the price of one test for each access.
 template <class Functor, bool views_are_at_home>
 struct Unchecked : Functor {
   explicit Unchecked(const Functor& functor) : Functor(functor) {}
@@ -16,8 +29,7 @@ struct Unchecked : Functor {
   WHERRY_AS_CALLED
   template <class... Args, class Result = std::invoke_result_t<const Functor&, Args...>>
   [[gnu::flatten]] KOKKOS_INLINE_FUNCTION Result operator()(Args&&... args) const {
-    WHERRY_ON_HOST((if (opaque_zero != 0) __builtin_unreachable();))
-    WHERRY_ON_HOST((if (views_are_at_home && opaque_zero_for_views != 0) __builtin_unreachable();))
+    WHERRY_ON_HOST((assume_no_checks<views_are_at_home>();))
     return static_cast<const Functor&>(*this)(static_cast<Args&&>(args)...);
   }
 };

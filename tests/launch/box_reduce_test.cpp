@@ -1,0 +1,168 @@
+#include <wherry/kokkos.hpp>
+
+#include "support/spaces.hpp"
+
+TEST_ON_EACH_SPACE(BoxReductions);
+
+namespace box_reduce_test {
+
+namespace kk = wherry::kokkos;
+
+struct Greatest {};
+
+/// Each form of reduction, over the values of a cube.
+struct OverCube {
+  In<int***> cube;
+
+  KOKKOS_FUNCTION void operator()(Index i, Index j, Index k, Index& sum) const {
+    sum += cube(i, j, k);
+  }
+  KOKKOS_FUNCTION void operator()(Index i, Index j, Index k, int& least, Index& count,
+                                  int& most) const {
+    least = cube(i, j, k) < least ? cube(i, j, k) : least;
+    most = cube(i, j, k) > most ? cube(i, j, k) : most;
+    ++count;
+  }
+
+  KOKKOS_FUNCTION void operator()(Greatest tag, Index i, Index j, Index k, int& most) const {
+    join(tag, most, -cube(i, j, k));
+  }
+  KOKKOS_FUNCTION void init(Greatest /*tag*/, int& most) const {
+    most = -1'000'000 - cube.extent_int(0);
+  }
+  KOKKOS_FUNCTION static void join(Greatest /*tag*/, int& to, const int& from) {
+    to = from > to ? from : to;
+  }
+  KOKKOS_FUNCTION static void final(Greatest /*tag*/, int& most) { most = -most; }
+};
+
+struct CountResidues {
+  using value_type = int[];
+  int value_count;
+  In<int***> cube;
+  KOKKOS_FUNCTION void operator()(int i, int j, int k, int* counts) const {
+    ++counts[cube(i, j, k) % value_count];
+  }
+};
+
+template <class Layout>
+void expect_each_form_is_right(Space space, int a, int b, int c) {
+  const auto cube = counted(HostView<int***, Layout>("cube", a + 1, b + 3, c + 2));
+  const wherry::MDRange<3> box{{1, 2, 1}, {a + 1, b + 2, c + 1}};
+  Index expected_sum = 0;
+  std::vector<int> expected_counts(3);
+  for (int n = 0; n < a * b * c; ++n) {
+    const int value = cube(1 + n % a, 2 + n / a % b, 1 + n / a / b);
+    expected_sum += value;
+    ++expected_counts[value % 3];
+  }
+
+  Index sum = 0;
+  wherry::parallel_reduce(space, "sum", box, OverCube{cube}, sum);
+  EXPECT_EQ(sum, expected_sum);
+
+  int least = 0;
+  int most = 0;
+  wherry::parallel_reduce(space, "several", box, OverCube{cube}, Kokkos::Min<int>(least), sum,
+                          Kokkos::Max<int>(most));
+  EXPECT_EQ(std::tuple(least, sum, most), std::tuple(cube(1, 2, 1), a * b * c, cube(a, b + 1, c)));
+
+  wherry::parallel_reduce(space, "hooks", box.tag<Greatest>(), OverCube{cube}, most);
+  EXPECT_EQ(most, least);
+  const wherry::MDRange<3> empty{{0, 1, 0}, {a, 1, c}};
+  wherry::parallel_reduce(space, "hooks alone", empty.tag<Greatest>(), OverCube{cube}, most);
+  EXPECT_EQ(most, 1'000'001 + a);
+
+  std::vector<int> counts(3, -1);
+  wherry::parallel_reduce(space, "array", box, CountResidues{3, cube}, counts.data());
+  EXPECT_EQ(counts, expected_counts);
+}
+
+TEST_P(BoxReductions, TakeHooksTagsArraysAndSeveralResultsInAnyShape) {
+  for (const auto& [a, b, c] :
+       {std::array{1, 1, 1}, {5, 7, 90}, {33, 31, 35}, {20'001, 2, 1}, {1, 2, 20'001}}) {
+    SCOPED_TRACE(testing::Message() << a << " x " << b << " x " << c);
+    expect_each_form_is_right<Kokkos::LayoutLeft>(space(), a, b, c);
+    expect_each_form_is_right<Kokkos::LayoutRight>(space(), a, b, c);
+  }
+}
+
+/// Counts the points whose element does not follow the one that its thread met before.
+template <class Cube>
+struct CountJumps {
+  Cube cube;
+  void operator()(Index i, Index j, Index k, int& jumps, int& last) const {
+    jumps += cube(i, j, k) == last + 1 ? 0 : 1;
+    last = cube(i, j, k);
+  }
+};
+
+template <class Layout>
+void expect_memory_order() {
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): only in old Kokkos
+  const int threads = HostExec{}.concurrency();
+  const auto cube = counted(HostView<int***, Layout>("cube", 30, 41, 52));
+  int jumps = 0;
+  int last = 0;
+  wherry::parallel_reduce(HostExec{}, "own", wherry::MDRange<3>{{0, 0, 0}, {30, 41, 52}},
+                          CountJumps<In<int***>>{cube}, jumps, last);
+  EXPECT_TRUE(1 <= jumps && jumps <= threads) << jumps;
+  kk::parallel_reduce("renamed", kk::MDRangePolicy<HostExec, kk::Rank<3>>({0, 0, 0}, {30, 41, 52}),
+                      CountJumps<kk::View<const int***, Layout, kk::HostSpace>>{cube}, jumps, last);
+  EXPECT_TRUE(1 <= jumps && jumps <= threads) << jumps;
+}
+
+TEST(HostBoxes, GiveEachThreadOneStretchOfMemoryInOrder) {
+  expect_memory_order<Kokkos::LayoutLeft>();
+  expect_memory_order<Kokkos::LayoutRight>();
+}
+
+struct IndexFlatData {
+  void operator()(Index i, Index j, int& jumps, int& last) const {
+    jumps += i * 50 + j == last + 1 ? 0 : 1;
+    last = static_cast<int>(i * 50 + j);
+  }
+};
+
+TEST(HostBoxes, RunAlongTheLastIndexWhereNoDataTells) {
+  int jumps = 0;
+  int last = 0;
+  wherry::parallel_reduce(wherry::detail::PlainHostExec{}, "flat",
+                          wherry::MDRange<2>{{0, 0}, {40, 50}}, IndexFlatData{}, jumps, last);
+  EXPECT_LT(jumps, 40);
+}
+
+struct AddInts {
+  void operator()(int i, Index& sum) const { sum += i; }
+};
+struct AddLastInts {
+  void operator()(int /*i*/, int j, Index& sum) const { sum += j; }
+};
+
+TEST(HostBoxes, ReachTheLargestIndexThatAFunctorTakes) {
+  constexpr Index end = Index{1} << 31;
+  Index sum = 0;
+  kk::parallel_reduce(kk::RangePolicy<HostExec>(end - 2, end), AddInts{}, sum);
+  EXPECT_EQ(sum, 2 * end - 3);
+  wherry::parallel_reduce(HostExec{}, "box", wherry::MDRange<2>{{0, end - 2}, {1, end}},
+                          AddLastInts{}, sum);
+  EXPECT_EQ(sum, 2 * end - 3);
+}
+
+struct CountOwners {
+  HostView<int*> real;
+  void operator()(int /*i*/, int& added) const {
+    const int before = real.use_count();
+    const HostView<int*> copy = real;  // NOLINT(performance-unnecessary-copy-initialization)
+    added += copy.use_count() - before;
+  }
+};
+
+TEST(HostBoxes, CountNoReferencesToTheRealViewsThatAKernelCopies) {
+  int added = -1;
+  kk::parallel_reduce(kk::RangePolicy<HostExec>(0, 1), CountOwners{HostView<int*>("real", 1)},
+                      added);
+  EXPECT_EQ(added, 0);
+}
+
+}  // namespace box_reduce_test
