@@ -4,6 +4,8 @@
 target_include_directories(wherry PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_sources(wherry PRIVATE
   emulated/emulated_backend.cpp serial/host_backend.cpp serial/host_copy.cpp)
+target_include_directories(wherry_plain PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_sources(wherry_plain PRIVATE serial/tiling.cpp)
 
 if(wherry_kokkos_has_openmp)
   target_sources(wherry PRIVATE openmp/host_threads.cpp)

@@ -25,7 +25,7 @@ wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp messages.cp
 wherry_add_sources(wherry_plain src/placement data_needs.cpp decision.cpp explanation.cpp
   forecast.cpp machine.cpp review.cpp stopwatch.cpp transfer_costs.cpp unfollowed.cpp)
 wherry_add_sources(wherry_plain src/launch component.cpp policy_checks.cpp)
-wherry_add_sources(wherry_plain src/soa map_call.cpp packets.cpp tiles.cpp)
+wherry_add_sources(wherry_plain src/soa buffered_tiles.cpp map_call.cpp packets.cpp tiles.cpp)
 wherry_add_sources(wherry_plain src/kokkos copies.cpp)
 wherry_add_sources(wherry_plain src/report final_report.cpp report_json.cpp report_text.cpp
   summary.cpp)

@@ -1,8 +1,8 @@
 find_package(benchmark REQUIRED)
 include("${PROJECT_SOURCE_DIR}/cmake/RenamedExamples.cmake")
 
-add_executable(wherry_perf main.cpp automatic.cpp copy_at_limit.cpp host_map.cpp kernel_lambdas.cpp
-  kernels.cpp launch_cost.cpp live_arrays.cpp molecular_dynamics.cpp renamed.cpp
+add_executable(wherry_perf main.cpp automatic.cpp copy_at_limit.cpp host_layouts.cpp host_map.cpp
+  kernel_lambdas.cpp kernels.cpp launch_cost.cpp live_arrays.cpp molecular_dynamics.cpp renamed.cpp
   resident_columns.cpp tiles.cpp)
 if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_perf PRIVATE map.cpp map_reduce.cpp tracking.cpp transfer.cpp)

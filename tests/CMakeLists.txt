@@ -74,6 +74,7 @@ wherry_add_test_program(tuple_tests
   soa/map_test.cpp
   soa/packets_test.cpp
   soa/soa_test.cpp
+  soa/transpose_test.cpp
   soa/viewed_test.cpp)
 wherry_add_test_program(placement_tests
   placement/automatic_test.cpp

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "device/strided_copy.hpp"
+#include "serial/sizes.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -14,7 +15,6 @@ struct Row {
   std::int64_t runs;
 };
 
-/// A constant `run` turns the `memcpy` into one move.
 template <class Size>
 void copy_runs(Row row, Size run) {
   if (row.from == nullptr) {
@@ -23,20 +23,6 @@ void copy_runs(Row row, Size run) {
   }
   for (std::int64_t i = 0; i < row.runs; ++i) {
     std::memcpy(row.to + i * row.to_stride, row.from + i * row.from_stride, run);
-  }
-}
-
-template <std::size_t size>
-using Bytes = std::integral_constant<std::size_t, size>;
-
-void copy_row(const Row& row, std::int64_t run) {
-  switch (run) {
-    case 1: return copy_runs(row, Bytes<1>{});
-    case 2: return copy_runs(row, Bytes<2>{});
-    case 4: return copy_runs(row, Bytes<4>{});
-    case 8: return copy_runs(row, Bytes<8>{});
-    case 16: return copy_runs(row, Bytes<16>{});
-    default: return copy_runs(row, static_cast<std::size_t>(run));
   }
 }
 
@@ -69,7 +55,7 @@ void copy_part_on_host(const StridedCopy& copy, std::int64_t begin, std::int64_t
     // The part may begin or end in the middle of a run.
     const std::int64_t length = std::min(copy.run - into_run, end - position);
     if (length == copy.run) row.runs = std::min(left_in_row, (end - position) / copy.run);
-    copy_row(row, length);
+    with_constant_size(length, [&](auto run) { copy_runs(row, run); });
     position += row.runs * length;
   }
 }

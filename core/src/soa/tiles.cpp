@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <wherry/soa/detail/walk.hpp>
 
+#include "soa/buffered_tiles.hpp"
+
 namespace wherry::detail {
 namespace {
 
@@ -23,11 +25,16 @@ bool is_dense(const OperandLayout& track) {
 
 Tiles::Tiles(const Walk& walk, std::int64_t share, std::int64_t shares)
     : walk_(walk),
+      buffered_(Buffered::of(walk, share, shares)),
+      tracks_(buffered_ != nullptr ? buffered_->tracks() : walk.tracks),
       point_(start_of_share(walk, share, shares)),
       end_(start_of_share(walk, share + 1, shares)),
-      are_dense_(std::all_of(walk.tracks, walk.tracks + walk.track_count, is_dense)) {}
+      are_dense_(std::all_of(tracks_, tracks_ + walk.track_count, is_dense)) {}
+
+Tiles::~Tiles() = default;
 
 bool Tiles::next(Tile& tile) {
+  if (buffered_ != nullptr) return buffered_->next(tile);
   if (point_ >= end_) return false;
   std::int64_t rest = point_;
   for (int d = 0; d < walk_.rank; rest /= walk_.extents[d++]) {

@@ -146,7 +146,7 @@ void visit_share(const Walk& walk, std::int64_t share, std::int64_t shares, Visi
   Tiles tiles(walk, share, shares);
   for (Tile tile{}; tiles.next(tile);) {
     visit_tile(tile, tiles.are_dense(), visit,
-               HostCursor<Kinds>(item<I>(kinds), walk.tracks[I], tile)...);
+               HostCursor<Kinds>(item<I>(kinds), tiles.tracks()[I], tile)...);
   }
 }
 

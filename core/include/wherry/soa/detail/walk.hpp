@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <wherry/memory/detail/region.hpp>
 
 namespace wherry::detail {
@@ -53,14 +54,25 @@ inline constexpr std::size_t largest_repeated = 16;
 class Tiles {
  public:
   Tiles(const Walk& walk, std::int64_t share, std::int64_t shares);
+  ~Tiles();
+  Tiles(const Tiles&) = delete;
+  Tiles& operator=(const Tiles&) = delete;
 
   /// Whether each operand's rows are contiguous, or one element repeated.
   bool are_dense() const { return are_dense_; }
 
+  /// Where the operands have the current tile. That is in buffers, if their layouts differ.
+  const OperandLayout* tracks() const { return tracks_; }
+
+  /// Call until it returns false, which completes the last tile.
   bool next(Tile& tile);
 
  private:
+  class Buffered;
+
   const Walk& walk_;
+  std::unique_ptr<Buffered> buffered_;
+  const OperandLayout* tracks_;
   std::int64_t point_;
   std::int64_t end_;
   bool are_dense_;
