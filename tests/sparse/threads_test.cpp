@@ -89,30 +89,41 @@ TEST_F(Clean, ASolverThatWaitsForItsDataKeepsNoOtherWaiting) {
   EXPECT_EQ(second.get(), 4);
 }
 
-TEST_F(Clean, ASolverWaitsForMemoryThatAnotherThreadsLaunchHolds) {
+/// Solves while another thread's kernel holds all but `spare` bytes of the device. Returns whether
+/// the solver ended within that time, after which the kernel does.
+inline bool solves_beside_a_kernel(Index batch, Index spare, std::chrono::milliseconds time) {
   constexpr Index limit = 1 << 20;
   wherry::set_device_memory_limit(limit);
-  Systems<double> systems(network(40, 6), 8, 2);
+  Systems<double> systems(network(40, 6), batch, 2);
   Solver<double> solver(systems.places.pattern());
-  // From no room at all to nearly enough, so that each of its allocations is the first to fail.
-  for (Index spare = 64; spare < limit / 4; spare *= 2) {
-    const wherry::Array<double*> held("held", (limit - spare) / Index{sizeof(double)});
-    std::promise<void> has_entered;
-    std::promise<void> may_leave;
-    std::thread holder([&] {
-      wherry::parallel_for(Space::emulated, "holds on", 1,
-                           HoldsOn{held, &has_entered, may_leave.get_future()});
-    });
-    has_entered.get_future().wait();
-    auto report = std::async(std::launch::async, [&] {
-      return solver.factor_solve(Space::emulated, systems.values_in(), systems.b_in(),
-                                 systems.x_out());
-    });
-    report.wait_for(std::chrono::milliseconds(20));
-    may_leave.set_value();
-    holder.join();
-    EXPECT_TRUE(systems.are_solved(report.get())) << spare;
-  }
+  const wherry::Array<double*> held("held", (limit - spare) / Index{sizeof(double)});
+  std::promise<void> has_entered;
+  std::promise<void> may_leave;
+  std::thread holder([&] {
+    wherry::parallel_for(Space::emulated, "holds on", 1,
+                         HoldsOn{held, &has_entered, may_leave.get_future()});
+  });
+  has_entered.get_future().wait();
+  auto report = std::async(std::launch::async, [&] {
+    return solver.factor_solve(Space::emulated, systems.values_in(), systems.b_in(),
+                               systems.x_out());
+  });
+  const bool has_ended = report.wait_for(time) == std::future_status::ready;
+  may_leave.set_value();
+  holder.join();
+  EXPECT_TRUE(systems.are_solved(report.get())) << spare;
+  return has_ended;
+}
+
+TEST_F(Clean, ASolverWaitsForMemoryThatAnotherThreadsLaunchHolds) {
+  EXPECT_FALSE(solves_beside_a_kernel(8, 64, std::chrono::milliseconds(20)));
+  // Up to enough, so that each of its allocations is the first to fail.
+  for (Index spare = 128; spare < 200'000; spare *= 2)
+    solves_beside_a_kernel(8, spare, std::chrono::milliseconds(20));
+}
+
+TEST_F(Clean, ASolverTakesSmallerChunksRatherThanWait) {
+  EXPECT_TRUE(solves_beside_a_kernel(400, 100'000, std::chrono::minutes(1)));
 }
 
 }  // namespace solver_threads_test

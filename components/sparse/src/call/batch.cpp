@@ -111,8 +111,13 @@ void Batch::take_slots() {
     const std::int64_t bytes = lay_out_slot();
     if (bytes == 0) return;
     try {
-      for (int slot = 0; slot < (chunk_members_ < members_ ? 2 : 1); ++slot)
-        slots_[slot].emplace(call_.buffer("a chunk of the batch", bytes));
+      // Only the smallest chunks are worth waiting for other threads.
+      constexpr const char* name = "a chunk of the batch";
+      for (int slot = 0; slot < (chunk_members_ < members_ ? 2 : 1); ++slot) {
+        slots_[slot].emplace(chunk_members_ == 1
+                                 ? call_.buffer(name, bytes)
+                                 : scoped_buffer_for(name, bytes, call_.queue, call_.label()));
+      }
       // Copies go on queues of their own, and must follow what the caller has queued.
       return backend(call_.side()).wait(call_.queue);
     } catch (const OutOfMemory&) {
