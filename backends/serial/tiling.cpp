@@ -103,8 +103,11 @@ int crossing_dimension(int rank, const std::int64_t* extents, const std::int64_t
     if (std::abs(strides[d]) < std::abs(strides[fastest])) fastest = d;
     bytes *= extents[d];
   }
-  // A small array stays in the cache, and a large element fills its own lines.
-  return bytes >= 64 << 10 && element_size < line ? fastest : 0;
+  // A small array stays in the cache, a large element fills its own lines, and a small tile costs
+  // more to find than it saves.
+  const bool gains =
+      bytes >= 64 << 10 && element_size < line && extents[0] * extents[fastest] >= 256;
+  return gains ? fastest : 0;
 }
 
 Tiling::Tiling(int rank, const std::int64_t* extents, std::int64_t point_bytes, std::int64_t shares)

@@ -49,8 +49,9 @@ inline constexpr int block_length = 64;
 /// An input with larger elements is not worth repeating to fill a block.
 inline constexpr std::size_t largest_repeated = 16;
 
-/// One host thread's share of a walk. The shares are contiguous and in the order of the threads,
-/// as in Kokkos's own loops, so a thread first touches the pages that it goes on to use.
+/// One host thread's share of a walk. The shares are stretches of its points or tiles, in the
+/// order of the threads as in Kokkos's own loops, so a thread first touches the pages that it goes
+/// on to use.
 class Tiles {
  public:
   Tiles(const Walk& walk, std::int64_t share, std::int64_t shares);
