@@ -36,7 +36,9 @@ TEST_BOTH_WAYS(HostKernels, error)
 TEST_BOTH_WAYS(Sorting, error)
 TEST_BOTH_WAYS(ScatterMapAndRandom, copy)
 
-static_assert(renamed::kk::is_dual_view_v<const renamed::kk::DualView<int*>> &&
+struct DerivedDual : Kokkos::DualView<int*> {};
+static_assert(!renamed::kk::is_dual_view_v<DerivedDual> &&
+              renamed::kk::is_dual_view_v<const renamed::kk::DualView<int*>> &&
               renamed::kk::is_dual_view_v<Kokkos::DualView<int*>> &&
               !renamed::kk::is_dual_view_v<renamed::kk::View<int*>>);
 

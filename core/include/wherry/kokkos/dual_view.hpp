@@ -235,9 +235,10 @@ namespace detail {
 template <class Data, class... Properties>
 inline constexpr bool is_renamed<kokkos::DualView<Data, Properties...>> = true;
 
-/// Tells either kind of DualView, without the header of Kokkos's.
+/// Tells either kind of DualView without the header of Kokkos's, and no class that derives from
+/// one.
 template <class T>
-using DualViewMember = typename T::t_host_const_randomread_um;
+using IfDualView = std::enable_if_t<std::is_same_v<T, class T::DualView>, typename T::t_dev>;
 
 template <class To, class From, class... Exec>
 void copy_newer_half(To& to, const From& from, const Exec&... exec) {
@@ -255,7 +256,8 @@ void copy_newer_half(To& to, const From& from, const Exec&... exec) {
 namespace kokkos {
 
 template <class T>
-struct is_dual_view : std::bool_constant<detail::is_valid<detail::DualViewMember, T>> {};
+struct is_dual_view
+    : std::bool_constant<detail::is_valid<detail::IfDualView, std::remove_const_t<T>>> {};
 template <class T>
 inline constexpr bool is_dual_view_v = is_dual_view<T>::value;
 
