@@ -91,11 +91,17 @@ TEST_F(Clean, ASolverThatWaitsForItsDataKeepsNoOtherWaiting) {
 
 /// Solves while another thread's kernel holds all but `spare` bytes of the device. Returns whether
 /// the solver ended within that time, after which the kernel does.
-inline bool solves_beside_a_kernel(Index batch, Index spare, std::chrono::milliseconds time) {
+inline bool solves_beside_a_kernel(const Places& places, Index batch, Index spare,
+                                   std::chrono::milliseconds time) {
   constexpr Index limit = 1 << 20;
   wherry::set_device_memory_limit(limit);
-  Systems<double> systems(network(40, 6), batch, 2);
+  Systems<double> systems(places, batch, 2);
   Solver<double> solver(systems.places.pattern());
+  const auto solve = [&] {
+    return solver.factor_solve(Space::emulated, systems.values_in(), systems.b_in(),
+                               systems.x_out());
+  };
+  solve();  // the first call launches, and so would wait for the kernel's instance
   const wherry::Array<double*> held("held", (limit - spare) / Index{sizeof(double)});
   std::promise<void> has_entered;
   std::promise<void> may_leave;
@@ -104,10 +110,7 @@ inline bool solves_beside_a_kernel(Index batch, Index spare, std::chrono::millis
                          HoldsOn{held, &has_entered, may_leave.get_future()});
   });
   has_entered.get_future().wait();
-  auto report = std::async(std::launch::async, [&] {
-    return solver.factor_solve(Space::emulated, systems.values_in(), systems.b_in(),
-                               systems.x_out());
-  });
+  auto report = std::async(std::launch::async, solve);
   const bool has_ended = report.wait_for(time) == std::future_status::ready;
   may_leave.set_value();
   holder.join();
@@ -116,14 +119,14 @@ inline bool solves_beside_a_kernel(Index batch, Index spare, std::chrono::millis
 }
 
 TEST_F(Clean, ASolverWaitsForMemoryThatAnotherThreadsLaunchHolds) {
-  EXPECT_FALSE(solves_beside_a_kernel(8, 64, std::chrono::milliseconds(20)));
+  EXPECT_FALSE(solves_beside_a_kernel(network(40, 6), 8, 64, std::chrono::milliseconds(20)));
   // Up to enough, so that each of its allocations is the first to fail.
   for (Index spare = 128; spare < 200'000; spare *= 2)
-    solves_beside_a_kernel(8, spare, std::chrono::milliseconds(20));
+    solves_beside_a_kernel(network(40, 6), 8, spare, std::chrono::milliseconds(20));
 }
 
 TEST_F(Clean, ASolverTakesSmallerChunksRatherThanWait) {
-  EXPECT_TRUE(solves_beside_a_kernel(400, 100'000, std::chrono::minutes(1)));
+  EXPECT_TRUE(solves_beside_a_kernel(full(4), 4000, 100'000, std::chrono::minutes(1)));
 }
 
 }  // namespace solver_threads_test
