@@ -118,18 +118,91 @@ TEST(HostBoxes, GiveEachThreadOneStretchOfMemoryInOrder) {
 }
 
 struct IndexFlatData {
+  In<int**> table;
   void operator()(Index i, Index j, int& jumps, int& last) const {
     jumps += i * 50 + j == last + 1 ? 0 : 1;
     last = static_cast<int>(i * 50 + j);
   }
 };
 
-TEST(HostBoxes, RunAlongTheLastIndexWhereNoDataTells) {
+TEST(HostBoxes, RunAlongTheLastIndexWhereOnlyASmallTableHasALayout) {
   int jumps = 0;
   int last = 0;
-  wherry::parallel_reduce(wherry::detail::PlainHostExec{}, "flat",
-                          wherry::MDRange<2>{{0, 0}, {40, 50}}, IndexFlatData{}, jumps, last);
-  EXPECT_LT(jumps, 40);
+  wherry::parallel_reduce(
+      wherry::detail::PlainHostExec{}, "flat", wherry::MDRange<2>{{0, 0}, {40, 50}},
+      IndexFlatData{HostView<int**, Kokkos::LayoutLeft>("table", 3, 3)}, jumps, last);
+  EXPECT_EQ(jumps, 1);
+}
+
+using Least = Kokkos::ValLocScalar<int, Index>;
+
+struct FindLeast {
+  In<int**> grid;
+  void operator()(Index i, Index j, Least& least) const {
+    if (grid(i, j) >= least.val) return;
+    least.val = grid(i, j);
+    least.loc = i * 70 + j;
+  }
+  void operator()(Index i, Index j, int& count, Least& least) const {
+    ++count;
+    (*this)(i, j, least);
+  }
+};
+
+TEST(HostBoxes, FindTheLowestPlaceOfEqualExtremesInColumnMajorData) {
+  const HostView<int**, Kokkos::LayoutLeft> grid("grid", 60, 70);
+  grid(2, 1) = grid(0, 3) = grid(1, 68) = -1;
+  const wherry::MDRange<2> box{{0, 0}, {60, 70}};
+  Least alone;
+  wherry::parallel_reduce(HostExec{}, "alone", box, FindLeast{grid},
+                          Kokkos::MinLoc<int, Index>(alone));
+  EXPECT_EQ(alone.loc, 3);
+  Least among;
+  int count = 0;
+  wherry::parallel_reduce(HostExec{}, "among others", box, FindLeast{grid}, count,
+                          Kokkos::MinLoc<int, Index>(among));
+  EXPECT_EQ(std::pair(count, among.loc), std::pair(60 * 70, Index{3}));
+}
+
+struct PointsIntoItself {
+  int* sum;
+  int room;
+};
+
+struct AddThroughTheValue {
+  using value_type = PointsIntoItself;
+  static void init(value_type& value) { value = {&value.room, 0}; }
+  static void join(value_type& to, const value_type& from) { to.room += from.room; }
+  void operator()(Index /*i*/, Index /*j*/, value_type& value) const { ++*value.sum; }
+};
+
+TEST(HostBoxes, AccumulateAClassWhereItWasInitialised) {
+  PointsIntoItself total{};
+  wherry::parallel_reduce(HostExec{}, "self", wherry::MDRange<2>{{0, 0}, {10, 10}},
+                          AddThroughTheValue{}, total);
+  EXPECT_EQ(total.room, 100);
+}
+
+struct AddAnyIndices {
+  using value_type = Index;
+  template <class I>
+  void operator()(I /*i*/, Index& sum) const {
+    ++sum;
+  }
+  template <class I>
+  void operator()(I i, I j, Index& sum) const {
+    sum += i * 100'000 + j;
+  }
+};
+
+TEST(HostBoxes, GiveTheIndicesThatKokkosGivesForANarrowIndexType) {
+  Index sum = 0;
+  using Shorts = kk::RangePolicy<wherry::detail::PlainHostExec, kk::IndexType<short>>;
+  kk::parallel_reduce(Shorts(-20'000, 20'000), AddAnyIndices{}, sum);
+  EXPECT_EQ(sum, 40'000);
+  using Ints = kk::MDRangePolicy<HostExec, kk::Rank<2>, kk::IndexType<int>>;
+  kk::parallel_reduce(Ints({30'000, 0}, {30'001, 2}), AddAnyIndices{}, sum);
+  EXPECT_EQ(sum, 6'000'000'001);
 }
 
 struct AddInts {

@@ -99,10 +99,11 @@ void SlotList::add_operand(Source& source, const Demand& demand, Handle& handle,
   map_points_ = points;
 }
 
-bool SlotList::favours_last_index(bool without_such_data) const {
+bool SlotList::favours_last_index(bool without_such_data, double least) const {
   std::int64_t balance = 0;
   for (const Slot& slot : *this) {
     if (slot.region == nullptr || slot.region->rank < 2) continue;
+    if (static_cast<double>(slot.region->size()) < least) continue;
     const auto dimensions = fastest_first(*slot.region, slot.demand->order);
     const bool last_is_fastest = dimensions[0] > dimensions[slot.region->rank - 1];
     balance += last_is_fastest ? slot.region->bytes() : -slot.region->bytes();

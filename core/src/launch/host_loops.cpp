@@ -12,7 +12,7 @@ struct RunPiece {
   void operator()(std::int64_t piece) const { pieces->run(piece, nullptr); }
 };
 
-std::int64_t HostPieces::divide(int threads) {
+std::int64_t HostPieces::divide(int threads, bool finds_places) {
   const bool has_tiles = intervals[0].tile > 0;
   // Units are long rows, and enough of them that finding one costs little. They are also many
   // enough to go evenly among the threads, whichever dimension is the long one.
@@ -23,6 +23,8 @@ std::int64_t HostPieces::divide(int threads) {
       points *= static_cast<double>(intervals[d].end - intervals[d].begin);
     room = static_cast<std::int64_t>(std::min(points / (32.0 * threads), 16384.0));
   }
+  const bool by_columns = finds_places && rank > 1 && !last_is_fastest && !has_tiles;
+  if (by_columns) room = std::min(room, intervals[0].end - intervals[0].begin);
   units = 1;
   for (int n = 0; n < rank; ++n) {
     Interval& interval = intervals[last_is_fastest ? rank - 1 - n : n];
@@ -33,7 +35,7 @@ std::int64_t HostPieces::divide(int threads) {
     }
     units *= rounded_up(extent, interval.tile);
   }
-  units_in_a_piece = is_dynamic && threads > 1 ? 1 : rounded_up(units, threads);
+  units_in_a_piece = by_columns || (is_dynamic && threads > 1) ? 1 : rounded_up(units, threads);
   return rounded_up(units, units_in_a_piece);
 }
 

@@ -83,12 +83,13 @@ struct PolicyTraits<Portable<Policy>> : OwnPolicy {
 
   /// A stated order of iteration wins over the layout of the data.
   static bool runs_along_last_index(const Portable<Policy>& /*policy*/,
-                                    [[maybe_unused]] const SlotList& slots, bool /*is_device*/) {
+                                    [[maybe_unused]] const SlotList& slots, bool /*is_device*/,
+                                    [[maybe_unused]] double least = 0) {
     if constexpr (has_corners) {
       const bool is_right =
           static_cast<int>(Policy::inner_direction) == static_cast<int>(Kokkos::Iterate::Right);
       const bool is_stated = Policy::iteration_pattern::inner_direction != Kokkos::Iterate::Default;
-      return is_stated ? is_right : slots.favours_last_index(is_right);
+      return is_stated ? is_right : slots.favours_last_index(is_right, least);
     } else {
       return false;
     }

@@ -8,7 +8,6 @@
 #include <wherry/launch/detail/accumulated.hpp>
 #include <wherry/launch/detail/policy_traits.hpp>
 #include <wherry/launch/detail/unchecked.hpp>
-#include <wherry/memory/detail/data_type.hpp>
 #include <wherry/space/detail/kokkos_internals.hpp>
 
 namespace wherry::detail {
@@ -39,8 +38,8 @@ struct HostPieces {
   std::int64_t units_in_a_piece;
 
   /// Returns the number of pieces. A range is cut just as Kokkos cuts it, so sums have the same
-  /// bits.
-  std::int64_t divide(int threads);
+  /// bits. For a reduction that `finds_places`, each column of a box is a piece.
+  std::int64_t divide(int threads, bool finds_places = false);
   void run(std::int64_t piece, void* const* values) const;
 };
 
@@ -50,18 +49,18 @@ void run_host_pieces(const Label& label, const Queue& queue, HostPieces& pieces)
 /// The type in which a functor is given an index. If its one call operator takes a signed integer,
 /// the loop counts in that, since a conversion that might wrap around keeps it from being
 /// vectorised.
-template <class Traits, std::size_t d, class Parameters, class = void>
-struct IndexFor : Found<typename Traits::index> {};
-template <class Traits, std::size_t d, class... Parameters>
-struct IndexFor<Traits, d, std::tuple<Parameters...>,
+template <class Usual, std::size_t d, class Parameters, class = void>
+struct IndexFor : Found<Usual> {};
+template <class Usual, std::size_t d, class... Parameters>
+struct IndexFor<Usual, d, std::tuple<Parameters...>,
                 std::enable_if_t<(sizeof...(Parameters) > d)>> {
   using Taken = std::decay_t<std::tuple_element_t<d, std::tuple<Parameters...>>>;
   using type = std::conditional_t<std::is_integral_v<Taken> && std::is_signed_v<Taken> &&
                                       sizeof(Taken) >= sizeof(int),
-                                  Taken, typename Traits::index>;
+                                  Taken, Usual>;
 };
 
-/// What a loop accumulates in. A small value is a copy for its scope, and so can stay in registers.
+/// What a loop accumulates in. A number is a copy for its scope, and so can stay in a register.
 template <class Value, class = void>
 struct Accumulating {
   explicit Accumulating(void* address) : value(*static_cast<Value*>(address)) {}
@@ -73,10 +72,9 @@ struct Accumulating<Element[]> {
   Element* value;
 };
 template <class Value>
-struct Accumulating<Value, std::enable_if_t<!std::is_array_v<Value> && is_plain_data<Value> &&
-                                            sizeof(Value) <= 64>> {
+struct Accumulating<Value, std::enable_if_t<std::is_scalar_v<Value>>> {
   explicit Accumulating(void* address) : value(*static_cast<Value*>(address)), home(address) {}
-  ~Accumulating() { ::new (home) Value(value); }
+  ~Accumulating() { *static_cast<Value*>(home) = value; }
   Accumulating(const Accumulating&) = delete;
   Accumulating& operator=(const Accumulating&) = delete;
 
@@ -104,8 +102,11 @@ struct HostLoops<Traits, Functor, Types<Values...>, std::index_sequence<d...>> {
  private:
   using Tag = typename Traits::tag;
   static constexpr std::size_t rank = sizeof...(d);
+  /// On the host, Kokkos gives a box 64-bit indices whatever its policy says.
+  using Usual = std::conditional_t<rank == 1, typename Traits::index,
+                                   std::common_type_t<typename Traits::index, std::int64_t>>;
   template <std::size_t dimension>
-  using Index = typename IndexFor<Traits, dimension + (std::is_void_v<Tag> ? 0 : 1),
+  using Index = typename IndexFor<Usual, dimension + (std::is_void_v<Tag> ? 0 : 1),
                                   OrVoid<CallParameters, Functor>>::type;
 
   template <std::size_t... number>
@@ -123,11 +124,12 @@ struct HostLoops<Traits, Functor, Types<Values...>, std::index_sequence<d...>> {
                    Accumulating<Values>&&... totals) {
     std::int64_t at[] = {slice.begin[d]..., 0};
     // By a count, since the end may be one more than the type holds.
-    const auto count = static_cast<Index<inner>>(slice.end[inner] - at[inner]);
+    using Count = std::common_type_t<Index<inner>, int>;
+    const auto count = static_cast<Count>(slice.end[inner] - at[inner]);
     const std::int64_t outer_end = rank > 1 ? slice.end[outer] : 1;
     for (; at[outer] < outer_end; ++at[outer]) {
-      for (Index<inner> n = 0; n < count; ++n) {
-        const Index<inner> i = static_cast<Index<inner>>(at[inner]) + n;
+      for (Count n = 0; n < count; ++n) {
+        const Count i = static_cast<Count>(at[inner]) + n;
         if constexpr (std::is_void_v<Tag>) {
           functor(static_cast<Index<d>>(d == inner ? static_cast<std::int64_t>(i) : at[d])...,
                   totals.value...);
@@ -163,7 +165,10 @@ HostPieces pieces_of(const Policy& policy, HostLoop loop, const void* functor,
   pieces.functor = functor;
   pieces.rank = Traits::rank;
   pieces.is_dynamic = Traits::is_dynamic;
-  pieces.last_is_fastest = Traits::runs_along_last_index(policy, slots, false);
+  // A small table beside flat arrays says nothing of their order.
+  pieces.last_is_fastest =
+      Traits::rank > 1 &&
+      Traits::runs_along_last_index(policy, slots, false, Traits::points(policy) / 2);
   for (int d = 0; d < Traits::rank; ++d) pieces.intervals[d] = Traits::interval(policy, d);
   return pieces;
 }
@@ -186,7 +191,8 @@ template <class Owner, class Policy, class Pattern>
                                                              static_cast<const Owner*>(functor)};
   on_host_instance(queue, [&](const auto& exec) {
     using Range = KokkosRange<void, std::decay_t<decltype(exec)>>;
-    const std::int64_t count = has_work ? pieces.divide(exec.concurrency()) : 0;
+    const std::int64_t count =
+        has_work ? pieces.divide(exec.concurrency(), Pattern::Rule::finds_places) : 0;
     pattern(launch, has_work, Range(exec, 0, count), kernel);
   });
 }

@@ -89,11 +89,11 @@ struct OwnPolicy {
   using index = std::int64_t;
 
   /// Whether neighbouring points of a box should differ in their last index, or else in their
-  /// first. Where the data does not tell, they do as in Kokkos.
+  /// first. Where no data of `least` elements tells, they do as in Kokkos.
   template <class Policy>
-  static bool runs_along_last_index(const Policy& /*policy*/, const SlotList& slots,
-                                    bool is_device) {
-    return slots.favours_last_index(!is_device);
+  static bool runs_along_last_index(const Policy& /*policy*/, const SlotList& slots, bool is_device,
+                                    double least = 0) {
+    return slots.favours_last_index(!is_device, least);
   }
 
   /// Throws if the space cannot run the policy. Comes before any data moves.

@@ -10,6 +10,7 @@ namespace wherry::detail {
 template <class MakeReducer, class... Results>
 struct SeveralPattern : CombiningPattern<sizeof...(Results)> {
   using Reducer = std::invoke_result_t<const MakeReducer&, bool>;
+  using Rule = ByReducer<Reducer, true>;
   using Values = typename Reducer::value_type;
   static constexpr const char* function = "parallel_reduce";
 
@@ -31,7 +32,7 @@ struct SeveralPattern : CombiningPattern<sizeof...(Results)> {
   template <class Policy, class Functor>
   [[gnu::noinline]] void operator()(Launch& launch, bool has_work, const Policy& policy,
                                     const Functor& functor) const {
-    const ByReducer<Reducer, true> rule{make_reducer(has_work)};
+    const Rule rule{make_reducer(has_work)};
     const auto store = [&](Values& values) {
       rule.reducer.finish(values);
       store_results<Results...>(

@@ -73,6 +73,7 @@ struct BuiltIn<Kind<T, Space>,
   using Reducer = Kind<T, Space>;
   using Value = typename Reducer::value_type;
   static constexpr bool is_known = true;
+  static constexpr bool has_places = false;
   static constexpr bool has_both_ends = std::is_same_v<Reducer, Kokkos::MinMax<T, Space>>;
   static constexpr bool is_extreme =
       has_both_ends || is_among<Reducer, Kokkos::Min<T, Space>, Kokkos::Max<T, Space>>;
@@ -107,6 +108,7 @@ struct BuiltIn<Kind<T, Place, Space>,
   using Reducer = Kind<T, Place, Space>;
   using Value = typename Reducer::value_type;
   static constexpr bool is_known = true;
+  static constexpr bool has_places = true;
   static constexpr bool has_both_ends = std::is_same_v<Reducer, Kokkos::MinMaxLoc<T, Place, Space>>;
 
   static Value start(bool has_terms) {
@@ -183,6 +185,14 @@ struct Combined<Items<std::index_sequence<I...>, Reducers...>> {
     (HooksOf<Reducers>::final(item<I>(reducers), item<I>(value)), ...);
   }
 };
+
+template <class Reducer>
+inline constexpr bool breaks_ties = false;
+template <class Reducer>
+inline constexpr bool breaks_ties<OrderFree<Reducer>> = BuiltIn<Reducer>::has_places;
+template <class Indices, class... Reducers>
+inline constexpr bool breaks_ties<Combined<Items<Indices, Reducers...>>> = (breaks_ties<Reducers> ||
+                                                                            ...);
 
 template <class... Reducers>
 Combined<List<Reducers...>> combine(const Reducers&... reducers) {

@@ -14,6 +14,11 @@ namespace wherry::detail {
 template <class Owner, class Values>
 struct ReducePieces;
 
+template <class Functor>
+inline constexpr bool runs_pieces = false;
+template <class Owner, class Values>
+inline constexpr bool runs_pieces<ReducePieces<Owner, Values>> = true;
+
 // A rule says whose hooks a kernel uses.
 
 template <class Value, class Tag>
@@ -21,6 +26,7 @@ struct ByFunctor {
   using value_type = Value;
   using hooks = Hooks<Value, Tag>;
   static constexpr bool spreads = false;
+  static constexpr bool finds_places = false;
 
   template <class Functor>
   KOKKOS_FORCEINLINE_FUNCTION static const Functor& owner(const Functor& functor) {
@@ -38,6 +44,7 @@ struct ByReducer {
   using value_type = typename Reducer::value_type;
   using hooks = Hooks<value_type>;
   static constexpr bool spreads = spread;
+  static constexpr bool finds_places = breaks_ties<Reducer>;
 
   Reducer reducer;
 
@@ -78,7 +85,9 @@ class ReductionKernel {
   template <class... Args>
   KOKKOS_FORCEINLINE_FUNCTION void operator()([[maybe_unused]] Args&&... args) const {
     constexpr std::size_t indices = sizeof...(Args) - (how == Combining::scan ? 2 : 1);
-    if constexpr (is_live && how != Combining::hooks_only) {
+    if constexpr (is_live && runs_pieces<Functor> && Rule::finds_places) {
+      join_piece(args...);
+    } else if constexpr (is_live && how != Combining::hooks_only) {
       call(List<std::remove_reference_t<Args>*...>{{&args}...},
            std::make_index_sequence<indices>{});
     }
@@ -126,6 +135,14 @@ class ReductionKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void join_carried(To to, Accumulator<const value_type> from) const {
     Hook::join(rule_.owner(functor_), Opened<Value>(to).value, Opened<const Value>(from).value);
+  }
+
+  /// Places rise within a piece, but not always from one to the next. A join keeps the lowest.
+  KOKKOS_FORCEINLINE_FUNCTION void join_piece(std::int64_t piece, To total) const {
+    value_type own;
+    init(own);
+    call(List<std::int64_t*, value_type*>{{&piece}, {&own}}, std::make_index_sequence<1>{});
+    join_carried(total, own);
   }
 
   template <class Args, std::size_t... index>

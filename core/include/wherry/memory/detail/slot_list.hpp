@@ -49,8 +49,9 @@ class SlotList : public CallData {
 
   std::int64_t map_points() const { return map_points_; }
 
-  /// Whether most of the bound multi-dimensional data is contiguous along its last index.
-  bool favours_last_index(bool without_such_data = false) const;
+  /// Whether most of the bound multi-dimensional data is contiguous along its last index. Data
+  /// with fewer than `least` elements has no say.
+  bool favours_last_index(bool without_such_data = false, double least = 0) const;
 
  private:
   class Discovery {
