@@ -41,11 +41,15 @@ void stream(std::byte* to, const std::byte* from, std::int64_t bytes) {
   std::memcpy(to + done, from + done, bytes - done);
 }
 
-/// The address may lie outside every array.
-void prefetch(const std::byte* data, std::int64_t offset) {
-  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(data) + offset;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+/// Asks for so many lines, a `step` apart, which may lie outside every array. GCC would drop the
+/// calls of a function that does nothing else.
+[[gnu::always_inline]] inline void prefetch(const std::byte* data, std::int64_t offset,
+                                            std::int64_t count = 1, std::int64_t step = 0) {
+  const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(data) + offset;
+  for (std::int64_t i = 0; i < count; ++i) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(first + i * step), 0, 2);
+  }
 }
 
 /// Takes a group of the array's runs at a time, and uses each line up before the next. The hardware
@@ -75,17 +79,13 @@ void transpose(const Plane array, const Plane rows, const Tiling::Size tile, Siz
     }
   }
   for (; first + group <= tile.length; first += group) {
-    const auto prefetch_later_group = [&](std::int64_t row) {
-      for (std::int64_t i = 0; i < group; ++i)
-        prefetch(in_array(first + i, row), 2 * group * array.step);
-    };
     for (std::int64_t row = 0; row < tile.rows;) {
-      prefetch_later_group(row);
+      prefetch(in_array(first, row), 2 * group * array.step, group, array.step);
       for (const std::int64_t end = std::min(row + rows_in_a_line, tile.rows); row < end; ++row) {
         for (std::int64_t i = 0; i < group; ++i) move(first + i, row);
       }
     }
-    prefetch_later_group(tile.rows - 1);
+    prefetch(in_array(first, tile.rows - 1), 2 * group * array.step, group, array.step);
   }
   for (; first < tile.length; ++first) {
     for (std::int64_t row = 0; row < tile.rows; ++row) move(first, row);
