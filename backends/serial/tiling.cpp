@@ -21,15 +21,19 @@ std::int64_t parts_of(std::int64_t extent, std::int64_t part) { return (extent -
 
 /// At most about `most`, and so that the parts of the extent are about equal.
 std::int64_t even_part(std::int64_t extent, std::int64_t most, std::int64_t multiple) {
-  const std::int64_t part = parts_of(extent, parts_of(extent, std::max(most, multiple)));
-  return std::min(parts_of(part, multiple) * multiple, extent);
+  const std::int64_t length = parts_of(extent, parts_of(extent, std::max(most, multiple)));
+  return std::min(parts_of(length, multiple) * multiple, extent);
+}
+
+std::int64_t bytes_to_next_line(const std::byte* data) {
+  return static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(data) % line);
 }
 
 /// Past the cache, which spares reading the lines that it fills.
 void stream(std::byte* to, const std::byte* from, std::int64_t bytes) {
   std::int64_t done = 0;
 #ifdef __SSE2__
-  done = std::min<std::int64_t>(bytes, -reinterpret_cast<std::uintptr_t>(to) % line);
+  done = std::min(bytes, bytes_to_next_line(to));
   std::memcpy(to, from, done);
   for (; done + line <= bytes; done += line) {
     for (std::int64_t at = done; at < done + line; at += sizeof(__m128i)) {
@@ -138,8 +142,7 @@ TileBuffer::TileBuffer(const Tiling::Size& most, std::int64_t element_size) {
   const std::int64_t row_bytes = (most.length + parts_of(line, element_size)) * element_size;
   room_.reset(new (std::nothrow) std::byte[most.rows * row_bytes + line]);
   if (room_ == nullptr) return;
-  plane_ = {room_.get() + -reinterpret_cast<std::uintptr_t>(room_.get()) % line, element_size,
-            row_bytes};
+  plane_ = {room_.get() + bytes_to_next_line(room_.get()), element_size, row_bytes};
 }
 
 void load_tile(const Plane& rows, const Plane& array, const Tiling::Size& size) {
