@@ -97,19 +97,23 @@ struct CountJumps {
   }
 };
 
+inline void expect_a_jump_for_each_thread_at_most(int jumps) {
+  EXPECT_GE(jumps, 1);
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): only in old Kokkos
+  EXPECT_LE(jumps, HostExec{}.concurrency());
+}
+
 template <class Layout>
 void expect_memory_order() {
-  // NOLINTNEXTLINE(readability-static-accessed-through-instance): only in old Kokkos
-  const int threads = HostExec{}.concurrency();
   const auto cube = counted(HostView<int***, Layout>("cube", 30, 41, 52));
   int jumps = 0;
   int last = 0;
   wherry::parallel_reduce(HostExec{}, "own", wherry::MDRange<3>{{0, 0, 0}, {30, 41, 52}},
                           CountJumps<In<int***>>{cube}, jumps, last);
-  EXPECT_TRUE(1 <= jumps && jumps <= threads) << jumps;
+  expect_a_jump_for_each_thread_at_most(jumps);
   kk::parallel_reduce("renamed", kk::MDRangePolicy<HostExec, kk::Rank<3>>({0, 0, 0}, {30, 41, 52}),
                       CountJumps<kk::View<const int***, Layout, kk::HostSpace>>{cube}, jumps, last);
-  EXPECT_TRUE(1 <= jumps && jumps <= threads) << jumps;
+  expect_a_jump_for_each_thread_at_most(jumps);
 }
 
 TEST(HostBoxes, GiveEachThreadOneStretchOfMemoryInOrder) {
@@ -128,10 +132,10 @@ struct IndexFlatData {
 TEST(HostBoxes, RunAlongTheLastIndexWhereOnlyASmallTableHasALayout) {
   int jumps = 0;
   int last = 0;
-  wherry::parallel_reduce(
-      wherry::detail::PlainHostExec{}, "flat", wherry::MDRange<2>{{0, 0}, {40, 50}},
-      IndexFlatData{HostView<int**, Kokkos::LayoutLeft>("table", 3, 3)}, jumps, last);
-  EXPECT_EQ(jumps, 1);
+  wherry::parallel_reduce(HostExec{}, "flat", wherry::MDRange<2>{{0, 0}, {40, 50}},
+                          IndexFlatData{HostView<int**, Kokkos::LayoutLeft>("table", 3, 3)}, jumps,
+                          last);
+  expect_a_jump_for_each_thread_at_most(jumps);
 }
 
 using Least = Kokkos::ValLocScalar<int, Index>;
