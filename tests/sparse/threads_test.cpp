@@ -106,7 +106,8 @@ inline bool solves_beside_a_kernel(const Places& places, Index batch, Index spar
   std::promise<void> has_entered;
   std::promise<void> may_leave;
   std::thread holder([&] {
-    wherry::parallel_for(Space::emulated, "holds on", 1,
+    wherry::parallel_for(Space::emulated, "holds on",
+                         Kokkos::RangePolicy<wherry::detail::PlainHostExec>(0, 1),
                          HoldsOn{held, &has_entered, may_leave.get_future()});
   });
   has_entered.get_future().wait();
