@@ -85,7 +85,9 @@ TEST_P(Transposes, AMapReadsAndWritesArraysOfBothLayoutsAtOnce) {
     wherry::map_into(space(), "in place", std::make_tuple(right, Right<short>("spare", a, b, c)),
                      Mix{}, left, right, row, wherry::indices(c));
     for (int n = 0; n < a * b * c; ++n) {
-      const auto [i, j, k] = std::array{n / c / b, n / c % b, n % c};
+      const int i = n / c / b;
+      const int j = n / c % b;
+      const int k = n % c;
       const auto expected = Mix{}(left(i, j, k), n, 7 + k, k);
       ASSERT_EQ(std::tuple(wide(i, j, k), narrow(i, j, k), right(i, j, k)),
                 std::tuple(expected.first, expected.second, expected.first))
