@@ -79,8 +79,9 @@ void expect_each_form_is_right(Space space, int a, int b, int c) {
 }
 
 TEST_P(BoxReductions, TakeHooksTagsArraysAndSeveralResultsInAnyShape) {
-  for (const auto& [a, b, c] :
-       {std::array{1, 1, 1}, {5, 7, 90}, {33, 31, 35}, {20'001, 2, 1}, {1, 2, 20'001}}) {
+  const std::vector<std::array<int, 3>> shapes{
+      {1, 1, 1}, {5, 7, 90}, {33, 31, 35}, {20'001, 2, 1}, {1, 2, 20'001}};
+  for (const auto& [a, b, c] : shapes) {
     SCOPED_TRACE(testing::Message() << a << " x " << b << " x " << c);
     expect_each_form_is_right<Kokkos::LayoutLeft>(space(), a, b, c);
     expect_each_form_is_right<Kokkos::LayoutRight>(space(), a, b, c);

@@ -73,7 +73,8 @@ struct Mix {
 };
 
 TEST_P(Transposes, AMapReadsAndWritesArraysOfBothLayoutsAtOnce) {
-  for (const auto& [a, b, c] : {std::array{131, 2, 270}, {35, 37, 70}, {3, 1, 20'001}}) {
+  const std::vector<std::array<int, 3>> shapes{{131, 2, 270}, {35, 37, 70}, {3, 1, 20'001}};
+  for (const auto& [a, b, c] : shapes) {
     const auto left = counted(Left<int>("left", a, b, c));
     const auto right = counted(Right<double>("right", a, b, c));
     const std::vector<int> row = counting(c, 7);
