@@ -14,7 +14,8 @@ else()
 endif()
 
 if(wherry_kokkos_has_cuda)
-  target_sources(wherry PRIVATE cuda/cuda_backend.cpp cuda/devices.cpp cuda/strided_kernel.cpp)
+  target_sources(wherry PRIVATE cuda/cuda_backend.cpp cuda/cuda_graph.cpp cuda/devices.cpp
+    cuda/strided_kernel.cpp cuda/workspace.cpp)
   find_package(CUDAToolkit QUIET)
   set(wherry_cuda_library_dir "${CUDAToolkit_LIBRARY_DIR}" PARENT_SCOPE)
 else()

@@ -3,7 +3,7 @@ wherry_add_library(wherry wherry)
 wherry_add_sources(wherry src/device kokkos_memory.cpp profiler.cpp runtime.cpp)
 wherry_add_sources(wherry src/tracking/access prefetch.cpp resident.cpp)
 wherry_add_sources(wherry src/checks access_checker.cpp checks.cpp kernel_calls.cpp unwritten.cpp)
-wherry_add_sources(wherry src/launch host_loops.cpp probes.cpp)
+wherry_add_sources(wherry src/launch graph/graph.cpp host_loops.cpp probes.cpp)
 wherry_add_sources(wherry src/soa broadcast.cpp deep_copy.cpp)
 wherry_add_sources(wherry src/kokkos fill.cpp indexing.cpp pinning.cpp views.cpp)
 
@@ -17,7 +17,7 @@ wherry_add_sources(wherry_plain src/tracking claims.cpp eviction.cpp lease.cpp l
   lru_list.cpp memory_wait.cpp packed_parts.cpp replicas.cpp)
 wherry_add_sources(wherry_plain src/tracking/access guard.cpp snapshot.cpp)
 wherry_add_sources(wherry_plain src/tracking/sources array_source.cpp demand_text.cpp
-  dual_source.cpp region_index.cpp residents.cpp)
+  dual_source.cpp recorded_views.cpp region_index.cpp residents.cpp)
 wherry_add_sources(wherry_plain src/tracking/validity box.cpp grid.cpp validity.cpp)
 wherry_add_sources(wherry_plain src/checks direct_writes.cpp)
 wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp messages.cpp raw_data.cpp
@@ -25,6 +25,8 @@ wherry_add_sources(wherry_plain src/binding aliasing.cpp binding.cpp messages.cp
 wherry_add_sources(wherry_plain src/placement data_needs.cpp decision.cpp explanation.cpp
   forecast.cpp machine.cpp review.cpp stopwatch.cpp transfer_costs.cpp unfollowed.cpp)
 wherry_add_sources(wherry_plain src/launch component.cpp policy_checks.cpp)
+wherry_add_sources(wherry_plain src/launch/graph dependencies.cpp recorded_call.cpp replays.cpp
+  segment.cpp)
 wherry_add_sources(wherry_plain src/soa buffered_tiles.cpp map_call.cpp packets.cpp tiles.cpp)
 wherry_add_sources(wherry_plain src/kokkos copies.cpp)
 wherry_add_sources(wherry_plain src/report final_report.cpp report_json.cpp report_text.cpp

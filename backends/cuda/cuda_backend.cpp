@@ -2,9 +2,11 @@
 #include <wherry/backends/cuda.hpp>
 #include <wherry/diagnostics/error.hpp>
 
+#include "cuda/cuda_graph.hpp"
 #include "cuda/streams.hpp"
 #include "cuda/strided_kernel.hpp"
 #include "device/backend.hpp"
+#include "device/kernel_trace.hpp"
 #include "device/runtime.hpp"
 
 namespace wherry::detail {
@@ -12,12 +14,6 @@ namespace {
 
 constexpr const char* device_label = "wherry::device_buffer";
 constexpr const char* pinned_label = "wherry::transfer_ring";
-
-void check(cudaError_t status, const char* action) {
-  if (status == cudaSuccess) return;
-  static_cast<void>(cudaGetLastError());
-  throw Error(std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(status) + ".");
-}
 
 cudaEvent_t as_cuda(Event event) { return static_cast<cudaEvent_t>(event); }
 
@@ -39,9 +35,9 @@ const DefaultInstance& default_instance() {
 /// A new thread starts on device 0, which need not be Kokkos's.
 void select_device() {
   int current = 0;
-  check(cudaGetDevice(&current), "name the current device");
+  check_cuda(cudaGetDevice(&current), "name the current device");
   const int wanted = default_instance().device;
-  if (current != wanted) check(cudaSetDevice(wanted), "select Kokkos's device");
+  if (current != wanted) check_cuda(cudaSetDevice(wanted), "select Kokkos's device");
 }
 
 cudaStream_t stream_of(const Queue& queue) {
@@ -66,10 +62,10 @@ bool would_hide_an_error(std::int64_t bytes) {
 void record_on(cudaStream_t stream, Event& event, unsigned flags) {
   if (event == nullptr) {
     cudaEvent_t created = nullptr;
-    check(cudaEventCreateWithFlags(&created, flags), "create an event");
+    check_cuda(cudaEventCreateWithFlags(&created, flags), "create an event");
     event = created;
   }
-  check(cudaEventRecord(as_cuda(event), stream), "record an event");
+  check_cuda(cudaEventRecord(as_cuda(event), stream), "record an event");
 }
 
 class CudaBackend final : public Backend {
@@ -81,7 +77,7 @@ class CudaBackend final : public Backend {
       select_device();
       std::array<cudaStream_t, static_cast<int>(CopyQueue::count)> made{};
       for (cudaStream_t& stream : made) {
-        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+        check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
       }
       return made;
     }();
@@ -102,7 +98,8 @@ class CudaBackend final : public Backend {
                                    : Kokkos::CudaSpace().allocate(device_label, bytes));
     } catch (const std::exception&) {
       static_cast<void>(cudaGetLastError());
-      check(cudaDeviceSynchronize(), "allocate memory");  // an earlier fault is no lack of memory
+      check_cuda(cudaDeviceSynchronize(),
+                 "allocate memory");  // an earlier fault is no lack of memory
       return nullptr;
     }
   }
@@ -128,20 +125,24 @@ class CudaBackend final : public Backend {
   void transfer(const StridedCopy& copy, std::int64_t begin, std::int64_t end, PackedEnd packed,
                 const Queue& queue) override {
     cudaStream_t stream = stream_of(queue);
-    if (copy.rank > 0) {
-      return check(copy_with_kernel(copy, begin, end, packed, stream), "start a strided copy");
+    // A graph replays only kernels.
+    if (copy.rank > 0 || KernelTrace::listening() != nullptr) {
+      return check_cuda(copy_with_kernel(copy, begin, end, packed, stream), "start a strided copy");
     }
     std::byte* to = copy.to + (packed == PackedEnd::to ? 0 : begin);
     if (copy.from == nullptr) {
-      return check(cudaMemsetAsync(to, 0, end - begin, stream), "clear an array");
+      return check_cuda(cudaMemsetAsync(to, 0, end - begin, stream), "clear an array");
     }
     const std::byte* from = copy.from + (packed == PackedEnd::from ? 0 : begin);
-    check(cudaMemcpyAsync(to, from, end - begin, cudaMemcpyDefault, stream), "copy");
+    check_cuda(cudaMemcpyAsync(to, from, end - begin, cudaMemcpyDefault, stream), "copy");
   }
 
   void enter(const Queue& queue) override {
     thread_local bool has_entered = false;
-    if (!has_entered) select_device();
+    if (!has_entered) {
+      select_device();
+      CudaWorkspace::prepare(default_instance().id);
+    }
     has_entered = true;
     if (queue.id == default_instance().id) return;
     if (!has_other_queues_.load(std::memory_order_relaxed)) has_other_queues_ = true;
@@ -168,12 +169,12 @@ class CudaBackend final : public Backend {
 
   void wait(const Queue& queue) override {
     const BesideCaptures beside_captures;
-    check(cudaStreamSynchronize(stream_of(queue)), "finish queued work");
+    check_cuda(cudaStreamSynchronize(stream_of(queue)), "finish queued work");
   }
 
   void wait_for_all_queues() override {
     stream_of(default_queue());  // refuses what captures it can see
-    check(cudaDeviceSynchronize(), "finish queued work");
+    check_cuda(cudaDeviceSynchronize(), "finish queued work");
   }
 
   void wait_for_other_queues() override {
@@ -203,26 +204,28 @@ class CudaBackend final : public Backend {
   double seconds_between(Event begin, Event end) override {
     const BesideCaptures beside_captures;
     float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, as_cuda(begin), as_cuda(end)), "time a kernel");
+    check_cuda(cudaEventElapsedTime(&milliseconds, as_cuda(begin), as_cuda(end)), "time a kernel");
     return milliseconds * 1e-3;
   }
 
   bool has_passed(Event event) override {
     const BesideCaptures beside_captures;
     const cudaError_t status = cudaEventQuery(as_cuda(event));
-    if (status != cudaErrorNotReady) check(status, "finish queued work");
+    if (status != cudaErrorNotReady) check_cuda(status, "finish queued work");
     return status == cudaSuccess;
   }
 
   void wait_for(Event event) override {
     select_device();
     const BesideCaptures beside_captures;
-    check(cudaEventSynchronize(as_cuda(event)), "finish queued work");
+    check_cuda(cudaEventSynchronize(as_cuda(event)), "finish queued work");
   }
 
   void order_after(Event event, const Queue& queue) override {
-    check(cudaStreamWaitEvent(stream_of(queue), as_cuda(event), 0), "order two streams");
+    check_cuda(cudaStreamWaitEvent(stream_of(queue), as_cuda(event), 0), "order two streams");
   }
+
+  std::unique_ptr<DeviceGraph> make_graph() override { return make_cuda_graph(); }
 
   void destroy(Event event) noexcept override { cudaEventDestroy(as_cuda(event)); }
 

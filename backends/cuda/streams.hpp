@@ -2,9 +2,17 @@
 
 #include <cuda_runtime_api.h>
 
+#include <wherry/diagnostics/error.hpp>
 #include <wherry/space/detail/queue.hpp>
 
 namespace wherry::detail {
+
+/// Throws an `Error` that names the action, as in "copy".
+inline void check_cuda(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());
+  throw Error(std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(status) + ".");
+}
 
 /// The id 0 is the legacy stream, whatever flags this file is compiled with.
 inline cudaStream_t stream_named_by(const Queue& queue) {

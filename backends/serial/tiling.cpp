@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <new>
+#include <wherry/space/detail/parts.hpp>
 
 #include "serial/sizes.hpp"
 
@@ -16,8 +17,6 @@ namespace {
 
 constexpr std::int64_t line = 64;
 constexpr std::int64_t buffer_bytes = 256 << 10;  // all of a thread's, in its second cache
-
-std::int64_t parts_of(std::int64_t extent, std::int64_t part) { return (extent - 1) / part + 1; }
 
 /// At most about `most`, and so that the parts of the extent are about equal.
 std::int64_t even_part(std::int64_t extent, std::int64_t most, std::int64_t multiple) {

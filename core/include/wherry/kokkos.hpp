@@ -9,6 +9,7 @@
 #include <wherry/kokkos/algorithms.hpp>
 #include <wherry/kokkos/dual_view.hpp>
 #include <wherry/kokkos/newer_names.hpp>
+#include <wherry/launch/graph.hpp>
 #include <wherry/memory/access_scope.hpp>
 #include <wherry/memory/accessors.hpp>
 #include <wherry/memory/pools.hpp>

@@ -8,6 +8,8 @@
 #include <wherry/diagnostics/report.hpp>
 #include <wherry/diagnostics/transfers.hpp>
 #include <wherry/launch/explain.hpp>
+#include <wherry/launch/graph.hpp>
+#include <wherry/launch/into.hpp>
 #include <wherry/launch/parallel_for.hpp>
 #include <wherry/launch/parallel_reduce.hpp>
 #include <wherry/launch/parallel_scan.hpp>

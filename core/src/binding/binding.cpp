@@ -53,10 +53,26 @@ bool Binding::try_to_lease(bool had_no_room) {
         obstacle_for(slot.source->shape(), demand, side()) != Obstacle::none)
       lease_.expect_copy(slot.number);
   }
-  for (int i = 0; i < data_.result_count; ++i)
-    lease_.add_result(*results_.emplace_back(SourceRef(new Source(data_.results[i], "a result"))));
+  const ResultSlot* const results_end = data_.results + data_.result_count;
+  const auto number_of = [&](const ResultSlot& result) {
+    const bool keeps_a_tail = result.region.size() < result.tracked->shape().size();
+    return lease_.add(*result.tracked, keeps_a_tail ? Access::inout : Access::overwrite);
+  };
+  for (const ResultSlot* result = data_.results; result != results_end; ++result) {
+    if (result->tracked != nullptr) {
+      number_of(*result);
+    } else {
+      lease_.add_result(*results_.emplace_back(SourceRef(new Source(result->region, "a result"))));
+    }
+  }
   if (!lease_.try_to_open()) return false;
   for (Slot& slot : data_) point_at(slot, *(slot.region = &lease_.region(slot.number)));
+  for (const ResultSlot* result = data_.results; result != results_end; ++result) {
+    if (result->tracked == nullptr) continue;
+    const Region& replica = lease_.region(number_of(*result));
+    result->region.data = replica.data;
+    result->region.memory = replica.memory;
+  }
   return true;
 }
 
@@ -89,6 +105,8 @@ void Binding::stage() {
   // Now, so that whatever happens from here on, no other side counts as current.
   lease_.record(Written::about_to);
   checks_ = Checks::for_launch(workunit_.label, queue_, data_.begin(), data_.end(), keeps_values_);
+  if (staging_ != nullptr) KernelTrace::note_obstacle("it works on a copy of some of its data");
+  if (checks_ != nullptr) KernelTrace::note_obstacle("its accessors are checked");
 }
 
 void Binding::cancel() {
@@ -126,6 +144,7 @@ void Binding::finish(bool succeeded, const void* instance) {
 }
 
 void deliver_result(const Region& to, const void* packed, const Queue& queue, const Label& user) {
+  KernelTrace::note_obstacle("its result goes through the host");
   Region from = detail::packed(to, Order::right);
   from.data = static_cast<std::byte*>(const_cast<void*>(packed));
   from.memory = Memory::host;

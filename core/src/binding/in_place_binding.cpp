@@ -66,7 +66,9 @@ void record_arrays(const CallData& data, Space space, const Label& user) {
 
 bool try_to_bind_in_place(const CallData& data, const Queue& queue, const void* instance,
                           const Label& user) {
-  if (Loan::any()) return false;
+  const auto is_tracked = [](const ResultSlot& result) { return result.tracked != nullptr; };
+  if (Loan::any() || std::any_of(data.results, data.results + data.result_count, is_tracked))
+    return false;
   const Side side = side_of(queue.space);
   bool has_borrowed_data = data.result_count > 0;
   bool has_arrays = false;

@@ -43,9 +43,8 @@ bool any_pointer(const FunctorBytes& functor, const SlotList& slots, const Test&
     };
     const std::byte* pointer = nullptr;
     std::memcpy(static_cast<void*>(&pointer), first + offset, sizeof pointer);
-    const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-    if (address >> 20 != 0 && address >> 57 == 0 &&
-        std::none_of(slots.begin(), slots.end(), is_here) && test(pointer))
+    if (could_be_an_address(pointer) && std::none_of(slots.begin(), slots.end(), is_here) &&
+        test(pointer))
       return true;
   }
   return false;

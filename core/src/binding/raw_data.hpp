@@ -7,6 +7,11 @@
 
 namespace wherry::detail {
 
+inline bool could_be_an_address(const void* word) {
+  const auto address = reinterpret_cast<std::uintptr_t>(word);
+  return address >> 20 != 0 && address >> 57 == 0;
+}
+
 /// Whether it seems to point at memory of the device's, other than through its slots.
 bool points_to_the_device(const FunctorBytes& functor, const SlotList& slots);
 

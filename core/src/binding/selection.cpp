@@ -1,7 +1,6 @@
 #include "binding/selection.hpp"
 
 #include <algorithm>
-#include <wherry/memory/detail/stated_uses.hpp>
 
 #include "tracking/loan.hpp"
 #include "tracking/location.hpp"
@@ -9,8 +8,6 @@
 
 namespace wherry::detail {
 namespace {
-
-thread_local const StatedUses* stated_uses = nullptr;
 
 template <class Test>
 void leave_unbound_if(SlotList& slots, const Test& test) {

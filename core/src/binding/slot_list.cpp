@@ -5,7 +5,7 @@
 #include "binding/use.hpp"
 #include "device/kokkos_memory.hpp"
 #include "device/runtime.hpp"
-#include "tracking/sources/view_allocation.hpp"
+#include "tracking/sources/recorded_views.hpp"
 #include "transfer/geometry.hpp"
 
 namespace wherry::detail {
@@ -45,6 +45,8 @@ void view_copied(const ViewHandle& handle, Length* lengths, const Demand& demand
   }
   if (demand.home == Home::device && kokkos_is_copying_a_functor() && enclosing_kernel() == nullptr)
     handle.data = pin_view(handle, demand);
+  if (RecordedViews::current != nullptr && RecordedViews::current->is_copying_a_call)
+    RecordedViews::note(*handle.source, demand);
   handle.source->add_owner();
 }
 

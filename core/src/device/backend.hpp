@@ -7,6 +7,7 @@
 #include <wherry/diagnostics/label.hpp>
 #include <wherry/space/detail/queue.hpp>
 
+#include "device/kernel_trace.hpp"
 #include "device/strided_copy.hpp"
 
 namespace wherry::detail {
@@ -72,6 +73,9 @@ class Backend {
 
   /// Both are stamps that have passed.
   virtual double seconds_between(Event /*begin*/, Event /*end*/) { return 0; }
+
+  /// Only for a side whose kernels can be traced.
+  virtual std::unique_ptr<DeviceGraph> make_graph() { return nullptr; }
 
   virtual void destroy(Event /*event*/) noexcept {}
 };

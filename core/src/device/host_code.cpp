@@ -5,6 +5,7 @@
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/diagnostics/mismatch.hpp>
 #include <wherry/space/detail/queue.hpp>
+#include <wherry/space/detail/recording.hpp>
 
 #include "base/settings.hpp"
 #include "device/runtime.hpp"
@@ -38,12 +39,27 @@ std::atomic<int> settings_read_in_run{0};
                    : ". Call it from host code, and give the kernel an accessor."));
 }
 
+[[noreturn, gnu::cold, gnu::noinline]] void refuse_in_graph(const Label& user) {
+  throw Error(user.describe() +
+              " is in the body of a Graph, which records only launches, maps, deep_copy and fence. "
+              "Make this call before the Graph, or between its runs.");
+}
+
 }  // namespace
 
 void require_host_code(const Label& user) {
   if (!kokkos_is_running()) refuse(user, nullptr);
   if (settings_read_in_run.load(std::memory_order_acquire) != kokkos_run()) read_settings();
   if (const Label* kernel = enclosing_kernel()) refuse(user, kernel);
+  if (is_recording()) refuse_in_graph(user);
+}
+
+bool is_recording() { return RecorderScope::current != nullptr; }
+
+void refuse_recorded_result(const Label& label) {
+  throw Error(label.describe() +
+              " needs its result on the host, but a Graph runs nothing while it records. Make the "
+              "result a wherry::Array, or wherry::into<Reducer>(array), and read it after run().");
 }
 
 }  // namespace wherry::detail

@@ -19,6 +19,12 @@ class ProfiledCopy {
   ProfiledCopy& operator=(const ProfiledCopy&) = delete;
 };
 
+bool has_profiler();
+
+/// Has Kokkos call `hear`, with a description, before each kernel and `deep_copy` and before it
+/// tells a profiler. Null ends that. No other thread may be inside such a call.
+void watch_kokkos_calls(void (*hear)(const std::string& what));
+
 class ProfiledRegion {
  public:
   explicit ProfiledRegion(const Label& label);

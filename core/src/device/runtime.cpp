@@ -6,13 +6,18 @@
 #include <atomic>
 #include <cstdio>
 #include <wherry/space/detail/execution_spaces.hpp>
+#include <wherry/space/detail/recording.hpp>
 
 #include "device/host_threads.hpp"
+#include "device/kernel_trace.hpp"
 
 namespace wherry {
 
 void fence() {
-  if (detail::kokkos_is_running()) Kokkos::fence();
+  using namespace detail;
+  if (is_recording()) return record(Label::of_call("fence"), [](const Label& /*as*/) { fence(); });
+  if (KernelTrace::current != nullptr) KernelTrace::current->fences = true;
+  if (kokkos_is_running()) Kokkos::fence();
 }
 
 namespace detail {

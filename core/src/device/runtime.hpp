@@ -3,6 +3,7 @@
 // The state of the Kokkos runtime, for files that need not include Kokkos.
 
 #include <atomic>
+#include <utility>
 #include <wherry/diagnostics/label.hpp>
 #include <wherry/space/space.hpp>
 
@@ -21,7 +22,17 @@ void end_kokkos();
 int kokkos_version();
 
 /// What happens at `Kokkos::finalize`, in this order. A hook stays for later runs.
-enum class FinalizeStep { solvers, residents, warnings, report, pools, rings, streams, count };
+enum class FinalizeStep {
+  solvers,
+  residents,
+  warnings,
+  report,
+  pools,
+  rings,
+  streams,
+  workspaces,
+  count
+};
 void at_kokkos_finalize(FinalizeStep step, void (*hook)());
 
 /// Reads `WHERRY_REPORT`, throws now if its file could not be written later, and has it written at
@@ -40,6 +51,32 @@ void recover_from_failed_dispatch();
 /// Says that the calling thread is starting a kernel, with its OpenMP team if `threaded`.
 void enter_kernel(const Label& label, bool threaded);
 void leave_kernel();
+
+/// What the body of a `Graph` adds its calls to. launch/ defines it.
+class Recorder;
+
+/// For its scope, the calling thread's calls go to that recorder, or run at once if it is null.
+class RecorderScope {
+ public:
+  explicit RecorderScope(Recorder* recorder) : outer_(std::exchange(current, recorder)) {}
+  ~RecorderScope() { current = outer_; }
+  RecorderScope(const RecorderScope&) = delete;
+  RecorderScope& operator=(const RecorderScope&) = delete;
+
+  static inline thread_local Recorder* current = nullptr;
+
+ private:
+  Recorder* outer_;
+};
+
+/// The default space, and whether the user chose it.
+struct SpaceChoice {
+  Space space;
+  bool is_chosen;
+};
+
+/// Overrides the default space on this thread while it is not null.
+inline thread_local const SpaceChoice* space_in_scope = nullptr;
 
 /// The kernel that the calling thread is running, or null.
 const Label* enclosing_kernel();

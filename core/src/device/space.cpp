@@ -3,6 +3,7 @@
 
 #include "base/settings.hpp"
 #include "base/text.hpp"
+#include "device/runtime.hpp"
 
 namespace wherry {
 namespace {
@@ -38,7 +39,10 @@ int space_from_environment() {
 
 }  // namespace
 
-Space default_space() { return static_cast<Space>(space_setting.get(space_from_environment)); }
+Space default_space() {
+  if (detail::space_in_scope != nullptr) return detail::space_in_scope->space;
+  return static_cast<Space>(space_setting.get(space_from_environment));
+}
 
 void set_default_space(Space space) {
   detail::require_built_in(space, "set_default_space");
@@ -65,6 +69,7 @@ const char* space_name(Space space) {
 Space detail::configured_space() { return configured; }
 
 bool detail::default_space_was_chosen() {
+  if (space_in_scope != nullptr) return space_in_scope->is_chosen;
   return space_setting.was_set() || environment_names_a_space;
 }
 

@@ -18,6 +18,13 @@ inline constexpr std::int64_t short_row = 16;
 int crossing_dimension(int rank, const std::int64_t* extents, const std::int64_t* strides,
                        std::int64_t element_size);
 
+/// The same for a device, whose square tiles would be mostly empty if either side were short.
+inline int crossing_on_a_device(int rank, const std::int64_t* extents, const std::int64_t* strides,
+                                std::int64_t element_size) {
+  const int crossing = crossing_dimension(rank, extents, strides, element_size);
+  return extents[0] >= short_row && extents[crossing] >= short_row ? crossing : 0;
+}
+
 /// Cuts the first two dimensions of a shape into tiles. They are numbered with the first fastest.
 class Tiling {
  public:

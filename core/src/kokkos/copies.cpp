@@ -67,8 +67,8 @@ void copy_leased(const Region& to, const Region& from, const Source& subject, co
   const auto is_on_host = [](const Region& region) { return reaches(Side::host, region.memory); };
   const bool has_device_end = to.memory == Memory::device || from.memory == Memory::device;
   const Queue queue = queue_on(has_device_end ? Side::device : Side::host, instance);
-  if (to.memory == from.memory || (is_on_host(to) && is_on_host(from)))
-    return copy(to, from, queue);
+  if (to.memory == from.memory) return traced_on(queue, [&] { copy(to, from, queue); });
+  if (is_on_host(to) && is_on_host(from)) return copy(to, from, queue);
   if (is_capturing(queue)) throw_captured(user, "copy " + subject.name());
   recorded_copy(to, from, queue, {subject_of(subject), user, Cause::other, reason});
 }
@@ -113,7 +113,8 @@ void fill_view(Source& to, const void* value, const Queue* instance, Site site) 
     lease.add(to, Access::overwrite);
     lease.open();
     lease.record(Written::about_to);
-    fill(lease.region(0), static_cast<const std::byte*>(value), queue, user);
+    const auto* const bytes = static_cast<const std::byte*>(value);
+    traced_on(queue, [&] { fill(lease.region(0), bytes, queue); });
     if (is_managed && instance == nullptr) wait_for_device();
     lease.finish(Written::all);
   });

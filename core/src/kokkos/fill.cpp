@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <wherry/launch/detail/flat_box.hpp>
 #include <wherry/launch/detail/policy_traits.hpp>
 #include <wherry/memory/detail/copy.hpp>
 
@@ -42,7 +43,7 @@ struct FillStrided {
 namespace {
 
 template <class Functor>
-void run_fill(const Functor& functor, std::int64_t count, const Queue& queue, const Label& user) {
+void run_fill(const Functor& functor, std::int64_t count, const Queue& queue) {
   constexpr std::int64_t worth_threads = 1 << 14;
   const bool is_threaded = count >= worth_threads && default_space() != Space::serial;
   const Space space = queues_work(side_of(queue.space))           ? queue.space
@@ -53,20 +54,22 @@ void run_fill(const Functor& functor, std::int64_t count, const Queue& queue, co
     const bool is_given = ExecutionTraits<Exec>::is_device && queue.instance != nullptr;
     const Exec& exec = is_given ? *static_cast<const Exec*>(queue.instance) : usual;
     const auto lock = lock_instance(queue_of(space, exec));
-    ExecutionTraits<Exec>::dispatch(user, [&] {
+    if constexpr (ExecutionTraits<Exec>::is_device) {
+      ExecutionTraits<Exec>::loop("wherry::fill", exec, FlatRange<>{0, count}, functor);
+    } else {
       Kokkos::parallel_for("wherry::fill", KokkosRange<void, Exec>(exec, 0, count), functor);
-    });
+    }
   });
 }
 
 template <class Word>
-void fill_words(const Region& to, const std::byte* value, const Queue& queue, const Label& user) {
+void fill_words(const Region& to, const std::byte* value, const Queue& queue) {
   auto* const first = reinterpret_cast<Word*>(to.data);
   const std::int64_t words = to.element_size / static_cast<std::int64_t>(sizeof(Word));
   if (words == 1 && is_packed(to, Order::any)) {
     FillPacked<Word> packed{first, {}};
     std::memcpy(&packed.value, value, sizeof(Word));
-    return run_fill(packed, to.size(), queue, user);
+    return run_fill(packed, to.size(), queue);
   }
   FillStrided<Word> piece{first, to.rank, 0, {}, {}, {}};
   const auto order = fastest_first(to);
@@ -78,19 +81,19 @@ void fill_words(const Region& to, const std::byte* value, const Queue& queue, co
     piece.to = first + done;
     piece.words = std::min(words - done, std::int64_t{piece.most_words});
     std::memcpy(piece.value, value + done * sizeof(Word), piece.words * sizeof(Word));
-    run_fill(piece, to.size(), queue, user);
+    run_fill(piece, to.size(), queue);
   }
 }
 
 }  // namespace
 
-void fill(const Region& to, const std::byte* value, const Queue& queue, const Label& user) {
+void fill(const Region& to, const std::byte* value, const Queue& queue) {
   if (is_all_zeros(value, to.element_size) && to.memory == own_memory(side_of(queue.space)))
     return fill_zero(to, queue);
   const std::uintptr_t alignment = reinterpret_cast<std::uintptr_t>(to.data) | to.element_size;
-  if (alignment % 8 == 0) return fill_words<std::uint64_t>(to, value, queue, user);
-  if (alignment % 4 == 0) return fill_words<std::uint32_t>(to, value, queue, user);
-  fill_words<std::uint8_t>(to, value, queue, user);
+  if (alignment % 8 == 0) return fill_words<std::uint64_t>(to, value, queue);
+  if (alignment % 4 == 0) return fill_words<std::uint32_t>(to, value, queue);
+  fill_words<std::uint8_t>(to, value, queue);
 }
 
 }  // namespace wherry::detail

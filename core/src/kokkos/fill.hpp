@@ -10,6 +10,6 @@ inline bool is_all_zeros(const std::byte* value, std::int64_t bytes) {
 }
 
 /// Gives each element the bytes of `value`. The queue's side reaches `to`.
-void fill(const Region& to, const std::byte* value, const Queue& queue, const Label& user);
+void fill(const Region& to, const std::byte* value, const Queue& queue);
 
 }  // namespace wherry::detail

@@ -7,7 +7,7 @@
 #include "device/runtime.hpp"
 #include "tracking/in_place.hpp"
 #include "tracking/lease.hpp"
-#include "tracking/sources/view_allocation.hpp"
+#include "tracking/sources/recorded_views.hpp"
 #include "tracking/storage.hpp"
 
 namespace wherry::detail {
@@ -41,6 +41,8 @@ std::byte* bring_to_host(ViewAllocation& view, const Demand& demand, std::string
                 " on the host, but a graph has captured it. Use create_mirror_view_and_copy.";
   } else {
     const Label user = Label::of_call("indexing on the host");
+    RecordedViews::note_indexed_on_host(view);
+    const RecorderScope happens_once(nullptr);
     report_moved_view(user, Space::serial, view, demand);
     Lease lease(user, backend(Side::host).default_queue(), writes ? Hold::call : Hold::read_home);
     lease.add(view, demand.access);

@@ -18,6 +18,7 @@ void pin(ViewAllocation& view) {
     return view.pin(allocate_in_kokkos(view.label(), 0, view.kind.memory));
   }
   const Label user = Label::of_call("data() or a Kokkos::View");
+  const RecorderScope happens_once(nullptr);
   require_host_code(user);
   if (view.storage()->is_captured()) {
     throw AccessError(user.describe() + " would move " + view.name() +

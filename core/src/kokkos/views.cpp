@@ -10,6 +10,7 @@
 #include "kokkos/fill.hpp"
 #include "kokkos/sides.hpp"
 #include "tracking/sources/demand_text.hpp"
+#include "tracking/sources/recorded_views.hpp"
 #include "tracking/sources/view_allocation.hpp"
 #include "transfer/copy.hpp"
 
@@ -63,6 +64,7 @@ bool points_into_itself(Construct construct, std::size_t size, std::size_t align
 ViewHandle allocate_view(const std::string& label, const Region& shape, ViewKind kind,
                          bool is_initialized, Construct construct) {
   const Label user = Label::of_call("the constructor of a View");
+  const RecorderScope happens_once(nullptr);
   require_host_code(user);
   require_own_strides("the View", label, shape);
   ViewAllocation::Block block;
@@ -114,6 +116,7 @@ SourceRef open_view(const ViewHandle& handle, const Length* lengths, const Deman
   if (handle.source != nullptr && handle.source->is_checker())
     require_host_code(Label::of_call("a function that takes a View"));
   if (handle.source != nullptr) {
+    RecordedViews::note(*handle.source, demand);
     SourceRef part = part_of_view(handle, lengths, demand);
     return part.get() != nullptr ? part : share_or_empty(handle.source, 0, 0);
   }
@@ -139,6 +142,11 @@ int use_count_of_view(const ViewHandle& handle) {
 void refuse_view_conversion(const Demand& demand) {
   throw ShapeError("a View" + type_arguments(demand) +
                    " was assigned one whose extents or strides its type cannot hold.");
+}
+
+void note_replaced(const ViewHandle& handle) {
+  ViewAllocation* const view = handle.source != nullptr ? handle.source->allocation() : nullptr;
+  if (view != nullptr && view->is_owned()) ++view->replacements;
 }
 
 void mark_as_mirror(const ViewHandle& handle) {

@@ -1,11 +1,8 @@
 #include <wherry/launch/detail/host_loops.hpp>
+#include <wherry/space/detail/parts.hpp>
 
 namespace wherry::detail {
-namespace {
-
-std::int64_t rounded_up(std::int64_t count, std::int64_t step) { return (count - 1) / step + 1; }
-
-}  // namespace
+namespace {}  // namespace
 
 struct RunPiece {
   const HostPieces* pieces;
@@ -30,13 +27,13 @@ std::int64_t HostPieces::divide(int threads, bool finds_places) {
     Interval& interval = intervals[last_is_fastest ? rank - 1 - n : n];
     const std::int64_t extent = interval.end - interval.begin;
     if (!has_tiles) {
-      interval.tile = rounded_up(extent, rounded_up(extent, std::max<std::int64_t>(room, 1)));
+      interval.tile = parts_of(extent, parts_of(extent, std::max<std::int64_t>(room, 1)));
       room = interval.tile == extent ? room / extent : 1;
     }
-    units *= rounded_up(extent, interval.tile);
+    units *= parts_of(extent, interval.tile);
   }
-  units_in_a_piece = by_columns || (is_dynamic && threads > 1) ? 1 : rounded_up(units, threads);
-  return rounded_up(units, units_in_a_piece);
+  units_in_a_piece = by_columns || (is_dynamic && threads > 1) ? 1 : parts_of(units, threads);
+  return parts_of(units, units_in_a_piece);
 }
 
 void HostPieces::run(std::int64_t piece, void* const* values) const {
@@ -62,7 +59,7 @@ void HostPieces::run(std::int64_t piece, void* const* values) const {
     for (int n = 0; n < rank; ++n) {
       const int d = nth_fastest(n);
       const auto& [begin, end, tile] = intervals[d];
-      const std::int64_t tiles = rounded_up(end - begin, tile);
+      const std::int64_t tiles = parts_of(end - begin, tile);
       at[d] = start[d] = begin + rest % tiles * tile;
       slice.end[d] = start[d] + std::min(tile, end - start[d]);
       rest /= tiles;

@@ -10,6 +10,7 @@
 #include "device/runtime.hpp"
 #include "launch/locks.hpp"
 #include "placement/placement.hpp"
+#include "tracking/call_trace.hpp"
 #include "tracking/loan.hpp"
 #include "tracking/sources/view_allocation.hpp"
 
@@ -40,10 +41,12 @@ void Launch::review_data(Space space) {
   if (tries_ > 0) return;
   // A result may be an element of a View that is about to leave the host.
   for (int i = 0; side_of(space) != Side::host && i < slots_.result_count; ++i) {
-    const ViewAllocation* const view = ViewAllocation::around(slots_.results[i].data);
+    if (slots_.results[i].tracked != nullptr) continue;
+    const std::byte* const result = slots_.results[i].region.data;
+    const ViewAllocation* const view = ViewAllocation::around(result);
     const auto has_it = [&](const Slot& slot) { return slot.source->allocation() == view; };
     if (view != nullptr && std::any_of(slots_.begin(), slots_.end(), has_it))
-      pin_view_around(slots_.results[i].data);
+      pin_view_around(result);
   }
   if (space == Space::emulated) review_raw_data(label(), functor_, slots_);
   for (const Slot& slot : slots_) {
@@ -96,6 +99,18 @@ bool Launch::try_step(const Step& step) {
   return false;
 }
 
+/// Returns false where the trace needs to hear nothing of the data.
+bool Launch::start_trace(const Queue& queue, Work work) {
+  if (side_of(queue.space) != Side::device) KernelTrace::note_obstacle("it runs on the host");
+  // It would list no data, and so miss a resize that gives it work.
+  if (work == Work::nothing) KernelTrace::note_obstacle("it has nothing to do");
+  CallTrace& trace = *CallTrace::of_this_call();
+  if (trace.obstacle != nullptr) return false;
+  trace.queue = queue.id;
+  trace.has_unknown_uses |= slots_.slot_count == 0 || points_to_the_device(functor_, slots_);
+  return true;
+}
+
 bool Launch::lease(const Queue& queue, Work work) {
   if (real_space_of(queue) == Space::openmp && is_forked_child()) refuse_openmp_here(*this);
   if (queues_work(side_of(queue.space))) backend(Side::device).enter(queue);
@@ -106,7 +121,8 @@ bool Launch::lease(const Queue& queue, Work work) {
 
   const CallData data{slots_.slots, work == Work::nothing ? 0 : slots_.slot_count, slots_.results,
                       slots_.result_count};
-  if (queue.space != Space::emulated || work == Work::nothing) {
+  const bool is_traced = KernelTrace::current != nullptr && start_trace(queue, work);
+  if (!is_traced && (queue.space != Space::emulated || work == Work::nothing)) {
     if (data.slot_count + data.result_count == 0) return true;
     is_published_ = try_to_bind_in_place(
         data, queue, work == Work::user_code ? nullptr : instance_.mutex(), label());
@@ -133,6 +149,7 @@ bool Launch::try_to_stage() {
 }
 
 void Launch::begin_work() {
+  KernelTrace::listen(true);
   if (placement_ != nullptr) placement_->kernel_begins();
   if (user_code_ == nullptr) return enter_kernel(label(), is_threaded_);
   user_code_->region.emplace(label());
@@ -144,6 +161,7 @@ void Launch::begin_work() {
 }
 
 void Launch::finish(bool succeeded) {
+  KernelTrace::listen(false);
   leave_kernel();
   if (is_published_) withdraw();
   const bool is_timed = placement_ != nullptr && succeeded;

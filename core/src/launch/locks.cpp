@@ -24,13 +24,32 @@ MemoryShares& memory_shares() {
 
 thread_local bool is_admitted = false;
 
+// Instances that land on one mutex only take turns where they need not.
+constexpr std::size_t per_space = 61;
+std::array<std::recursive_mutex, real_spaces.size() * per_space> instance_mutexes;
+
 }  // namespace
 
 std::unique_lock<std::recursive_mutex> lock_instance(const Queue& queue) {
-  // Instances that land on one mutex only take turns where they need not.
-  constexpr std::size_t per_space = 61;
-  static BySpace<std::array<std::recursive_mutex, per_space>> mutexes;
-  return std::unique_lock(mutexes[real_space_of(queue)][queue.id % per_space]);
+  return std::unique_lock(
+      instance_mutexes[number_of(real_space_of(queue)) * per_space + queue.id % per_space]);
+}
+
+AllInstancesLock::AllInstancesLock() {
+  // It waits holding none, since the body of a `with_views` holds one and may want another.
+  for (std::size_t held = 0; held < instance_mutexes.size();) {
+    std::recursive_mutex& next = instance_mutexes[held];
+    if (next.try_lock()) {
+      ++held;
+      continue;
+    }
+    while (held > 0) instance_mutexes[--held].unlock();
+    const std::lock_guard waited_for(next);
+  }
+}
+
+AllInstancesLock::~AllInstancesLock() {
+  for (std::recursive_mutex& mutex : instance_mutexes) mutex.unlock();
 }
 
 MemoryShare::MemoryShare(double share) {

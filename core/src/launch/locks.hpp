@@ -20,6 +20,15 @@ constexpr Space real_space_of(const Queue& queue) {
 /// Kokkos's instances are not all safe for two threads at once.
 std::unique_lock<std::recursive_mutex> lock_instance(const Queue& queue);
 
+/// No other thread is inside a launch while it lives.
+class AllInstancesLock {
+ public:
+  AllInstancesLock();
+  ~AllInstancesLock();
+  AllInstancesLock(const AllInstancesLock&) = delete;
+  AllInstancesLock& operator=(const AllInstancesLock&) = delete;
+};
+
 /// For its scope, the thread is in a call that waits while it holds data. Such calls run side by
 /// side as long as their shares add up to at most 1. One inside another needs no share of its own.
 class MemoryShare {

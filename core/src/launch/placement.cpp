@@ -49,6 +49,7 @@ Space Launch::place(const Space* where, RawViews raw_views, const KernelFacts& f
     return space_.emplace(place_tied(where, kokkos_default_space(), Tie::no_data, false));
 
   const Space asked = where != nullptr ? *where : default_space();
+  if (asked == Space::automatic) KernelTrace::note_obstacle("it is placed automatically");
   const bool has_raw_views = raw_views.on_host || raw_views.on_device;
   if (has_raw_views) require_raw_views_fit(asked, is_named, raw_views);
   if (has_raw_views || slots_.slot_count == 0) return space_.emplace(asked);

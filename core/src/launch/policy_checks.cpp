@@ -93,6 +93,14 @@ Region first_elements(const Label& label, const Region& result, std::int64_t cou
   return first;
 }
 
+ResultSlot tracked_result(const Label& label, Source& array, std::int64_t count) {
+  Region all = array.shape();
+  all.data = reinterpret_cast<std::byte*>(&array);  // it has no address until it is leased
+  Region first = first_elements(label, all, count);
+  first.data = nullptr;
+  return {first, count > 0 ? &array : nullptr};
+}
+
 std::string too_much_to_accumulate(Space space, std::int64_t bytes, std::int64_t most) {
   return "accumulates " + byte_count(bytes) + " in each thread, but " + space_name(space) +
          " has room for " + byte_count(most) + ". Reduce it in parts, or on the host.";

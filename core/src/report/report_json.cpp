@@ -61,6 +61,16 @@ Json json_of_unfollowed(const Unfollowed& each) {
       .text("reason", each.reason);
 }
 
+Json json_of_graph(const Replays& each) {
+  const auto of_call = [](const ReplayedCall& call) {
+    return json_of_workunit(call.workunit).text("obstacle", call.obstacle);
+  };
+  return json_of_workunit(each.graph)
+      .count("steps", each.steps)
+      .count("device_steps", each.device_steps)
+      .list("calls", each.calls, of_call);
+}
+
 Json json_of_advice(const Advice& advice) {
   std::vector<std::string> cures;
   cures.reserve(advice.cures.size());
@@ -90,6 +100,7 @@ void wherry::report_json(std::ostream& stream) {
                   .list("reasons", summary.lines, json_of_line)
                   .list("placements", summary.placements, json_of_placement);
   if (!summary.unfollowed.empty()) json.list("unfollowed", summary.unfollowed, json_of_unfollowed);
+  if (!summary.graphs.empty()) json.list("graphs", summary.graphs, json_of_graph);
   const std::string text = json.list("advice", summary.advice, json_of_advice).lines();
   stream.write(text.data(), static_cast<std::streamsize>(text.size()));
 }

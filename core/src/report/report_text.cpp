@@ -3,6 +3,7 @@
 #include <ostream>
 #include <wherry/diagnostics/report.hpp>
 
+#include "device/backend.hpp"
 #include "placement/review.hpp"
 #include "report/summary.hpp"
 
@@ -93,6 +94,21 @@ std::string unfollowed(const Summary& summary) {
   return text;
 }
 
+std::string graphs(const Summary& summary) {
+  std::string text = summary.graphs.empty() ? "" : "\nGraphs:\n";
+  for (const Replays& each : summary.graphs) {
+    text += "  " + each.graph.shown + ": " + counted(each.steps, "step");
+    if (each.device_steps > 0)
+      text += ", " + std::to_string(each.device_steps) + " replayed by " + device_names.toolkit;
+    text += '\n';
+    for (const ReplayedCall& call : each.calls) {
+      text += "    " + call.workunit.shown +
+              (call.obstacle.empty() ? "" : " runs by itself: " + call.obstacle) + '\n';
+    }
+  }
+  return text;
+}
+
 std::string copies(const Summary& summary) {
   if (summary.lines.empty()) return "wherry: no data has moved\n";
   const bool converts = summary.totals[static_cast<int>(Direction::conversion)].copies > 0;
@@ -108,7 +124,7 @@ std::string copies(const Summary& summary) {
 }
 
 std::string report_text(const Summary& summary) {
-  std::string text = copies(summary) + placements(summary) + unfollowed(summary);
+  std::string text = copies(summary) + placements(summary) + unfollowed(summary) + graphs(summary);
   for (const Advice& advice : summary.advice) {
     text += '\n' + std::string(advice.kind) + ": " + advice.about.shown + ' ' + advice.finding +
             "\nAny of these helps:" + cure_table(advice.cures) + '\n';

@@ -112,6 +112,7 @@ Summary summary_now() {
     }
   }
   summary.unfollowed = unfollowed_now();
+  summary.graphs = replays_now();
   summary.placements = placements_now();
   for (const Placed& placed : summary.placements) {
     if (!placed.better) continue;
@@ -129,6 +130,7 @@ Summary summary_now() {
 }  // namespace wherry::detail
 
 void wherry::reset_transfers() {
+  detail::reset_replays();
   detail::reset_placement_counts();
   detail::clear_unfollowed();
   detail::clear_ledger();

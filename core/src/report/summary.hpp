@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "launch/graph/replays.hpp"
 #include "placement/review.hpp"
 #include "placement/unfollowed.hpp"
 #include "transfer/ledger.hpp"
@@ -27,6 +28,7 @@ struct Summary {
   std::vector<std::pair<Line, Tally>> lines;
   std::vector<Placed> placements;  // by name
   std::vector<Unfollowed> unfollowed;
+  std::vector<Replays> graphs;
   std::vector<Advice> advice;
 };
 

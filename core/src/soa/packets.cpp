@@ -1,7 +1,10 @@
-// Where a device's packets begin and end.
+// Whether a device takes a walk in packets or tiles, and where its packets begin and end.
 
 #include <algorithm>
+#include <cstdlib>
 #include <wherry/soa/detail/walk.hpp>
+
+#include "device/tiling.hpp"
 
 namespace wherry::detail {
 namespace {
@@ -39,6 +42,24 @@ bool suits_packets(const Walk& walk, int width) {
     return track.is_output ? has_aligned_rows(walk, track, width)
                            : track.strides[0] == 0 || track.strides[0] == 1;
   });
+}
+
+int dimension_for_tiles(const Walk& walk) {
+  std::int64_t points = 1;
+  for (int d = 0; d < walk.rank; ++d) points *= walk.extents[d];
+  if (walk.end - walk.begin < points) return 0;  // a piece that is crossing the link
+  for (const OperandLayout* track = walk.tracks; track != walk.tracks + walk.track_count; ++track) {
+    if (track->element_size == 0) continue;
+    const int crossing =
+        crossing_on_a_device(walk.rank, walk.extents, track->strides, track->element_size);
+    if (crossing > 0) return crossing;
+  }
+  return 0;
+}
+
+bool lies_along(const OperandLayout& track, int dimension) {
+  return track.element_size > 0 && track.strides[dimension] != 0 &&
+         std::abs(track.strides[dimension]) < std::abs(track.strides[0]);
 }
 
 Body body_of(const Walk& walk, int width, int turns, int warp_size) {

@@ -53,8 +53,8 @@ bool meets_use_in_place(const Claim& claim) {
       if (slot.storage != nullptr && queues_work(side)) return true;
       return (claim.writes || slot.writes()) && overlap(part_in_place(*slot.source), claim.part);
     };
-    const auto is_hit = [&](const Region& result) {
-      return claim.storage == nullptr && overlap(result, claim.part.shape);
+    const auto is_hit = [&](const ResultSlot& result) {
+      return claim.storage == nullptr && overlap(result.region, claim.part.shape);
     };
     return std::any_of(data.begin(), data.end(), clashes) ||
            std::any_of(data.results, data.results + data.result_count, is_hit);

@@ -2,6 +2,7 @@
 
 #include "base/invariant.hpp"
 #include "base/per_thread.hpp"
+#include "tracking/call_trace.hpp"
 #include "tracking/eviction.hpp"
 #include "tracking/loan.hpp"
 #include "tracking/location.hpp"
@@ -17,7 +18,7 @@ void Lease::swap_with(Spare& spare) noexcept {
 }
 
 Lease::Lease(const Label& user, const Queue& queue, Hold hold)
-    : user_(user), queue_(queue), hold_(hold) {
+    : user_(&user), queue_(queue), hold_(hold) {
   swap_with(PerThread<Spare>::own());
 }
 
@@ -37,12 +38,12 @@ int Lease::add(Source& source, Access access, bool stays_home) {
 
 int Lease::add_on(Side side, Source& source, Access access) {
   WHERRY_ASSERT(!is_claimed_);  // claims on record must not move
-  Loan::reconcile(user_, source, side, access != Access::in);
+  Loan::reconcile(*user_, source, side, access != Access::in);
   Claim& claim = claims_.emplace_back();
   claim.writes = access != Access::in;
   claim.hold = hold_;
   claim.side = side;
-  claim.user = &user_;
+  claim.user = user_;
   claim.thread = std::this_thread::get_id();
   entries_.emplace_back(source, access);
   find(size() - 1);
@@ -55,7 +56,7 @@ void Lease::add_result(Source& source) {
   claims_.back().is_served_by_host =
       true;  // until the kernel is due, it may be evicted to make room
   if (!entry.needs_values) return;
-  throw AccessError(user_.describe() + " has a result that covers only parts of elements, and " +
+  throw AccessError(user_->describe() + " has a result that covers only parts of elements, and " +
                     describe_resident(*claims_.back().storage) + ". Use a variable of its own.");
 }
 
@@ -70,7 +71,7 @@ void Lease::find(int number) {
   claim.storage = nullptr;
   claim.grid_version = -1;
   ResidentPart home;
-  const Part& part = locate(*entry.source, claim, &user_, home);
+  const Part& part = locate(*entry.source, claim, user_, home);
   entry.offset = part.offset;
   entry.region = part.shape;
   claim.works_on_a_copy |= claim.storage == nullptr && !reaches(claim.side, part.shape.memory);
@@ -101,7 +102,7 @@ void Lease::sync_related_duals() {
              overlap(other.source->shape(), entry.source->shape());
     };
     if (std::any_of(entries_.begin(), entries_.end(), is_related)) {
-      as_dual(*entry.source).acquire(queue_, user_, true);
+      as_dual(*entry.source).acquire(queue_, *user_, true);
     }
   }
 }
@@ -122,7 +123,7 @@ void Lease::acquire(int number) {
     entry.region.memory = own_memory(claim.side);
     claim.is_served_by_host = claim.side == Side::host;
   } else if (entry.source->is_dual()) {
-    entry.region = as_dual(*entry.source).acquire(queue, user_, entry.needs_values);
+    entry.region = as_dual(*entry.source).acquire(queue, *user_, entry.needs_values);
   }
   // Nothing says which streams are still using borrowed data.
   if (claim.works_on_a_copy && claim.storage == nullptr && entry.region.memory == Memory::device &&
@@ -140,8 +141,8 @@ void Lease::acquire_for_graph(int number) {
   } else if (entry.source->is_dual()) {
     DualSource& dual = as_dual(*entry.source);
     if (!dual.is_current_on(Side::device))
-      throw_captured(user_, "sync the DualView " + dual.name());
-    entry.region = dual.acquire(queue_, user_, true);
+      throw_captured(*user_, "sync the DualView " + dual.name());
+    entry.region = dual.acquire(queue_, *user_, true);
   }
 }
 
@@ -188,7 +189,7 @@ void Lease::open() {
 void Lease::claim_exclusively() {
   for (const Entry& entry : entries_) {
     if (!Loan::any_includes(*entry.source)) continue;
-    throw AccessError(user_.describe() + " cannot take " + entry.source->name() +
+    throw AccessError(user_->describe() + " cannot take " + entry.source->name() +
                       " inside a with_views that uses it.");
   }
   for (Claim& claim : claims_) claim.works_on_a_copy = true;  // so it waits for uses in place too
@@ -218,9 +219,20 @@ void Lease::record(Written by_writers) {
   for (int number = 0; number < size(); ++number) record(number, by_writers);
 }
 
+void Lease::tell(CallTrace& trace) const {
+  for (int number = 0; number < size(); ++number) {
+    const Entry& entry = entries_[number];
+    if (entry.source->is_dual()) KernelTrace::note_obstacle("it has to sync a DualView");
+    if (entry.region.memory != Memory::device && entry.region.size() > 0)
+      KernelTrace::note_obstacle("it uses memory that is not the device's own");
+    trace.uses.push_back({share_or_empty(entry.source, 0, 0), entry.access, entry.region});
+  }
+}
+
 void Lease::finish(Written by_writers, const void* instance) {
   if (!is_claimed_) return;
   record(by_writers);
+  if (CallTrace* const trace = CallTrace::of_this_call()) tell(*trace);
   // The next to claim the data may be on another stream, and must find the copy back done.
   const auto is_copied_back = [](const Claim& claim) {
     return claim.writes && claim.works_on_a_copy && claim.part.shape.memory == Memory::device;

@@ -7,6 +7,7 @@
 
 namespace wherry::detail {
 
+struct CallTrace;
 struct PackedPart;
 
 /// One call's use of some sources on its queue's side. It claims them, makes them current there,
@@ -18,12 +19,15 @@ class Lease {
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
 
+  /// The call that the report names for the sources that are added from here on.
+  void set_user(const Label& user) { user_ = &user; }
+
   /// Returns the source's number, which is the same if it was added before with that access.
   /// Tracked data that `stays_home` is made current on the host instead.
   int add(Source& source, Access access, bool stays_home = false);
 
   /// Memory that the call writes where it lies, as Kokkos does a reduction's result. It is claimed,
-  /// so that no other thread copies older values over it. Add these last.
+  /// so that no other thread copies older values over it.
   void add_result(Source& source);
   void note_result_written(const Region& result);
 
@@ -83,9 +87,10 @@ class Lease {
   void acquire_for_graph(int number);
   void spread_copies();
   void sync_related_duals();
+  void tell(CallTrace& trace) const;
   void close(const void* instance = nullptr) noexcept;
 
-  const Label& user_;
+  const Label* user_;
   Queue queue_;
   Hold hold_;
   std::vector<Entry> entries_;

@@ -69,9 +69,27 @@ void copy_views(const To& to, const From& from, const Queue* instance, Site site
   }
 }
 
+template <class Where, class To, class From>
+void copy_on([[maybe_unused]] const Where& where, const To& to, const From& from, Site site) {
+  if constexpr (is_instance<Where>) {
+    const Queue queue = queue_of(ExecutionTraits<Where>::space, where);
+    copy_views(to, from, &queue, site);
+  } else {
+    copy_views(to, from, nullptr, site);
+  }
+}
+
+template <class Where, class To, class From>
+void copy_or_record(const Where& where, const To& to, const From& from, Site site) {
+  if (!is_recording()) return copy_on(where, to, from, site);
+  record(Label::of_call("deep_copy", site),
+         [=](const Label& as) { copy_on(where, to, from, as.site()); });
+}
+
 template <class Value, class From>
 void copy_to_variable(Value& to, const From& from, const Queue* instance, Site site) {
   static_assert(From::rank == 0, "wherry: only a View of rank 0 fits a variable");
+  if (is_recording()) refuse_recorded_result(Label::of_call("deep_copy", site));
   if (!from.is_allocated()) {
     if (instance == nullptr) wherry::fence();
     return;
@@ -94,7 +112,7 @@ namespace kokkos {
 template <class To, class From = typename To::value_type,
           std::enable_if_t<detail::copies_renamed<To, From>, int> = 0>
 void deep_copy(const To& to, const From& from, detail::Site site = detail::Site::here()) {
-  detail::copy_views(to, from, nullptr, site);
+  detail::copy_or_record(detail::Anywhere{}, to, from, site);
 }
 
 /// In order with the instance's other work.
@@ -102,8 +120,7 @@ template <class Exec, class To, class From,
           std::enable_if_t<detail::is_instance<Exec> && detail::copies_renamed<To, From>, int> = 0>
 void deep_copy(const Exec& exec, const To& to, const From& from,
                detail::Site site = detail::Site::here()) {
-  const detail::Queue queue = detail::queue_of(detail::ExecutionTraits<Exec>::space, exec);
-  detail::copy_views(to, from, &queue, site);
+  detail::copy_or_record(exec, to, from, site);
 }
 
 /// Reads a View of rank 0.

@@ -133,20 +133,20 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
       wherry::fence();
   }
 
-  bool need_sync_device() const { return flags_.newer() == Half::host; }
-  bool need_sync_host() const { return flags_.newer() == Half::device; }
+  bool need_sync_device() const { return is_newer(Half::host); }
+  bool need_sync_host() const { return is_newer(Half::device); }
   template <class Where>
   bool need_sync() const {
     return is_device<Where> ? need_sync_device() : need_sync_host();
   }
 
-  void modify_device() { flags_.set(is_one_view ? Half::neither : Half::device); }
-  void modify_host() { flags_.set(is_one_view ? Half::neither : Half::host); }
+  void modify_device() { set_newer(Half::device); }
+  void modify_host() { set_newer(Half::host); }
   template <class Where>
   void modify() {
     is_device<Where> ? modify_device() : modify_host();
   }
-  void clear_sync_state() { flags_.set(Half::neither); }
+  void clear_sync_state() { set_newer(Half::neither); }
 
   /// Each takes extents, after an optional `WithoutInitializing` or `view_alloc`.
   template <class... Shape>
@@ -188,9 +188,30 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
   static constexpr bool is_device =
       std::is_same_v<typename Where::execution_space, typename t_dev::execution_space>;
 
+  bool is_newer(Half half) const {
+    if (detail::is_recording()) detail::require_host_code(detail::Label::of_call("need_sync"));
+    return flags_.newer() == half;
+  }
+
+  // A Graph has to go by the flags of each run, and not by those that it is recorded with.
+
+  void set_newer(Half half) {
+    if (is_one_view || !detail::is_recording())
+      return flags_.set(is_one_view ? Half::neither : half);
+    detail::record(
+        detail::Label::of_call("a DualView's modify"),
+        [self = *this, half](const detail::Label& /*as*/) { DualView(self).set_newer(half); });
+  }
+
   template <class To, class From, class... Exec>
   void sync_half(Half newer, [[maybe_unused]] const To& to, [[maybe_unused]] const From& from,
                  [[maybe_unused]] const Exec&... exec) {
+    if (!is_one_view && detail::is_recording()) {
+      return detail::record(detail::Label::of_call("a DualView's sync"),
+                            [self = *this, newer, to, from, exec...](const detail::Label& /*as*/) {
+                              DualView(self).sync_half(newer, to, from, exec...);
+                            });
+    }
     if (flags_.newer() != newer) return;
     if constexpr (std::is_const_v<typename traits::value_type>) {
       throw AccessError("the DualView of \"" + d_view.label() +

@@ -97,6 +97,7 @@ void copy_common_part(const View& to, const View& from, std::index_sequence<d...
 template <bool keeps_values, bool initialize, class View, class... Shape>
 void reshape_view(View& view, const Shape&... shape) {
   using Mapped = std::decay_t<decltype(ViewAccess::mapping(view))>;
+  if (is_recording()) require_host_code(Label::of_call(keeps_values ? "resize" : "realloc"));
   Mapped wanted;
   if constexpr ((Kokkos::is_array_layout<Shape>::value || ...)) {
     wanted = Mapped::of_layout(shape...);
@@ -114,6 +115,7 @@ void reshape_view(View& view, const Shape&... shape) {
   }
   const std::string label = view.label();
   const bool is_mirror = is_mirror_view(ViewAccess::handle(view));
+  note_replaced(ViewAccess::handle(view));
   if (!keeps_values) view = View();  // which may leave room for the new one
   const View fresh = allocated<View, initialize>(label, wanted.layout());
   if (is_mirror) mark_as_mirror(ViewAccess::handle(fresh));

@@ -87,8 +87,6 @@ KOKKOS_FORCEINLINE_FUNCTION void atomic_dec(T* value) {
 
 // NOLINTNEXTLINE(readability-static-accessed-through-instance): it is static only in Kokkos 3
 inline int num_threads() { return Kokkos::DefaultHostExecutionSpace().concurrency(); }
-
-inline void fence(const std::string& /*label*/ = {}) { Kokkos::fence(); }
 #endif
 
 #if KOKKOS_VERSION < 40000

@@ -38,28 +38,36 @@ decltype(auto) kokkos_policy(const Policy& policy) {
   }
 }
 
-/// Calls `launch(policy, results...)`, with a real View for each result that is a renamed one.
-template <class Functor, class Policy, class Start, class... Results>
-void launch_renamed([[maybe_unused]] const Label& label, const Policy& given, const Start& start,
-                    Results&&... results) {
-  const auto& policy = kokkos_policy<Functor>(given);
-  using Plain = std::decay_t<decltype(policy)>;
-  if constexpr ((is_renamed_view<std::decay_t<Results>> || ...)) {
-    const auto& exec = policy.space();
-    const Queue queue = queue_of(ExecutionTraits<typename Plain::execution_space>::space, exec);
-    start(Portable<Plain>{policy},
+/// Starts a `Call` with a real View for each result that is a renamed one.
+template <class Call>
+struct WithRealResults {
+  template <class Policy, class Functor, class... Results>
+  static void start(AsInKokkos where, const Label& label, const Policy& policy,
+                    const Functor& functor, Results&&... results) {
+    if constexpr ((is_renamed_view<std::decay_t<Results>> || ...)) {
+      const auto& exec = policy.space();
+      const Queue queue = queue_of(ExecutionTraits<typename Policy::execution_space>::space, exec);
+      Call::start(
+          where, label, Portable<Policy>{policy}, functor,
           Lent<Results>(std::forward<Results>(results), &queue, "a result", label.site()).get()...);
-  } else {
-    start(Portable<Plain>{policy}, std::forward<Results>(results)...);
+    } else {
+      Call::start(where, label, Portable<Policy>{policy}, functor,
+                  std::forward<Results>(results)...);
+    }
   }
+};
+
+template <class Call, class Policy, class Functor, class... Results>
+void launch_renamed(const Label& label, const Policy& policy, const Functor& functor,
+                    Results&&... results) {
+  start_or_record<WithRealResults<Call>>(AsInKokkos{}, label, kokkos_policy<Functor>(policy),
+                                         functor, std::forward<Results>(results)...);
 }
 
 struct ParallelFor {
   template <class Policy, class Functor, IfOuter<Policy> = 0>
   void operator()(const Label& label, const Policy& policy, const Functor& functor) const {
-    const auto& given = kokkos_policy<Functor>(policy);
-    run_launch(AsInKokkos{}, label, Portable<std::decay_t<decltype(given)>>{given}, functor,
-               ForPattern{});
+    launch_renamed<Loop>(label, policy, functor);
   }
 
   template <class Policy, class Functor, IfOuter<Policy> = 0>
@@ -79,10 +87,7 @@ struct ParallelReduce {
   template <class Policy, class Functor, class... Results, IfOuter<Policy> = 0>
   void operator()(const Label& label, const Policy& policy, const Functor& functor,
                   Results&&... results) const {
-    const auto start = [&](const auto& portable, auto&&... real) {
-      detail::reduce(AsInKokkos{}, label, portable, functor, std::forward<decltype(real)>(real)...);
-    };
-    launch_renamed<Functor>(label, policy, start, std::forward<Results>(results)...);
+    launch_renamed<Reduce>(label, policy, functor, std::forward<Results>(results)...);
   }
 
   template <class Policy, class Functor, class Result, IfOuter<Policy> = 0>
@@ -109,10 +114,7 @@ struct ParallelScan {
   template <class Policy, class Functor, class... Total, IfOuter<Policy> = 0>
   void operator()(const Label& label, const Policy& policy, const Functor& functor,
                   Total&&... total) const {
-    const auto start = [&](const auto& portable, auto&&... real) {
-      detail::scan(AsInKokkos{}, label, portable, functor, std::forward<decltype(real)>(real)...);
-    };
-    launch_renamed<Functor>(label, policy, start, std::forward<Total>(total)...);
+    launch_renamed<Scan>(label, policy, functor, std::forward<Total>(total)...);
   }
 
   template <class Policy, class Functor, IfOuter<Policy> = 0>
@@ -147,6 +149,11 @@ namespace kokkos {
 WHERRY_FUNCTION_OBJECT detail::ParallelFor parallel_for{};
 WHERRY_FUNCTION_OBJECT detail::ParallelReduce parallel_reduce{};
 WHERRY_FUNCTION_OBJECT detail::ParallelScan parallel_scan{};
+
+/// Kokkos's, which a `Graph` records too.
+inline void fence(const std::string& label = "wherry::kokkos::fence") {
+  detail::is_recording() ? wherry::fence() : detail::compat::fence(label);
+}
 
 }  // namespace kokkos
 }  // namespace wherry

@@ -34,12 +34,15 @@ void map_operands(const Where& where, const Label& label, const char* function, 
 template <class Mapped, class Where, class F, class... Inputs, class... Outputs>
 void map_operands(const Where& where, const Label& label, const char* function, const F& f,
                   const std::tuple<Inputs...>& inputs, const std::tuple<Outputs...>& outputs) {
-  std::apply(
-      [&](const Outputs&... each) {
-        map_operands<Mapped>(where, label, function, f, inputs,
-                             std::index_sequence_for<Inputs...>{}, each...);
-      },
-      outputs);
+  const auto start = [&](const Outputs&... each) {
+    constexpr std::index_sequence_for<Inputs...> numbers;
+    if (!is_recording())
+      return map_operands<Mapped>(where, label, function, f, inputs, numbers, each...);
+    record(label, [=](const Label& as) {
+      map_operands<Mapped>(where, as, function, f, inputs, numbers, each...);
+    });
+  };
+  std::apply(start, outputs);
 }
 
 template <class Where, class Outputs, class F, class... Inputs>

@@ -36,6 +36,8 @@ class ViewAllocation final : public ArraySource {
   bool belongs_on(Side side) const;
 
   bool is_pinned() const { return is_pinned_.load(std::memory_order_acquire); }
+  /// False for the one that all unmanaged Views share.
+  bool is_owned() const { return storage_ != nullptr || block_.tracker != nullptr; }
   const Block& block() const { return block_; }
   std::byte* address(std::int64_t offset) const;
 
@@ -44,6 +46,7 @@ class ViewAllocation final : public ArraySource {
 
   const ViewKind kind;
   std::atomic<bool> is_mirror{false};
+  std::atomic<int> replacements{0};  // by a resize, in one of the Views that shared it
 
  private:
   void open_pinned();

@@ -3,8 +3,8 @@
 #include <cuda_runtime_api.h>
 
 #include <exception>
-#include <wherry/backends/detail/cuda_loop.hpp>
-#include <wherry/diagnostics/error.hpp>
+#include <wherry/backends/detail/cuda_launch.hpp>
+#include <wherry/backends/detail/cuda_tile.hpp>
 
 namespace wherry::detail {
 
@@ -36,16 +36,13 @@ struct ExecutionTraits<Kokkos::Cuda> {
   static constexpr bool is_device = true;
   static constexpr std::int64_t max_team_threads = 1024;
 
-  /// The threads that take neighbouring indices of a `RangePolicy`. All must call together.
+  /// The threads that take neighbouring numbers of a `loop`. All must call together.
   struct Warp {
     static constexpr int size = 32;
 
     /// Orders their earlier reads before their later writes.
-    KOKKOS_FORCEINLINE_FUNCTION static void meet([[maybe_unused]] int lane) {
+    KOKKOS_FORCEINLINE_FUNCTION static void meet() {
 #ifdef __CUDA_ARCH__
-      if (blockDim.x != 1 || static_cast<int>(threadIdx.y % size) != lane) {
-        Kokkos::abort("wherry: this Kokkos does not give neighbouring indices to one warp");
-      }
       __syncwarp();
 #endif
     }
@@ -76,18 +73,42 @@ struct ExecutionTraits<Kokkos::Cuda> {
     return reinterpret_cast<std::uintptr_t>(exec.cuda_stream());
   }
 
-  /// Whether `start_loop` takes it, and so stands in for Kokkos's `parallel_for` over a range.
-  template <class Functor>
-  static constexpr bool starts_loops_of = suits_cuda_loop<Functor>;
+  using Tile = CudaTile;
+  using Workspace = CudaWorkspace;
 
-  template <class Tag, class Index, class Functor>
-  static void start_loop(const Label& label, const Kokkos::Cuda& exec, std::int64_t begin,
-                         std::int64_t end, const Functor& functor) {
-    start_cuda_loop<Tag, Index>(label, exec, begin, end, functor);
+  /// Calls `threads.visit(number, functor)` for each number below `threads.count()`.
+  template <unsigned block = usual_cuda_block, class Threads, class Functor>
+  static void loop(const Label& label, const Kokkos::Cuda& exec, const Threads& threads,
+                   const Functor& functor) {
+    CudaCall call(label, exec, instance_id(exec), typeid(Functor), Kokkos::Tools::beginParallelFor,
+                  Kokkos::Tools::endParallelFor);
+    const CudaLoop<Threads, block> plan{threads};
+    start_in(call, plan.grid(), plan, functor);
   }
 
-  /// Kokkos does not ask whether the runtime accepted a kernel, so this does. It is inline
-  /// because each binary that links the runtime statically has a last error of its own.
+  /// These two take a `ReductionKernel`. Given a `total` on the host, they wait and write it.
+  template <class Lines, class Kernel>
+  static void reduce(const Label& label, const Kokkos::Cuda& exec, const Lines& lines,
+                     const Kernel& kernel, void* total) {
+    CudaCall call(label, exec, instance_id(exec), typeid(Kernel),
+                  Kokkos::Tools::beginParallelReduce, Kokkos::Tools::endParallelReduce);
+    const std::size_t bytes = total != nullptr ? CudaValues<Kernel>::bytes(kernel) : 0;
+    start_cuda_reduction(call, lines, kernel, call.workspace.room_for_result(bytes));
+    if (total != nullptr) call.workspace.fetch_result(total, bytes, label);
+  }
+
+  template <class Points, class Kernel>
+  static void scan(const Label& label, const Kokkos::Cuda& exec, const Points& points,
+                   const Kernel& kernel, void* total) {
+    CudaCall call(label, exec, instance_id(exec), typeid(Kernel), Kokkos::Tools::beginParallelScan,
+                  Kokkos::Tools::endParallelScan);
+    const std::size_t bytes = total != nullptr ? CudaValues<Kernel>::bytes(kernel) : 0;
+    start_cuda_scan(call, points, kernel, call.workspace.room_for_result(bytes));
+    if (total != nullptr) call.workspace.fetch_result(total, bytes, label);
+  }
+
+  /// For a kernel that Kokkos launches, which does not ask whether the runtime accepted it. It is
+  /// inline because each binary that links the runtime statically has a last error of its own.
   template <class Call>
   static void dispatch(const Label& label, const Call& call) {
     const PendingError pending;

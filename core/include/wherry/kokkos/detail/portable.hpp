@@ -23,81 +23,24 @@ struct PolicyParts<Policy<Properties...>> {
 };
 
 template <class Policy>
-using Corner = decltype(std::declval<Policy>().m_lower);
-
-template <class Policy>
-struct PolicyTraits<Portable<Policy>> : OwnPolicy {
+struct PolicyTraits<Portable<Policy>> : PolicyTraits<Policy> {
   using AsGiven = PolicyTraits<Policy>;
   using Own = typename Policy::execution_space;
+  using fixed_exec = void;
   using tag = typename AsGiven::tag;
-  using indices = typename AsGiven::indices;
-  using index = typename Policy::index_type;
 
   static constexpr bool is_teams = has_league<Policy>;
-  static constexpr bool has_corners = is_valid<Corner, Policy>;
-  static constexpr bool is_linear = is_valid<RangeBegin, Policy>;
-
   static constexpr bool is_dynamic =
       std::is_same_v<typename Policy::schedule_type::type, Kokkos::Dynamic>;
-  static constexpr int rank = [] {
-    if constexpr (has_corners) {
-      return static_cast<int>(Policy::rank);
-    } else {
-      return 1;
-    }
-  }();
+  static constexpr bool has_host_loop = AsGiven::is_box_or_range;
 
-  /// Wherry's own loops on a device take no bounds on their registers.
-  static constexpr bool is_unbounded =
-      Policy::launch_bounds::maxTperB == 0 && Policy::launch_bounds::minBperSM == 0;
-  static constexpr bool is_box = has_corners && is_unbounded;
-  static constexpr bool is_range = is_linear && is_unbounded;
-
-  static constexpr bool has_host_loop = has_corners || is_linear;
-
-  static Interval interval(const Portable<Policy>& policy, [[maybe_unused]] int d) {
-    const Policy& given = policy.given;
-    if constexpr (has_corners) {
-      const bool has_tiles =
-          !ExecutionTraits<Own>::is_device && compat::has_tiles_of_its_own(given);
-      return {given.m_lower[d], given.m_upper[d], has_tiles ? given.m_tile[d] : 0};
-    } else {
-      return {static_cast<std::int64_t>(given.begin()), static_cast<std::int64_t>(given.end()),
-              static_cast<std::int64_t>(given.chunk_size())};
-    }
+  static Interval interval(const Portable<Policy>& policy, int d) {
+    return AsGiven::interval(policy.given, d);
   }
-
   static bool has_work(const Label& label, const Portable<Policy>& policy) {
     return AsGiven::has_work(label, policy.given);
   }
-
-  static auto bounds(const Portable<Policy>& policy) {
-    if constexpr (has_corners) {
-      return box_of(policy.given, std::make_index_sequence<Policy::rank>{});
-    } else if constexpr (is_linear) {
-      return TaggedRange<tag>(policy.given.begin(), policy.given.end());
-    } else {
-      return TaggedRange<tag>(0, policy.given.league_size());
-    }
-  }
-
-  /// A stated order of iteration wins over the layout of the data.
-  static bool runs_along_last_index(const Portable<Policy>& /*policy*/,
-                                    [[maybe_unused]] const SlotList& slots, bool /*is_device*/,
-                                    [[maybe_unused]] double least = 0) {
-    if constexpr (has_corners) {
-      const bool is_right =
-          static_cast<int>(Policy::inner_direction) == static_cast<int>(Kokkos::Iterate::Right);
-      const bool is_stated = Policy::iteration_pattern::inner_direction != Kokkos::Iterate::Default;
-      return is_stated ? is_right : slots.favours_last_index(is_right, least);
-    } else {
-      return false;
-    }
-  }
-
-  static double points(const Portable<Policy>& policy) {
-    return PolicyTraits<decltype(bounds(policy))>::points(bounds(policy));
-  }
+  static double points(const Portable<Policy>& policy) { return AsGiven::points(policy.given); }
 
   template <class Exec, class Functor>
   static void check_fit(const Launch& launch, Space space, const Exec& exec,
@@ -121,15 +64,12 @@ struct PolicyTraits<Portable<Policy>> : OwnPolicy {
 
   /// Tiles are a hint for the space that they were chosen for, so another has its own.
   template <class Exec>
-  static decltype(auto) on([[maybe_unused]] const Exec& exec, const Portable<Policy>& policy,
-                           [[maybe_unused]] const SlotList& slots) {
-    if constexpr (ExecutionTraits<Exec>::is_device && is_range) {
-      return KokkosRange<tag, Exec, index>(exec, policy.given.begin(), policy.given.end());
-    } else if constexpr (std::is_same_v<Exec, Own>) {
+  static decltype(auto) on([[maybe_unused]] const Exec& exec, const Portable<Policy>& policy) {
+    if constexpr (std::is_same_v<Exec, Own>) {
       return (policy.given);
     } else if constexpr (is_teams) {
-      return PolicyTraits<TaggedTeams<tag>>::on(exec, teams_of(policy.given), slots);
-    } else if constexpr (has_corners) {
+      return PolicyTraits<TaggedTeams<tag>>::on(exec, teams_of(policy.given));
+    } else if constexpr (AsGiven::has_corners) {
       using There = typename PolicyParts<Policy>::template On<Exec>;
       return There(exec, policy.given.m_lower, policy.given.m_upper);
     } else {
@@ -139,12 +79,6 @@ struct PolicyTraits<Portable<Policy>> : OwnPolicy {
   }
 
  private:
-  template <std::size_t... d>
-  static TaggedMDRange<sizeof...(d), tag> box_of(const Policy& box,
-                                                 std::index_sequence<d...> /*dimensions*/) {
-    return {{box.m_lower[d]...}, {box.m_upper[d]...}};
-  }
-
   static TaggedTeams<tag> teams_of(const Policy& given) {
     TaggedTeams<tag> teams(given.league_size());
     if (!compat::has_automatic_team_size(given)) teams.shape.size = given.team_size();

@@ -3,7 +3,6 @@
 // The path that every launch takes. Its Pattern has these members:
 //   function                      the name, for messages
 //   combines_values               whether it is a reduction or a scan
-//   only_calls_functor            whether it is a parallel_for
 //   announce(slots)               adds the memory that is not in the functor
 //   stays_on_device<Exec>()       whether nothing has to wait for a device's kernel
 //   may_refuse(), refusal(space, exec)
@@ -13,19 +12,20 @@
 //   Totals, uses_hooks_of<Functor>
 //                                 if it can run as a host loop: what the functor takes after its
 //                                 indices, and whether a reduction needs its other members
-//   operator()                    the call to Kokkos; never inlined, so that a host kernel's loop
-//                                 has the registers to itself
+//   operator()                    starts the kernel, given a Kokkos policy or a DeviceBox; never
+//                                 inlined, so that a host kernel's loop has the registers
+//                                 to itself
 
-#include <wherry/launch/detail/flat_box.hpp>
+#include <wherry/launch/detail/device_box.hpp>
 #include <wherry/launch/detail/host_loops.hpp>
 #include <wherry/launch/detail/placement.hpp>
+#include <wherry/space/detail/recording.hpp>
 
 namespace wherry::detail {
 
 /// The members that most patterns share.
 struct LoopPattern {
   static constexpr bool combines_values = false;
-  static constexpr bool only_calls_functor = false;
   template <class Functor, class Tag>
   static constexpr Work work_when_empty = Work::nothing;
 
@@ -75,19 +75,6 @@ decltype(auto) with_facts([[maybe_unused]] const Label& label, const Policy& pol
   const KernelFacts::Fit fit(&fits);
   if (Traits::is_teams || pattern.may_refuse()) facts.fit = &fit;
   return fn(facts);
-}
-
-template <class Tag, class Index, class Exec, class Functor, class Pattern>
-void loop_on_device(Launch& launch, const Exec& exec, std::int64_t begin, std::int64_t end,
-                    const Functor& functor, [[maybe_unused]] const Pattern& pattern) {
-  using Device = ExecutionTraits<Exec>;
-  if constexpr (Device::template starts_loops_of<Functor>) {
-    Device::template start_loop<Tag, Index>(launch.label(), exec, begin, end, functor);
-  } else {
-    Device::dispatch(launch.label(), [&] {
-      pattern(launch, true, KokkosRange<Tag, Exec, Index>(exec, begin, end), functor);
-    });
-  }
 }
 
 /// What the `where` of a launch decides, along with its policy and functor.
@@ -164,24 +151,12 @@ void start_kernel(Launch& launch, [[maybe_unused]] Space space, bool has_work, c
                   const Policy& policy, const Functor& bound, const Pattern& pattern) {
   using Traits = PolicyTraits<Policy>;
   constexpr bool is_device = ExecutionTraits<Exec>::is_device;
-  if constexpr (is_device && Pattern::only_calls_functor && Traits::is_box) {
-    const auto box = flat_box<typename Traits::index>(
-        bound, Traits::bounds(policy), Traits::runs_along_last_index(policy, launch.slots(), true));
-    if (has_work) loop_on_device<void, std::int64_t>(launch, exec, 0, box.threads(), box, pattern);
-  } else if constexpr (is_device && Pattern::only_calls_functor && Traits::is_range) {
-    const auto& range = Traits::bounds(policy);
-    if (has_work) {
-      loop_on_device<typename Traits::tag, typename Traits::index>(launch, exec, range.begin,
-                                                                   range.end, bound, pattern);
-    }
-  } else if constexpr (is_device) {
-    ExecutionTraits<Exec>::dispatch(launch.label(), [&] {
-      pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
-    });
-  } else if constexpr (runs_as_host_loop<Pattern, Traits>) {
+  if constexpr (is_device && Traits::has_device_loop) {
+    pattern(launch, has_work, device_box(exec, policy, launch.slots()), bound);
+  } else if constexpr (!is_device && runs_as_host_loop<Pattern, Traits>) {
     start_on_host<Placed, Exec>(launch, queue_of(space, exec), has_work, policy, bound, pattern);
-  } else if constexpr (gains_without_checks<Functor>) {
-    const auto& on_exec = Traits::on(exec, policy, launch.slots());
+  } else if constexpr (!is_device && gains_without_checks<Functor>) {
+    const auto& on_exec = Traits::on(exec, policy);
     if constexpr (Placed::template may_check<Exec>) {
       if (needs_checks<Placed::folds_views>(space))
         return pattern(launch, has_work, on_exec, bound);
@@ -190,7 +165,7 @@ void start_kernel(Launch& launch, [[maybe_unused]] Space space, bool has_work, c
     pattern(launch, has_work, on_exec,
             std::conditional_t<Traits::is_teams, OutOfLine<Kernel>, Kernel>(bound));
   } else {
-    pattern(launch, has_work, Traits::on(exec, policy, launch.slots()), bound);
+    pattern(launch, has_work, Traits::on(exec, policy), bound);
   }
 }
 

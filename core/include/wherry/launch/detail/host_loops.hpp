@@ -165,10 +165,7 @@ HostPieces pieces_of(const Policy& policy, HostLoop loop, const void* functor,
   pieces.functor = functor;
   pieces.rank = Traits::rank;
   pieces.is_dynamic = Traits::is_dynamic;
-  // A small table beside flat arrays says nothing of their order.
-  pieces.last_is_fastest =
-      Traits::rank > 1 &&
-      Traits::runs_along_last_index(policy, slots, false, Traits::points(policy) / 2);
+  pieces.last_is_fastest = last_index_is_fastest<Traits>(policy, slots, false);
   for (int d = 0; d < Traits::rank; ++d) pieces.intervals[d] = Traits::interval(policy, d);
   return pieces;
 }

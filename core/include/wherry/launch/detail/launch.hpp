@@ -123,6 +123,7 @@ class Launch {
 
   template <class Step>
   bool try_step(const Step& step);
+  bool start_trace(const Queue& queue, Work work);
   bool try_to_stage();
   void begin_work();
   void let_go();

@@ -24,6 +24,9 @@ bool has_iterations(const Label& label, const TeamShape& teams);
 /// The first `count` elements of a result. Throws a `ShapeError` if there are fewer.
 Region first_elements(const Label& label, const Region& result, std::int64_t count);
 
+/// The same for an Array, which has to outlive the launch.
+ResultSlot tracked_result(const Label& label, Source& array, std::int64_t count);
+
 /// Ends a sentence that begins with the workunit.
 std::string too_much_to_accumulate(Space space, std::int64_t bytes, std::int64_t most);
 

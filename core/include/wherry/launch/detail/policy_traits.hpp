@@ -9,6 +9,7 @@
 #include <wherry/launch/detail/kernel_facts.hpp>
 #include <wherry/launch/policies.hpp>
 #include <wherry/space/detail/execution_spaces.hpp>
+#include <wherry/space/detail/kokkos_internals.hpp>
 
 namespace wherry::detail {
 
@@ -70,29 +71,46 @@ struct Interval {
   std::int64_t tile;
 };
 
+template <class Traits, class Policy>
+double points_in(const Policy& policy) {
+  double product = 1;
+  for (int d = 0; d < Traits::rank; ++d) {
+    const Interval interval = Traits::interval(policy, d);
+    product *= points_between(interval.begin, interval.end);
+  }
+  return product;
+}
+
+/// Whether neighbouring points of a box are going to differ in their last index.
+template <class Traits, class Policy>
+bool last_index_is_fastest([[maybe_unused]] const Policy& policy,
+                           [[maybe_unused]] const SlotList& slots,
+                           [[maybe_unused]] bool is_device) {
+  if constexpr (Traits::rank > 1) {
+    // A small table beside flat arrays says nothing of their order.
+    return Traits::runs_along_last_index(policy, slots, is_device, Traits::points(policy) / 2);
+  } else {
+    return false;
+  }
+}
+
 struct OwnPolicy {
   using fixed_exec = void;
   static constexpr bool is_teams = false;
-  static constexpr bool is_box = false;
-  static constexpr bool is_range = false;
   static constexpr bool is_dynamic = false;
 
-  /// If so, it has a `rank`, and an `interval` for each dimension.
+  /// Whether Wherry's own loops run it there. If so, it has a `rank` and each `interval`.
   static constexpr bool has_host_loop = false;
+  static constexpr bool has_device_loop = false;
 
-  /// A box or a range as a `TaggedMDRange` or `TaggedRange`, and the type that its functor is
-  /// given.
-  template <class Policy>
-  static const Policy& bounds(const Policy& policy) {
-    return policy;
-  }
+  /// The type that its functor is given.
   using index = std::int64_t;
 
   /// Whether neighbouring points of a box should differ in their last index, or else in their
   /// first. Where no data of `least` elements tells, they do as in Kokkos.
   template <class Policy>
   static bool runs_along_last_index(const Policy& /*policy*/, const SlotList& slots, bool is_device,
-                                    double least = 0) {
+                                    double least) {
     return slots.favours_last_index(!is_device, least);
   }
 
@@ -119,8 +137,12 @@ template <class Tag>
 struct PolicyTraits<TaggedRange<Tag>> : OwnPolicy {
   using tag = Tag;
   using indices = IndexTypes<1>;
-  static constexpr bool is_range = true;
+  static constexpr bool has_device_loop = true;
+  static constexpr int rank = 1;
 
+  static Interval interval(const TaggedRange<Tag>& range, int /*d*/) {
+    return {range.begin, range.end, 0};
+  }
   static bool has_work(const Label& label, const TaggedRange<Tag>& range) {
     if (0 <= range.begin && range.begin < range.end) return true;
     return has_iterations(label, &range.begin, &range.end, 1);
@@ -129,7 +151,7 @@ struct PolicyTraits<TaggedRange<Tag>> : OwnPolicy {
     return points_between(range.begin, range.end);
   }
   template <class Exec>
-  static auto on(const Exec& exec, const TaggedRange<Tag>& range, const SlotList& /*slots*/) {
+  static auto on(const Exec& exec, const TaggedRange<Tag>& range) {
     return KokkosRange<Tag, Exec>(exec, range.begin, range.end);
   }
 };
@@ -138,8 +160,8 @@ template <int N, class Tag>
 struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
   using tag = Tag;
   using indices = IndexTypes<N>;
-  static constexpr bool is_box = N > 1;
-  static constexpr bool has_host_loop = is_box;
+  static constexpr bool has_host_loop = N > 1;
+  static constexpr bool has_device_loop = true;
   static constexpr int rank = N;
 
   static Interval interval(const TaggedMDRange<N, Tag>& range, int d) {
@@ -149,27 +171,11 @@ struct PolicyTraits<TaggedMDRange<N, Tag>> : OwnPolicy {
     return has_iterations(label, range.lower.data(), range.upper.data(), N);
   }
   static double points(const TaggedMDRange<N, Tag>& range) {
-    double product = 1;
-    for (int d = 0; d < N; ++d) product *= points_between(range.lower[d], range.upper[d]);
-    return product;
+    return points_in<PolicyTraits>(range);
   }
   template <class Exec>
-  static auto on(const Exec& exec, const TaggedMDRange<N, Tag>& range,
-                 [[maybe_unused]] const SlotList& slots) {
-    if constexpr (N == 1) {
-      return KokkosRange<Tag, Exec>(exec, range.lower[0], range.upper[0]);
-    } else {
-      using Policy = typename WithProperties<Kokkos::MDRangePolicy, Tag, std::int64_t, Exec,
-                                             Kokkos::Rank<N>>::type;
-      typename Policy::tile_type tile{};
-      // Kokkos's device tiles suit LayoutLeft. Row-major data coalesces with tiles long in the last
-      // index.
-      if (range.upper[N - 1] - range.lower[N - 1] >= 16 && slots.favours_last_index()) {
-        for (int d = 0; d < N; ++d) tile[d] = d == N - 1 ? 64 : 1;
-        tile[N - 2] = 2;
-      }
-      return Policy(exec, range.lower, range.upper, tile);
-    }
+  static auto on(const Exec& exec, const TaggedMDRange<1, Tag>& range) {
+    return KokkosRange<Tag, Exec>(exec, range.lower[0], range.upper[0]);
   }
 };
 
@@ -213,7 +219,7 @@ struct PolicyTraits<TaggedTeams<Tag>> : OwnPolicy {
   }
 
   template <class Exec>
-  static auto on(const Exec& exec, const TaggedTeams<Tag>& teams, const SlotList& /*slots*/) {
+  static auto on(const Exec& exec, const TaggedTeams<Tag>& teams) {
     const TeamShape& shape = teams.shape;
     const auto league = static_cast<int>(shape.league);
     const int vector = vector_length<Exec>(shape);
@@ -295,11 +301,60 @@ template <class Policy>
 void indices_of(const Policy& /*policy*/, long /*fallback*/);
 
 template <class Policy>
+using Corner = decltype(std::declval<Policy>().m_lower);
+template <class Policy>
+using RangeBegin = decltype(std::declval<Policy>().begin());
+
+template <class Policy>
 struct PolicyTraits<Policy, std::enable_if_t<Kokkos::is_execution_policy<Policy>::value>>
     : OwnPolicy {
   using fixed_exec = typename Policy::execution_space;
   using tag = typename Policy::work_tag;
   using indices = decltype(indices_of(std::declval<const Policy&>(), 0));
+  using index = typename Policy::index_type;
+
+  static constexpr bool has_corners = is_valid<Corner, Policy>;
+  static constexpr bool is_box_or_range = has_corners || is_valid<RangeBegin, Policy>;
+  static constexpr int rank = [] {
+    if constexpr (has_corners) {
+      return static_cast<int>(Policy::rank);
+    } else {
+      return 1;
+    }
+  }();
+
+  /// Wherry's own loops take no bounds on their registers.
+  static constexpr bool has_device_loop = is_box_or_range && Policy::launch_bounds::maxTperB == 0 &&
+                                          Policy::launch_bounds::minBperSM == 0;
+
+  static Interval interval(const Policy& policy, [[maybe_unused]] int d) {
+    if constexpr (has_corners) {
+      const bool has_tiles =
+          !ExecutionTraits<fixed_exec>::is_device && compat::has_tiles_of_its_own(policy);
+      return {policy.m_lower[d], policy.m_upper[d], has_tiles ? policy.m_tile[d] : 0};
+    } else {
+      return {static_cast<std::int64_t>(policy.begin()), static_cast<std::int64_t>(policy.end()),
+              static_cast<std::int64_t>(policy.chunk_size())};
+    }
+  }
+
+  static double points(const Policy& policy) {
+    if constexpr (is_box_or_range) {
+      return points_in<PolicyTraits>(policy);
+    } else {
+      return points_between(0, policy.league_size());
+    }
+  }
+
+  /// A stated order of iteration wins over the layout of the data.
+  template <class Given>
+  static bool runs_along_last_index(const Given& /*policy*/, const SlotList& slots,
+                                    bool /*is_device*/, double least) {
+    const bool is_right =
+        static_cast<int>(Policy::inner_direction) == static_cast<int>(Kokkos::Iterate::Right);
+    const bool is_stated = Policy::iteration_pattern::inner_direction != Kokkos::Iterate::Default;
+    return is_stated ? is_right : slots.favours_last_index(is_right, least);
+  }
 
   template <class Functor>
   static void check_fit([[maybe_unused]] const Launch& launch, [[maybe_unused]] Space space,
@@ -316,10 +371,7 @@ struct PolicyTraits<Policy, std::enable_if_t<Kokkos::is_execution_policy<Policy>
   }
 
   static bool has_work(const Label& /*label*/, const Policy& policy) { return iterates(policy, 0); }
-  static const Policy& on(const fixed_exec& /*exec*/, const Policy& policy,
-                          const SlotList& /*slots*/) {
-    return policy;
-  }
+  static const Policy& on(const fixed_exec& /*exec*/, const Policy& policy) { return policy; }
 };
 
 /// A count stands for a range.

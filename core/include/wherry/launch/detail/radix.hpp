@@ -43,17 +43,22 @@ class Radix {
 
   KOKKOS_FORCEINLINE_FUNCTION void split(std::int64_t point, std::int64_t (&digits)[N]) const {
     if (points_ < Divider::limit) {
-      auto rest = static_cast<std::uint32_t>(point);
-      for (int n = 0; n < N - 1; ++n) {
-        const std::uint32_t above = dividers_[n].quotient(rest);
-        digits[n] = rest - above * static_cast<std::uint32_t>(extents_[n]);
-        rest = above;
-      }
-      digits[N - 1] = rest;
+      split_narrow(static_cast<std::uint32_t>(point), digits);
     } else {
       for (int n = 0; n < N - 1; point /= extents_[n++]) digits[n] = point % extents_[n];
       digits[N - 1] = point;
     }
+  }
+
+  /// For fewer points than a `Divider`'s limit.
+  template <class Digit>
+  KOKKOS_FORCEINLINE_FUNCTION void split_narrow(std::uint32_t rest, Digit (&digits)[N]) const {
+    for (int n = 0; n < N - 1; ++n) {
+      const std::uint32_t above = dividers_[n].quotient(rest);
+      digits[n] = rest - above * static_cast<std::uint32_t>(extents_[n]);
+      rest = above;
+    }
+    digits[N - 1] = rest;
   }
 
  private:

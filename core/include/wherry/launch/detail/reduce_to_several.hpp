@@ -8,10 +8,10 @@ namespace wherry::detail {
 
 /// `MakeReducer` takes whether there are terms, and combines one reducer for each result.
 template <class MakeReducer, class... Results>
-struct SeveralPattern : CombiningPattern<sizeof...(Results)> {
-  using Reducer = std::invoke_result_t<const MakeReducer&, bool>;
-  using Rule = ByReducer<Reducer, true>;
-  using Values = typename Reducer::value_type;
+struct SeveralPattern
+    : CombiningPattern<ByReducer<std::invoke_result_t<const MakeReducer&, bool>, true>,
+                       Results...> {
+  using Values = typename std::invoke_result_t<const MakeReducer&, bool>::value_type;
   static constexpr const char* function = "parallel_reduce";
 
   template <std::size_t... I, class... Ts>
@@ -32,20 +32,8 @@ struct SeveralPattern : CombiningPattern<sizeof...(Results)> {
   template <class Policy, class Functor>
   [[gnu::noinline]] void operator()(Launch& launch, bool has_work, const Policy& policy,
                                     const Functor& functor) const {
-    const Rule rule{make_reducer(has_work)};
-    const auto store = [&](Values& values) {
-      rule.reducer.finish(values);
-      store_results<Results...>(
-          values, this->results.data(), launch,
-          queue_of(ExecutionTraits<typename Policy::execution_space>::space, policy.space()));
-    };
-    if (has_work) {
-      return reduce_to_host<Values>(launch.label(), policy,
-                                    kernel_for<Combining::reduce>(policy, functor, rule), store);
-    }
-    Values identities{};
-    rule.reducer.init(identities);
-    store(identities);
+    this->template run<Combining::reduce, false>(launch, has_work, policy, functor,
+                                                 {make_reducer(has_work)});
   }
 };
 
@@ -72,7 +60,9 @@ void reduce_to_several(const Where& where, const Label& label, const Policy& pol
   };
   using Pattern = SeveralPattern<decltype(make_reducer), Results...>;
   run_launch(where, label, policy, functor,
-             Pattern{{{}, {result_region(label, results)...}, sizeof(typename Pattern::Values)},
+             Pattern{{{},
+                      {result_slot(label, results)...},
+                      bytes_for_kokkos<typename Pattern::Values, Policy>()},
                      make_reducer});
 }
 

@@ -14,6 +14,22 @@ template <class T>
 inline constexpr bool
     is_reducer<T, std::void_t<typename T::reducer, typename T::result_view_type>> = true;
 
+/// A reducer whose result goes to an Array, and not to its own View.
+template <class Reducer, class Target>
+struct Into {
+  using value_type = typename Reducer::value_type;
+
+  Reducer reducer;
+  Target target;
+};
+
+template <class T>
+inline constexpr bool is_into = false;
+template <class Reducer, class Target>
+inline constexpr bool is_into<Into<Reducer, Target>> = true;
+template <class Reducer, class Target>
+inline constexpr bool is_reducer<Into<Reducer, Target>> = true;
+
 template <class T, class... Others>
 inline constexpr bool is_among = (std::is_same_v<T, Others> || ...);
 
@@ -155,7 +171,9 @@ inline constexpr bool is_built_in_reducer<OrderFree<Reducer>> = true;
 /// With no terms, the result is the reducer's own identity.
 template <class Reducer>
 auto order_free(const Reducer& reducer, [[maybe_unused]] bool has_terms) {
-  if constexpr (BuiltIn<Reducer>::is_known) {
+  if constexpr (is_into<Reducer>) {
+    return order_free(reducer.reducer, has_terms);
+  } else if constexpr (BuiltIn<Reducer>::is_known) {
     return OrderFree<Reducer>{reducer, BuiltIn<Reducer>::start(has_terms)};
   } else {
     return reducer;
@@ -181,10 +199,15 @@ struct Combined<Items<std::index_sequence<I...>, Reducers...>> {
   KOKKOS_FORCEINLINE_FUNCTION void join(value_type& to, const value_type& from) const {
     (HooksOf<Reducers>::join(item<I>(reducers), item<I>(to), item<I>(from)), ...);
   }
-  void finish(value_type& value) const {
+  KOKKOS_FORCEINLINE_FUNCTION void finish(value_type& value) const {
     (HooksOf<Reducers>::final(item<I>(reducers), item<I>(value)), ...);
   }
 };
+
+template <class Reducer>
+inline constexpr bool is_combined = false;
+template <class Reducers>
+inline constexpr bool is_combined<Combined<Reducers>> = true;
 
 template <class Reducer>
 inline constexpr bool breaks_ties = false;

@@ -1,11 +1,11 @@
 #pragma once
 
-// What Kokkos is given for every reduction and scan. It states its type and has every hook in the
-// form that this Kokkos looks for, so no version can overlook or misread one of the user's.
+// What Kokkos, or a kernel of Wherry's, is given for every reduction and scan. It states its type
+// and has every hook in the form that this Kokkos looks for, so no version can overlook or misread
+// one of the user's.
 
-#include <memory>
-#include <wherry/diagnostics/label.hpp>
 #include <wherry/launch/detail/carrier.hpp>
+#include <wherry/launch/detail/device_box.hpp>
 #include <wherry/launch/detail/reducers.hpp>
 #include <wherry/space/detail/execution_spaces.hpp>
 
@@ -27,6 +27,7 @@ struct ByFunctor {
   using hooks = Hooks<Value, Tag>;
   static constexpr bool spreads = false;
   static constexpr bool finds_places = false;
+  static constexpr bool has_several = false;
 
   template <class Functor>
   KOKKOS_FORCEINLINE_FUNCTION static const Functor& owner(const Functor& functor) {
@@ -45,6 +46,7 @@ struct ByReducer {
   using hooks = Hooks<value_type>;
   static constexpr bool spreads = spread;
   static constexpr bool finds_places = breaks_ties<Reducer>;
+  static constexpr bool has_several = is_combined<Reducer>;
 
   Reducer reducer;
 
@@ -57,7 +59,12 @@ struct ByReducer {
 /// `hooks_only` runs no iteration of the functor.
 enum class Combining { reduce, scan, hooks_only };
 
-template <Combining how, class Policy, class Functor, class Rule>
+/// For a total that the host stores. Others are called with the rule and the total on the device.
+struct NoDelivery {
+  NoDelivery(const ResultSlot* /*results*/ = nullptr) {}
+};
+
+template <Combining how, class Policy, class Functor, class Rule, class Delivery = NoDelivery>
 class ReductionKernel {
   using Value = typename Rule::value_type;
   using Hook = typename Rule::hooks;
@@ -79,17 +86,22 @@ class ReductionKernel {
   using Joined = std::conditional_t<compat::needs_volatile_join, volatile value_type, value_type>;
 
  public:
-  ReductionKernel(const Functor& functor, const Rule& rule)
-      : value_count(units_for(Hook::count(rule.owner(functor)))), functor_(functor), rule_(rule) {}
+  ReductionKernel(const Functor& functor, const Rule& rule, const Delivery& delivery)
+      : value_count(units_for(Hook::count(rule.owner(functor)))),
+        functor_(functor),
+        rule_(rule),
+        delivery_(delivery) {}
 
   template <class... Args>
   KOKKOS_FORCEINLINE_FUNCTION void operator()([[maybe_unused]] Args&&... args) const {
     constexpr std::size_t indices = sizeof...(Args) - (how == Combining::scan ? 2 : 1);
-    if constexpr (is_live && runs_pieces<Functor> && Rule::finds_places) {
-      join_piece(args...);
-    } else if constexpr (is_live && how != Combining::hooks_only) {
-      call(List<std::remove_reference_t<Args>*...>{{&args}...},
-           std::make_index_sequence<indices>{});
+    if constexpr (is_live && how != Combining::hooks_only) {
+      const List<std::remove_reference_t<Args>*...> all{{&args}...};
+      if constexpr (Rule::finds_places && (runs_pieces<Functor> || device_rank < Policy >> 1)) {
+        call_apart(all, std::make_index_sequence<indices>{});
+      } else {
+        call(all, std::make_index_sequence<indices>{});
+      }
     }
   }
 
@@ -99,6 +111,8 @@ class ReductionKernel {
   KOKKOS_FORCEINLINE_FUNCTION void final([[maybe_unused]] To value) const {
     if constexpr (is_live && how != Combining::scan)
       Hook::final(rule_.owner(functor_), Opened<Value>(value).value);
+    if constexpr (is_live && !std::is_same_v<Delivery, NoDelivery>)
+      delivery_(rule_, Opened<Value>(value).value);
   }
   KOKKOS_FORCEINLINE_FUNCTION void join([[maybe_unused]] Accumulator<Joined> to,
                                         [[maybe_unused]] Accumulator<const Joined> from) const {
@@ -108,11 +122,18 @@ class ReductionKernel {
       value_type term;
       copy_volatile<Value>(sum, to);
       copy_volatile<Value>(term, from);
-      join_carried(sum, term);
+      combine(sum, term);
       copy_volatile<Value>(to, sum);
     } else if constexpr (is_live) {
-      join_carried(const_cast<To>(to), const_cast<Accumulator<const value_type>>(from));
+      combine(const_cast<To>(to), const_cast<Accumulator<const value_type>>(from));
     }
+  }
+
+  /// `join` without old Kokkos's `volatile`, which would keep the values out of registers.
+  KOKKOS_FORCEINLINE_FUNCTION void combine(
+      [[maybe_unused]] To to, [[maybe_unused]] Accumulator<const value_type> from) const {
+    if constexpr (is_live)
+      Hook::join(rule_.owner(functor_), Opened<Value>(to).value, Opened<const Value>(from).value);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void init(Tag /*tag*/, To value) const { init(value); }
@@ -133,16 +154,14 @@ class ReductionKernel {
     return units > 0 ? static_cast<unsigned>(units) : 1;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void join_carried(To to, Accumulator<const value_type> from) const {
-    Hook::join(rule_.owner(functor_), Opened<Value>(to).value, Opened<const Value>(from).value);
-  }
-
-  /// Places rise within a piece, but not always from one to the next. A join keeps the lowest.
-  KOKKOS_FORCEINLINE_FUNCTION void join_piece(std::int64_t piece, To total) const {
+  /// Places need not rise from one piece or point of a box to the next. A join keeps the lowest.
+  template <class Args, std::size_t... index>
+  WHERRY_THIS_PASS_FUNCTION void call_apart(const Args& args,
+                                            std::index_sequence<index...> indices) const {
     value_type own;
     init(own);
-    call(List<std::int64_t*, value_type*>{{&piece}, {&own}}, std::make_index_sequence<1>{});
-    join_carried(total, own);
+    call(list_of(item<index>(args)..., &own), indices);
+    combine(*item<sizeof...(index)>(args), own);
   }
 
   template <class Args, std::size_t... index>
@@ -168,59 +187,7 @@ class ReductionKernel {
 
   Functor functor_;
   Rule rule_;
+  Delivery delivery_;
 };
-
-template <Combining how, class Policy, class Functor, class Rule>
-auto kernel_for(const Policy& /*policy*/, const Functor& functor, const Rule& rule) {
-  return ReductionKernel<how, Policy, Functor, Rule>(functor, rule);
-}
-
-/// Room on the host for what a kernel accumulates.
-template <class Value>
-class HostTotal {
- public:
-  explicit HostTotal(unsigned /*units*/) {}
-
-  /// Kokkos returns when it has written this.
-  Carrier<Value>& target() { return carrier_; }
-  template <class Exec>
-  void wait(const Exec& /*exec*/) const {}
-
-  Opened<Value> open() { return Opened<Value>(carrier_); }
-
- private:
-  Carrier<Value> carrier_ = Carrier<Value>();
-};
-
-template <class Element>
-class HostTotal<Element[]> {
-  using Unit = std::remove_extent_t<Carried<Element[]>>;
-
- public:
-  explicit HostTotal(unsigned units)
-      : units_(std::make_unique<Unit[]>(units)), view_(units_.get(), units) {}
-
-  auto& target() { return view_; }
-  template <class Exec>
-  void wait(const Exec& exec) const {
-    exec.fence();
-  }
-
-  Opened<Element[]> open() { return Opened<Element[]>(units_.get()); }
-
- private:
-  std::unique_ptr<Unit[]> units_;
-  Kokkos::View<Unit*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged> view_;
-};
-
-/// Calls `use(value)` on the host, with the kernel's result.
-template <class Value, class Policy, class Kernel, class Use>
-void reduce_to_host(const Label& label, const Policy& policy, const Kernel& kernel,
-                    const Use& use) {
-  HostTotal<Value> total(kernel.value_count);
-  Kokkos::parallel_reduce(label.text(), policy, kernel, total.target());
-  total.wait(policy.space());
-  use(total.open().value);
-}
 
 }  // namespace wherry::detail

@@ -72,11 +72,17 @@ inline Region pointed_at(const Handle& handle, const Length* lengths, const Dema
   return region;
 }
 
+/// The elements that a reduction or a scan writes its result to.
+struct ResultSlot {
+  mutable Region region;      // the launch gives an Array's their place
+  Source* tracked = nullptr;  // that Array. Any other result is written where it lies.
+};
+
 /// All the memory that a call names.
 struct CallData {
   Slot* slots = nullptr;
   int slot_count = 0;
-  const Region* results = nullptr;  // which the call writes directly
+  const ResultSlot* results = nullptr;
   int result_count = 0;
 
   Slot* begin() const { return slots; }

@@ -28,9 +28,9 @@ class SlotList : public CallData {
   void add_operand(Source& source, const Demand& demand, Handle& handle, Length* lengths,
                    std::int64_t points);
 
-  /// The regions must stay where they are.
-  void set_results(const Region* regions, int count) {
-    results = regions;
+  /// They must stay where they are.
+  void set_results(const ResultSlot* given, int count) {
+    results = given;
     result_count = count;
   }
 
@@ -51,7 +51,7 @@ class SlotList : public CallData {
 
   /// Whether most of the bound multi-dimensional data is contiguous along its last index. Data
   /// with fewer than `least` elements has no say.
-  bool favours_last_index(bool without_such_data = false, double least = 0) const;
+  bool favours_last_index(bool without_such_data, double least) const;
 
  private:
   class Discovery {

@@ -63,6 +63,9 @@ int use_count_of_view(const ViewHandle& handle);
 
 [[noreturn]] void refuse_view_conversion(const Demand& demand);
 
+/// For a resize that gives the View new memory, which a `Graph` that holds it cannot follow.
+void note_replaced(const ViewHandle& handle);
+
 void mark_as_mirror(const ViewHandle& handle);
 bool is_mirror_view(const ViewHandle& handle);
 

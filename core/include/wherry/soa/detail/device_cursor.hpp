@@ -118,7 +118,7 @@ struct DeviceCursor<Column<T>, rank> : Strides<rank> {
     Wide moved = packet;
     if (phase != 0) {
       Wide before;
-      Warp::meet(lane);
+      Warp::meet();
       for (int w = 0; w < Wide::word_count; ++w) {
         before.words[w] = static_cast<typename Wide::Word>(Warp::from_lane_before(packet.words[w]));
       }

@@ -3,7 +3,7 @@
 // The kernels of `map` and `map_into`.
 
 #include <wherry/launch/detail/dispatch.hpp>
-#include <wherry/soa/detail/device_loop.hpp>
+#include <wherry/soa/detail/device_tiles.hpp>
 #include <wherry/soa/detail/host_loop.hpp>
 
 namespace wherry::detail {
@@ -98,26 +98,28 @@ struct MapKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>,
   template <class Exec, class F>
   static void run(const Label& label, const Exec& exec, const F& f, const List<Inputs...>& inputs,
                   const Walk& walk) {
-    const auto start = [&](std::int64_t count, const auto& kernel) {
-      Kokkos::parallel_for(label.text(), KokkosRange<void, Exec>(exec, 0, count), kernel);
-    };
-    if constexpr (ExecutionTraits<Exec>::is_device) {
-      for_device<typename ExecutionTraits<Exec>::Warp>(f, inputs, walk, start);
+    using Device = ExecutionTraits<Exec>;
+    if constexpr (Device::is_device) {
+      if constexpr (rank > 1 && (fits_packets<Inputs> && ...) && (fits_packets<Outputs> && ...)) {
+        if (const int crossing = dimension_for_tiles(walk); crossing > 0) {
+          using Tile = typename Device::Tile;
+          const MapInTiles<Tile, Call, rank, F, List<Inputs...>, List<Outputs...>> kernel(
+              f, inputs, walk, crossing);
+          return Device::template loop<Tile::threads>(label, exec, FlatRange<>{0, kernel.threads()},
+                                                      kernel);
+        }
+      }
+      for_device<typename Device::Warp>(f, inputs, walk,
+                                        [&](std::int64_t count, const auto& kernel) {
+                                          Device::loop(label, exec, FlatRange<>{0, count}, kernel);
+                                        });
     } else {
       const std::int64_t shares = exec.concurrency();
-      start(shares, OnHost<F>{f, inputs, walk, shares});
+      Kokkos::parallel_for(label.text(), KokkosRange<void, Exec>(exec, 0, shares),
+                           OnHost<F>{f, inputs, walk, shares});
     }
   }
 };
-
-/// Calls `kernel(walk)` for each piece. One that was refused must be known before its data returns.
-template <class Exec, class Kernel>
-void run_pieces(Launch& launch, MapCall& call, const Kernel& kernel) {
-  const auto checked = [&](const Walk& walk) {
-    ExecutionTraits<Exec>::dispatch(launch.label(), [&] { kernel(walk); });
-  };
-  call.run(launch.stream(), std::cref(checked));
-}
 
 template <class Kernels, class Inputs>
 struct MapPattern : LoopPattern {
@@ -136,9 +138,10 @@ struct MapPattern : LoopPattern {
   template <class Policy, class F>
   void operator()(Launch& launch, bool has_work, const Policy& policy, const F& f) const {
     if (!has_work) return;
-    run_pieces<typename Policy::execution_space>(launch, call, [&](const Walk& walk) {
+    const auto piece = [&](const Walk& walk) {
       Kernels::run(launch.label(), policy.space(), f, inputs, walk);
-    });
+    };
+    call.run(launch.stream(), std::cref(piece));
   }
 };
 

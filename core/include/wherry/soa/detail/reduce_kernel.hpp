@@ -79,10 +79,9 @@ struct ReduceKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>, R
     Reducer reducer;
     Loop loop;
 
-    /// In registers: Kokkos keeps a thread's total in shared memory.
     struct Partial {
       const OnDevice& kernel;
-      Value value;
+      Value& value;
 
       template <int width, class... Packets>
       KOKKOS_FORCEINLINE_FUNCTION void packets(const Place<rank>& /*place*/, int /*lane*/,
@@ -100,40 +99,33 @@ struct ReduceKernels<Call, rank, Items<std::index_sequence<in...>, Inputs...>, R
     };
 
     KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t thread, Value& total) const {
-      Partial partial{*this, {}};
-      reducer.init(partial.value);
+      Partial partial{*this, total};
       loop.visit(thread, partial);
-      reducer.join(total, partial.value);
     }
   };
 
-  /// Joins the walk's terms to `total`.
-  template <class Exec, class F>
-  static void run(const Label& label, const Exec& exec, const F& f, const Reducer& reducer,
-                  const List<Inputs...>& inputs, const Walk& walk, Value& total) {
-    const auto start = [&](std::int64_t count, const auto& kernel) {
-      const KokkosRange<void, Exec> policy(exec, 0, count);
-      reduce_to_host<Value>(
-          label, policy, kernel_for<Combining::reduce>(policy, kernel, ByReducer<Reducer>{reducer}),
-          [&](const Value& part) { reducer.join(total, part); });
-    };
+  /// Calls `start(policy, kernel)`.
+  template <class Exec, class F, class Start>
+  static void run(const Exec& exec, const F& f, const Reducer& reducer,
+                  const List<Inputs...>& inputs, const Walk& walk, const Start& start) {
     if constexpr (ExecutionTraits<Exec>::is_device) {
-      constexpr int bytes_per_thread = 256;  // Kokkos starts few threads for a reduction
+      constexpr int bytes_per_thread = 64;
       with_device_loop<typename ExecutionTraits<Exec>::Warp, F, rank, bytes_per_thread, Inputs...>(
           walk, inputs, [&](const auto& loop) {
-            start(loop.threads(), OnDevice<F, std::decay_t<decltype(loop)>>{f, reducer, loop});
+            start(DeviceBox<Exec>{exec, {0}, {loop.threads()}},
+                  OnDevice<F, std::decay_t<decltype(loop)>>{f, reducer, loop});
           });
     } else {
       const std::int64_t shares = exec.concurrency();
-      start(shares, OnHost<F>{f, reducer, inputs, walk, shares});
+      start(KokkosRange<void, Exec>(exec, 0, shares), OnHost<F>{f, reducer, inputs, walk, shares});
     }
   }
 };
 
-/// `Given` are the caller's reducers, which `reducer` combines.
+/// `Given` are the caller's results, whose reducers `reducer` combines.
 template <class Kernels, class Reducer, class Inputs, class... Given>
-struct MapReducePattern : CombiningPattern<sizeof...(Given)> {
-  using Base = CombiningPattern<sizeof...(Given)>;
+struct MapReducePattern : CombiningPattern<ByReducer<Reducer>, Given...> {
+  using Base = CombiningPattern<ByReducer<Reducer>, Given...>;
   static constexpr const char* function = "map_reduce";
 
   MapCall& call;
@@ -145,26 +137,48 @@ struct MapReducePattern : CombiningPattern<sizeof...(Given)> {
     Base::announce(slots);
   }
 
-  bool may_refuse() const { return call.has_views() || Base::may_refuse(); }
+  /// With a View among its results, the call waits.
   template <class Exec>
-  std::string refusal(Space space, const Exec& exec) const {
-    const std::string why = call.refusal(space);
-    return why.empty() ? Base::refusal(space, exec) : why;
+  static constexpr bool stays_on_device() {
+    return Base::template stays_on_device<Exec>() && ((is_array<Given> || is_into<Given>)&&...);
+  }
+
+  bool may_refuse() const { return call.has_views(); }
+  template <class Exec>
+  std::string refusal(Space space, const Exec& /*exec*/) const {
+    return call.refusal(space);
   }
 
   template <class Policy, class F>
   void operator()(Launch& launch, bool has_work, const Policy& policy, const F& f) const {
     using Exec = typename Policy::execution_space;
-    typename Reducer::value_type total{};
+    using Value = typename Reducer::value_type;
+    constexpr bool may_stay = stays_on_device<Exec>();
+    const typename Base::Rule rule{reducer};
+    if (!has_work)
+      return this->template run<Combining::hooks_only, false>(launch, false, policy, NoHooks{},
+                                                              rule);
+
+    // The totals of data that crosses in pieces are joined on the host.
+    const bool stays = may_stay && launch.stream() == nullptr;
+    Value total{};
     reducer.init(total);
-    if (has_work) {
-      run_pieces<Exec>(launch, call, [&](const Walk& walk) {
-        Kernels::run(launch.label(), policy.space(), f, reducer, inputs, walk, total);
-      });
-    }
-    reducer.finish(total);
-    store_results<Given...>(total, this->results.data(), launch,
-                            queue_of(ExecutionTraits<Exec>::space, policy.space()));
+    const auto start = [&](const auto& range, const auto& functor) {
+      using Delivered = std::conditional_t<may_stay, typename Base::Delivered, NoDelivery>;
+      const ReductionKernel<Combining::reduce, std::decay_t<decltype(range)>,
+                            std::decay_t<decltype(functor)>, typename Base::Rule, Delivered>
+          kernel(functor, rule, Delivered(stays ? this->results.data() : nullptr));
+      if constexpr (may_stay) {
+        if (stays) return total_in_place<Combining::reduce>(launch.label(), range, kernel);
+      }
+      total_to_host<Combining::reduce, Value>(
+          launch.label(), range, kernel, [&](const Value& part) { reducer.join(total, part); });
+    };
+    const auto piece = [&](const Walk& walk) {
+      Kernels::run(policy.space(), f, reducer, inputs, walk, start);
+    };
+    call.run(launch.stream(), std::cref(piece));
+    stays ? this->keep_results(launch) : this->store(launch, policy.space(), rule, total);
   }
 };
 

@@ -79,6 +79,12 @@ class Tiles {
   bool are_dense_;
 };
 
+/// The dimension besides the first that a device's tiles should span, or 0 for no tiles.
+int dimension_for_tiles(const Walk& walk);
+
+/// Whether the operand's elements are closer along that dimension than along the first.
+bool lies_along(const OperandLayout& track, int dimension);
+
 /// The points of a walk that a device takes in whole packets, a warp at a time.
 struct Body {
   std::int64_t begin;

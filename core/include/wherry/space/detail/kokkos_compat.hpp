@@ -38,6 +38,13 @@
 #define WHERRY_THIS_PASS_FUNCTION [[gnu::always_inline]] inline
 #endif
 
+/// Goes before a loop around a user's functor that more copies of it would not speed up.
+#ifdef __CUDA_ARCH__
+#define WHERRY_NOT_UNROLLED _Pragma("unroll 1")
+#else
+#define WHERRY_NOT_UNROLLED
+#endif
+
 /// Declares an object that is called like a function, on both sides.
 #ifdef __CUDA_ARCH__
 #define WHERRY_FUNCTION_OBJECT [[maybe_unused]] static const __device__
@@ -87,10 +94,6 @@ inline constexpr bool reduces_in_whole_warps = !config::kokkos_is_embedded;
 /// Whether Kokkos throws for more team scratch than its `scratch_size_max`.
 inline constexpr bool limits_team_scratch = KOKKOS_VERSION >= 50100;
 
-/// Old Kokkos, unless edited, counts the iterations of a device scan in an `int`.
-inline constexpr bool device_scan_counts_in_int =
-    KOKKOS_VERSION < 40000 && !config::kokkos_is_embedded;
-
 /// Whether team scratch can use the larger shared memory that a kernel has to ask for.
 inline constexpr bool opts_in_to_shared_memory = KOKKOS_VERSION >= 50200;
 
@@ -125,6 +128,14 @@ std::uintptr_t host_instance_id([[maybe_unused]] const HostExec& exec) {
   return 0;  // there is one instance of each host space
 #else
   return Kokkos::Tools::Experimental::device_id(exec);
+#endif
+}
+
+inline void fence([[maybe_unused]] const std::string& label) {
+#if KOKKOS_VERSION < 30500
+  Kokkos::fence();
+#else
+  Kokkos::fence(label);
 #endif
 }
 

@@ -44,7 +44,8 @@ constexpr bool reaches(Side side, Memory memory) {
   return memory == own_memory(side) || is_shared(memory);
 }
 
-/// Throws unless Kokkos is running, the settings are good, and the caller is outside every kernel.
+/// Throws unless Kokkos is running, the settings are good, and the caller is outside every kernel
+/// and every `Graph`.
 void require_host_code(const Label& user);
 
 /// Asks the device's runtime what a pointer points to.
