@@ -44,6 +44,7 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void* = 
   result name(Args...);
 WHERRY_BUILT_IN(void, __syncthreads)
 WHERRY_BUILT_IN(void, __syncwarp)
+WHERRY_BUILT_IN(unsigned, __shfl_up_sync)
 WHERRY_BUILT_IN(unsigned, __shfl_xor_sync)
 WHERRY_BUILT_IN(unsigned, __float_as_uint)
 WHERRY_BUILT_IN(float, __uint_as_float)

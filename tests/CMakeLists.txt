@@ -87,6 +87,8 @@ wherry_add_test_program(thread_tests
   memory/tracked_threads_test.cpp
   placement/threads_test.cpp
   soa/stream_test.cpp)
+wherry_add_test_program(graph_tests graph/dependencies_test.cpp graph/graph_test.cpp
+  graph/renamed_test.cpp launch/array_results_test.cpp launch/scan_order_test.cpp)
 wherry_add_test_program(both_ways_tests kokkos/both_ways_test.cpp)
 wherry_add_test_program(porting_tests diagnostics/porting_test.cpp kokkos/moves_test.cpp
   launch/box_reduce_test.cpp)
@@ -98,11 +100,13 @@ if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_tests PRIVATE cuda/limits_test.cpp cuda/ordering_test.cpp)
   target_sources(tracking_tests PRIVATE cuda/application_state_test.cpp cuda/streams_test.cpp)
   target_sources(placement_tests PRIVATE cuda/automatic_test.cpp)
+  target_sources(graph_tests PRIVATE cuda/graph_test.cpp)
   wherry_add_test_program(per_thread_tests cuda/per_thread_test.cpp)
   target_compile_options(per_thread_tests PRIVATE "SHELL:--default-stream per-thread")
   add_test(NAME per_thread_stream COMMAND per_thread_tests)
   # Once a second stream has used an Array, a process's launches on Arrays never take the short path.
   add_test(NAME tracking.one_stream COMMAND tracking_tests --gtest_filter=*/cuda-Model.RandomCallsAgree*)
+  add_test(NAME graphs.one_stream COMMAND graph_tests --gtest_filter=*/cuda)
   add_test(NAME threads.one_stream COMMAND thread_tests --gtest_filter=InPlace.*:TrackedThreads.*)
   add_test(NAME streamed.one_stream COMMAND thread_tests --gtest_filter=Streamed.Arrays*)
 endif()
@@ -115,6 +119,7 @@ add_test(NAME tracking COMMAND tracking_tests)
 add_test(NAME tuples COMMAND tuple_tests)
 add_test(NAME placement COMMAND placement_tests)
 add_test(NAME threads COMMAND thread_tests)
+add_test(NAME graphs COMMAND graph_tests)
 add_test(NAME kokkos.both_ways COMMAND both_ways_tests)
 add_test(NAME kokkos.porting COMMAND porting_tests)
 add_test(NAME kokkos.single_space COMMAND single_space_tests)

@@ -83,7 +83,6 @@ struct CountOnes {
 };
 
 TEST_F(DeviceLimits, AScanCountsPastFourBillion) {
-  if (wherry::detail::compat::device_scan_counts_in_int) GTEST_SKIP() << "this Kokkos cannot";
   constexpr Index n = (Index{1} << 32) + 5;
   std::vector<Index> at_the_end(1);
   Index total = 0;

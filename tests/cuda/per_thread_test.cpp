@@ -31,3 +31,11 @@ TEST(PerThreadDefaultStream, IsOrderedWithThatOfOtherThreads) {
       1);
   EXPECT_EQ(a.get()(0), 3);
 }
+
+TEST(PerThreadDefaultStream, ReplaysAGraph) {
+  const wherry::Array<int*> a("a", std::vector{1});
+  const wherry::Graph step("step", [&] { twice(Space::cuda, a); });
+  on_threads(2, [&](int /*id*/) { step.run(3); });
+  EXPECT_EQ(a.get()(0), 64);
+  EXPECT_TRUE(holds(report_text(), {"6 steps, 5 replayed"}));
+}

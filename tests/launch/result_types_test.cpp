@@ -120,18 +120,28 @@ TEST_P(ResultTypes, MayBeLongArrays) {
   }
 }
 
-TEST_P(ResultTypes, AreRightOrRefusedWhenHuge) {
+struct CountRemaindersInTeams : CountRemainders<double> {
+  template <class Member>
+  KOKKOS_FUNCTION void operator()(const Member& team, double* counts) const {
+    if (team.team_rank() == 0)
+      CountRemainders::operator()(static_cast<Index>(team.league_rank()), counts);
+  }
+};
+
+TEST_P(ResultTypes, AreRightWhenHugeOrElseRefusedForADevicesTeams) {
   std::vector<double> counts(20'000, -1);
-  const auto count = [&] {
-    wherry::parallel_reduce(space(), "count", 60'000, CountRemainders<double>{20'000},
-                            counts.data());
+  wherry::parallel_reduce(space(), "count", 60'000, CountRemainders<double>{20'000}, counts.data());
+  EXPECT_EQ(counts, std::vector<double>(20'000, 3));
+  const auto in_teams = [&] {
+    wherry::parallel_reduce(space(), "count", wherry::Teams{20'000},
+                            CountRemaindersInTeams{{20'000}}, counts.data());
   };
   if (space() == Space::cuda) {
-    EXPECT_TRUE(throws<wherry::SpaceError>(count, {"in each thread"}));
+    EXPECT_TRUE(throws<wherry::SpaceError>(in_teams, {"in each thread"}));
   } else {
-    count();
+    in_teams();
   }
-  EXPECT_EQ(counts, std::vector<double>(20'000, space() == Space::cuda ? -1 : 3));
+  EXPECT_EQ(counts, std::vector<double>(20'000, space() == Space::cuda ? 3 : 1));
 }
 
 template <int length>

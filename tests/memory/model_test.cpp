@@ -118,6 +118,8 @@ class Walk {
     try {
       if (choice < 3) return update_on_threads(any_piece());
       if (choice < 8) return update_in_a_loop(any_piece());
+      if (choice < 10) return record();
+      if (choice < 15) return replay();
       if (choice < 25) return update<>(any_piece());
       if (choice < 30) return update<Kokkos::LayoutLeft>(any_piece());
       if (choice < 45) return derive();
@@ -207,19 +209,90 @@ class Walk {
     wherry::set_device_memory_limit(is_limited_ ? 1000 + below(6000) : 0);
   }
 
-  void derive() {
-    Piece from = any_piece();
-    Piece to = any_piece();
+  /// Cuts both to one shape. Returns false if they then share elements.
+  static bool match(Piece& from, Piece& to) {
     bool is_apart = &from.of != &to.of;
     for (int d = 0; d < 3; ++d) {
       from.extents[d] = to.extents[d] = std::min(from.extents[d], to.extents[d]);
       is_apart |= std::abs(from.first[d] - to.first[d]) >= to.extents[d];
     }
-    if (!is_apart) return;
+    return is_apart;
+  }
+
+  static void expect_derived(const Piece& from, const Piece& to, Word salt) {
+    to.for_each([&](auto... at) { to.expected(at...) = mix(from.expected(at...), salt, at...); });
+  }
+
+  void derive() {
+    Piece from = any_piece();
+    Piece to = any_piece();
+    if (!match(from, to)) return;
     const Derive kernel{from.accessor(), to.accessor(), static_cast<Word>(random_())};
     wherry::parallel_for(any_space(), "derive", all_of_3d(kernel.to), kernel);
-    to.for_each(
-        [&](auto... at) { to.expected(at...) = mix(from.expected(at...), kernel.salt, at...); });
+    expect_derived(from, to, kernel.salt);
+  }
+
+  /// A call of a graph. It updates `to` if both are the same piece.
+  struct Recorded {
+    Piece from;
+    Piece to;
+    Word salt;
+    bool is_update;
+  };
+
+  /// Most pieces are tracked and survive most resizes, so that a graph is run many times.
+  Piece lasting_piece() {
+    Subject& subject = below(8) == 0 ? subjects_[below(view_count)] : any_array();
+    Piece piece{subject, {}, {}};
+    for (int d = 0; d < 3; ++d) {
+      const Index room = std::min<Index>(subject.extents[d], 4);
+      piece.first[d] = room > 0 ? below(room) : 0;
+      piece.extents[d] = room > 0 ? 1 + below(room - piece.first[d]) : 0;
+    }
+    return piece;
+  }
+
+  void record() {
+    std::vector<Recorded> calls;
+    const auto body = [&] {
+      for (Index count = 1 + below(8); count > 0; --count) {
+        Recorded call{lasting_piece(), lasting_piece(), static_cast<Word>(random_()), false};
+        call.is_update = !match(call.from, call.to);
+        const Space space = below(10) == 0 ? any_space() : device_;
+        const Update<> update{call.to.accessor(), call.salt};
+        if (call.is_update) {
+          wherry::parallel_for(space, "update", all_of_3d(update.a), update);
+        } else {
+          wherry::parallel_for(space, "derive", all_of_3d(update.a),
+                               Derive{call.from.accessor(), update.a, call.salt});
+        }
+        calls.push_back(call);
+      }
+    };
+    graph_.update(body);
+    recorded_.swap(calls);
+  }
+
+  void replay() {
+    const auto is_within = [](const Piece& piece) {
+      for (int d = 0; d < 3; ++d) {
+        if (piece.first[d] + piece.extents[d] > piece.of.extents[d]) return false;
+      }
+      return true;
+    };
+    const auto can_run = [&](const Recorded& call) {
+      return is_within(call.from) && is_within(call.to);
+    };
+    // A refusal would leave some calls done. What the limit has evicted is away all the same.
+    if (is_limited_) wherry::set_device_memory_limit(0);
+    is_limited_ = false;
+    if (!std::all_of(recorded_.begin(), recorded_.end(), can_run)) return;
+    const Index steps = below(20) == 0 ? 70 : below(4);
+    graph_.run(steps);
+    for (Index made = 0; made < steps; ++made) {
+      for (const Recorded& call : recorded_)
+        expect_derived(call.is_update ? call.to : call.from, call.to, call.salt);
+    }
   }
 
   template <class Values>
@@ -270,6 +343,8 @@ class Walk {
   std::deque<OwnInstance> streams_;
   bool is_limited_ = false;
   std::optional<wherry::Resident> keep_;
+  wherry::Graph graph_{"model", [] {}};
+  std::vector<Recorded> recorded_;
 };
 
 void take_a_walk(Space space, bool has_streams) {
@@ -285,6 +360,7 @@ void take_a_walk(Space space, bool has_streams) {
   walk.expect_all_right();
   EXPECT_TRUE(holds(report_text(),
                     {"evicted from", "written on the host", "conversion", "brought together"}));
+  EXPECT_TRUE(holds(report_text(), {"graph \"model\"", space == Space::cuda ? "replayed" : ""}));
   EXPECT_GT(walk.refusals, 0);
   EXPECT_LT(walk.refusals, steps / 10);
 }

@@ -15,7 +15,7 @@ struct WarpInTurn {
   static inline std::vector<std::uint32_t> passing;
 
   static void next_thread() { passed = std::exchange(passing, {}); }
-  KOKKOS_FUNCTION static void meet(int /*lane*/) {}
+  KOKKOS_FUNCTION static void meet() {}
   KOKKOS_FUNCTION static std::uint32_t from_lane_before(std::uint32_t word) {
     WHERRY_ON_HOST((passing.push_back(word);
                     if (passing.size() <= passed.size()) word = passed[passing.size() - 1];))

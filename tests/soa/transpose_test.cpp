@@ -1,4 +1,4 @@
-// Arrays that are large enough for the host to move them between layouts by tiles.
+// Arrays that are large enough to move between layouts by tiles.
 
 #include <random>
 
@@ -43,18 +43,40 @@ struct Scattered {
   std::vector<std::byte> bytes;
 };
 
-TEST(HostTransposes, CopyEachElementAndNothingElseForAnySizeAndStrides) {
+void copy_on_the_device(Scattered& to, const Scattered& from) {
+  const auto uploaded = [](const Scattered& array) {
+    const DeviceView<std::byte*> bytes("bytes", array.bytes.size());
+    wherry::deep_copy(bytes, array.bytes);
+    Region region = array.region;
+    region.data = bytes.data() + (region.data - array.bytes.data());
+    region.memory = wherry::detail::Memory::device;
+    return std::pair(bytes, region);
+  };
+  const auto target = uploaded(to);
+  const auto source = uploaded(from);
+  const Kokkos::DefaultExecutionSpace exec;
+  wherry::detail::copy(target.second, source.second, wherry::detail::queue_of(Space::cuda, exec));
+  to.bytes = memory_of(target.first);
+}
+
+TEST_P(Transposes, CopyEachElementAndNothingElseForAnySizeAndStrides) {
+  if (space() != Space::cuda && space() != wherry::available_spaces().front())
+    GTEST_SKIP() << "the host has one way to copy";
   std::mt19937 random(18);  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed)
   const std::vector<std::vector<Index>> shapes{
       {301, 257}, {17, 4099}, {3, 25'000}, {40, 43, 47}, {19, 3, 70, 21}};
   for (const Index size : {1, 2, 4, 8, 12, 16, 40, 64}) {
     for (std::size_t turn = 0; turn < 2 * shapes.size(); ++turn) {
       const Scattered from(random, shapes[turn / 2], size);
-      const Scattered to(random, shapes[turn / 2], size);
+      Scattered to(random, shapes[turn / 2], size);
       std::vector<std::byte> expected = to.bytes;
       for (Index point = 0; point < to.region.size(); ++point)
         std::copy_n(&from.bytes[from.offset_of(point)], size, &expected[to.offset_of(point)]);
-      wherry::detail::copy(to.region, from.region, {Space::serial, 0, nullptr});
+      if (space() == Space::cuda) {
+        copy_on_the_device(to, from);
+      } else {
+        wherry::detail::copy(to.region, from.region, {Space::serial, 0, nullptr});
+      }
       ASSERT_TRUE(to.bytes == expected) << size << " bytes, turn " << turn;
     }
   }
@@ -72,7 +94,8 @@ struct Mix {
   }
 };
 
-TEST_P(Transposes, AMapReadsAndWritesArraysOfBothLayoutsAtOnce) {
+/// Borrowed data reaches a device in pieces, and tracked data whole.
+void expect_maps_between_layouts(Space space, bool is_tracked) {
   const std::vector<std::array<int, 3>> shapes{{131, 2, 270}, {35, 37, 70}, {3, 1, 20'001}};
   for (const auto& [a, b, c] : shapes) {
     const auto left = counted(Left<int>("left", a, b, c));
@@ -80,11 +103,15 @@ TEST_P(Transposes, AMapReadsAndWritesArraysOfBothLayoutsAtOnce) {
     const std::vector<int> row = counting(c, 7);
     const Left<double> wide("wide", a, b, c);
     const Right<short> narrow("narrow", a, b, c);
-    wherry::map_into(space(), "mix", std::tie(wide, narrow), Mix{}, left, right, row,
+    const Right<short> spare("spare", a, b, c);
+    std::optional<wherry::Resident> keep;
+    if (is_tracked) keep.emplace(left, right, row, wide, narrow, spare);
+    wherry::map_into(space, "mix", std::tie(wide, narrow), Mix{}, left, right, row,
                      wherry::indices(c));
     // Now the row-major arrays decide the order, and one is updated in place.
-    wherry::map_into(space(), "in place", std::make_tuple(right, Right<short>("spare", a, b, c)),
-                     Mix{}, left, right, row, wherry::indices(c));
+    wherry::map_into(space, "in place", std::make_tuple(right, spare), Mix{}, left, right, row,
+                     wherry::indices(c));
+    keep.reset();
     for (int n = 0; n < a * b * c; ++n) {
       const int i = n / c / b;
       const int j = n / c % b;
@@ -95,6 +122,10 @@ TEST_P(Transposes, AMapReadsAndWritesArraysOfBothLayoutsAtOnce) {
           << i << ", " << j << ", " << k;
     }
   }
+}
+
+TEST_P(Transposes, AMapReadsAndWritesArraysOfBothLayoutsAtOnce) {
+  for (const bool is_tracked : {false, true}) expect_maps_between_layouts(space(), is_tracked);
 }
 
 struct Product {
