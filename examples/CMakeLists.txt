@@ -6,7 +6,7 @@ endfunction()
 
 set(on_one_rank
   01_saxpy 02_tuples 03_reductions 04_existing_functor 05_heat 06_kokkos_features 07_halo
-  08_particles 11_automatic 12_molecular_dynamics 13_renamed demo)
+  08_particles 11_automatic 12_molecular_dynamics 13_renamed 14_graph demo)
 foreach(example IN LISTS on_one_rank)
   wherry_add_example(${example} wherry)
 endforeach()

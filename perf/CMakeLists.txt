@@ -1,11 +1,11 @@
 find_package(benchmark REQUIRED)
 include("${PROJECT_SOURCE_DIR}/cmake/RenamedExamples.cmake")
 
-add_executable(wherry_perf main.cpp automatic.cpp copy_at_limit.cpp host_layouts.cpp host_map.cpp
-  kernel_lambdas.cpp kernels.cpp launch_cost.cpp live_arrays.cpp molecular_dynamics.cpp renamed.cpp
+add_executable(wherry_perf main.cpp automatic.cpp copy_at_limit.cpp graphs.cpp host_layouts.cpp
+  host_map.cpp kernel_lambdas.cpp kernels.cpp launch_cost.cpp live_arrays.cpp molecular_dynamics.cpp renamed.cpp
   resident_columns.cpp tiles.cpp)
 if(wherry_backend STREQUAL "cuda")
-  target_sources(wherry_perf PRIVATE map.cpp map_reduce.cpp tracking.cpp transfer.cpp)
+  target_sources(wherry_perf PRIVATE device_patterns.cpp map.cpp map_reduce.cpp tracking.cpp transfer.cpp)
 endif()
 target_link_libraries(wherry_perf PRIVATE wherry::wherry benchmark::benchmark renamed_examples)
 target_include_directories(wherry_perf PRIVATE "${PROJECT_SOURCE_DIR}/core/src")

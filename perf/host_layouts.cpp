@@ -65,13 +65,16 @@ void transpose(benchmark::State& state, Index rows, Index columns) {
 template <class Cube>
 struct SumOf {
   Cube cube;
-  void operator()(Index i, Index j, Index k, double& sum) const { sum += cube(i, j, k); }
+  KOKKOS_FUNCTION void operator()(Index i, Index j, Index k, double& sum) const {
+    sum += cube(i, j, k);
+  }
 };
 
 template <class Cube>
 struct ExtremesOf {
   Cube cube;
-  void operator()(Index i, Index j, Index k, Kokkos::MinMaxScalar<double>& extremes) const {
+  KOKKOS_FUNCTION void operator()(Index i, Index j, Index k,
+                                  Kokkos::MinMaxScalar<double>& extremes) const {
     const double value = cube(i, j, k);
     extremes.min_val = value < extremes.min_val ? value : extremes.min_val;
     extremes.max_val = value > extremes.max_val ? value : extremes.max_val;
@@ -96,12 +99,12 @@ void reduce_box(benchmark::State& state, wherry::Space space, Kokkos::Array<Inde
   tile[is_left ? 0 : 2] = extents[is_left ? 0 : 2];
 
   const auto answer_of = [](const auto& reduce) {
-    double sum = 0;
-    Kokkos::MinMaxScalar<double> extremes;
     if constexpr (finds_extremes) {
+      Kokkos::MinMaxScalar<double> extremes;
       reduce(Kokkos::MinMax<double>(extremes));
       return extremes.max_val - extremes.min_val;
     } else {
+      double sum = 0;
       reduce(Kokkos::Sum<double>(sum));
       return sum;
     }

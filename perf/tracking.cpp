@@ -47,7 +47,7 @@ void heat_example(benchmark::State& state, int n) {
   check(state, found > 1 && std::abs(found - expected) < 1e-10);
 }
 
-/// Its steps alone, both under Kokkos's own policy, so that only the tracking differs.
+/// Its steps alone, with Kokkos's own policy on both sides.
 void heat_steps(benchmark::State& state, int n) {
   const Kokkos::MDRangePolicy<Kokkos::Rank<2>> inside({1, 1}, {n - 1, n - 1});
   heat::before::Field dual[2] = {heat::before::Field("u", n, n), heat::before::Field("next", n, n)};
