@@ -33,6 +33,13 @@ function(wherry_edit_kokkos source)
   wherry_edit("${source}/core/src/impl/Kokkos_HostThreadTeam.hpp"
     "mask_to_16 = 0x0f };  // align to 16" "mask_to_16 = 0x3f };  // align to 64")
 
+  # Other threads take OpenMP for uninitialised and may make no View, though they could fill it.
+  set(view "${source}/core/src/Kokkos_View.hpp")
+  wherry_edit("${view}" "#include <Kokkos_ExecPolicy.hpp>"
+    "#include <Kokkos_ExecPolicy.hpp>\nnamespace Kokkos { bool is_initialized() noexcept; }")
+  wherry_edit("${view}" "!alloc_prop::execution_space::impl_is_initialized()"
+    "!alloc_prop::execution_space::impl_is_initialized() && !Kokkos::is_initialized()")
+
   # A View that is not initialised still asks for a default constructor.
   set(mapping "${source}/core/src/impl/Kokkos_ViewMapping.hpp")
   wherry_edit("${mapping}" "else {\n      new (ptr + i) ValueType();"

@@ -5,6 +5,7 @@
 
 #include <fstream>
 #include <map>
+#include <numeric>
 
 #include "../compare.hpp"
 #include "runner.hpp"
@@ -72,6 +73,31 @@ void single(benchmark::State& state, const Workload<T>& work) {
   auto times =
       time_each(state, {klu_factor_loop(work, 1), wherry_on("host", work, host_space())}, 20);
   state.counters["ratio"] = times["host"] / times["klu_factor"];
+}
+
+/// Each row and column is scaled by a power of two from 2⁻⁴⁰ to 2⁴⁰, and the rows are shuffled.
+template <class T>
+void units(benchmark::State& state, const Workload<T>& work) {
+  state.SetLabel(work.name);
+  const auto unit = [](int key) {
+    return std::ldexp(1.0, static_cast<int>(scatter(key) * 81) - 40);
+  };
+  std::vector<int> place(work.n);
+  std::iota(place.begin(), place.end(), 0);
+  std::sort(place.begin(), place.end(), [](int i, int j) { return scatter(~i) < scatter(~j); });
+  Workload<T> other = work;
+  for (int j = 0; j < work.n; ++j) {
+    for (int r = 0; r < work.rhs; ++r)
+      other.b[place[j] * work.rhs + r] = work.b[j * work.rhs + r] * unit(2 * j);
+    for (int e = work.starts[j]; e < work.starts[j + 1]; ++e) {
+      other.rows[e] = place[work.rows[e]];
+      const double scale = unit(2 * work.rows[e]) * unit(2 * j + 1);
+      for (std::int64_t k = 0; k < work.batch; ++k) other.values[k * work.entries() + e] *= scale;
+    }
+  }
+  auto times = time_each(state, {wherry_on("natural", work, fastest_space()),
+                                 wherry_on("disguised", other, fastest_space())});
+  state.counters["ratio"] = times["disguised"] / times["natural"];
 }
 
 /// On borrowed host data, after five calls.
@@ -196,6 +222,11 @@ const Suite suite([] {
       add(std::string("sparse/automatic/") + name + '/' + std::to_string(systems), 7,
           [=](State& state) { automatic(state, perturbed(name, systems)); });
     }
+  }
+  add("sparse/units/mzi_10", 7, [](State& state) { units(state, mzi_chain(10, 20000)); });
+  for (const char* name : {"gri30_0", "isooctane_0", "1138_bus", "add20"}) {
+    add(std::string("sparse/units/") + name, 7,
+        [=](State& state) { units(state, perturbed(name, 2048)); });
   }
   add("sparse/newton", 50, newton);
   add("sparse/scaling/batch", 7,

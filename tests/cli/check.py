@@ -225,6 +225,12 @@ def solving() -> None:
         result = solve(path, "-o", "kept", code=1)
         expect(result["status"] == status and "output" not in result, result)
         expect(status != "singular" or result["backward_error"] is None, result)
+        expect(result.get("row_at_fault", result.get("column_at_fault")) in (1, 2), result)
+    expect("Look at row 1." in run("solve", nothing, *on_space, code=1).stderr)
+    expect("output" not in solve(singular(), "-o", "kept", "--write-unsolved", code=1))
+    solve(nearly, "-o", "x.mtx", "--write-unsolved", code=1)
+    expect_x("x.mtx", [[2.0**53 + 1, 2.0**53]])
+    expect(0 < solve("A.mtx", "--estimate-error")["forward_error"] < 1e-13)
 
     def without_room() -> None:
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
@@ -263,6 +269,12 @@ def comparing() -> None:
     expect(all(word in text for word in ["5 systems", "KLU on", *spaces]), text)
     rows = solve(singular(), "--batch", "3", code=1)["comparison"]
     expect(all(row["status"] == "singular" and row["speedup"] is None for row in rows), rows)
+
+    # x would take 2^48 bytes.
+    a = save("one.mtx", "array real general", "1 1", "2")
+    b = save("many.mtx", "array real general", f"1 {2**21}", *["1"] * 2**21)
+    done = run("solve", a, b, "--batch", str(2**24), "--write-unsolved", "-o", "none", code=2)
+    expect("not enough memory" in done.stderr and not Path("none").exists(), done)
 
 
 def iterating() -> None:

@@ -31,6 +31,7 @@ struct Shares {
     for (Index k = 0; k < batch; ++k) {
       EXPECT_EQ(report.status(k), k == 3 ? Status::singular : Status::solved);
       EXPECT_EQ(std::isnan(report.backward_error(k)), k == 3);
+      EXPECT_EQ(report.fault(k).has_value(), k == 3);
       if (k < own.begin || k >= own.end || k == 3) continue;
       EXPECT_NEAR(x[2 * (k - own.begin)], 1, 1e-14);
       EXPECT_NEAR(x[2 * (k - own.begin) + 1], 2, 1e-14);
@@ -59,6 +60,17 @@ TEST_P(Sharded, EveryRankGetsTheReportOnAllSystems) {
     EXPECT_EQ(solver.factor(space(), apart.values_in()).size(), batch);
     apart.expect_solved(solver.solve(space(), apart.b_in(), apart.x_out()), batch);
   }
+}
+
+TEST_P(Sharded, EveryRankGetsTheForwardErrors) {
+  wherry::sparse::Options options;
+  options.estimate_error = true;
+  mpi::Solver<double> solver(Shares::pattern(), options);
+  Shares shares(50);
+  const auto report =
+      solver.factor_solve(space(), shares.values_in(), shares.b_in(), shares.x_out());
+  for (Index k = 0; k < 50; ++k)
+    EXPECT_EQ(report.forward_error(k) > 0 && report.forward_error(k) < 1e-13, k != 3) << k;
 }
 
 TEST_P(Sharded, TheReportKeepsEachRanksMethod) {

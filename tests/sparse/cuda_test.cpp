@@ -36,4 +36,16 @@ TEST_F(SparseCuda, AnotherStreamSolvesInDevicePinnedAndManagedMemory) {
   }
 }
 
+TEST_F(SparseCuda, WorkspacesOnEitherSideOfTheSharedMemoryLimitFit) {
+  for (int n = 2870; n < 2910; ++n) {
+    Places places{n, counting(n), counting(n)};
+    for (int k = 0; k < 10; ++k) places.add(k, k + 20);
+    Systems<double> systems(places, 1, 8);
+    EXPECT_TRUE(systems.are_solved(
+        Solver<double>(places.pattern(), {Method::batched})
+            .factor_solve(Space::cuda, systems.values_in(), systems.b_in(), systems.x_out())))
+        << n;
+  }
+}
+
 }  // namespace

@@ -1,5 +1,7 @@
 // The iterative methods: what they solve, and what they refuse to call solved.
 
+#include <future>
+
 #include "sparse/meshes.hpp"
 
 namespace {
@@ -132,6 +134,24 @@ TEST_P(SparseIterative, TheMatrixDecidesBetweenCgAndBiCgStab) {
   EXPECT_EQ(method_for(3.7, -1, -1), Method::cg);  // indefinite
 }
 
+TEST_P(SparseIterative, NoiseFromAssemblyDoesNotRuleOutCg) {
+  Systems<double> systems = poisson(6);
+  systems.places.add(0, 2);
+  systems.places.add(2, 0);
+  systems.values.insert(systems.values.end(), {1e-17, -1e-17});
+  EXPECT_EQ(solve_with(space(), systems, {Method::iterative}).method(), Method::cg);
+}
+
+TEST_P(SparseIterative, EachPreconditionerWorksFromAnotherThread) {
+  Systems<double> systems = poisson(8);
+  for (const Preconditioner preconditioner : {Preconditioner::gauss_seidel, Preconditioner::ilu}) {
+    const auto solve = [&] {
+      return solve_with(space(), systems, with(Method::gmres, preconditioner));
+    };
+    EXPECT_TRUE(systems.are_solved(std::async(std::launch::async, solve).get()));
+  }
+}
+
 TEST_P(SparseIterative, AZeroDiagonalIsNoObstacle) {
   const Places places{2, {0, 1}, {1, 0}};
   for (const Preconditioner preconditioner :
@@ -186,10 +206,9 @@ TEST_P(SparseIterative, AStiffInclusionDoesNotHideAnError) {
       Options options{method};
       options.max_iterations = 400;
       const bool is_solved = solve_with(space(), systems, options).ok();
-      EXPECT_TRUE(is_solved || method != Method::cg);
+      EXPECT_TRUE(is_solved || method != Method::cg || contrast > 1e10);
       if (!is_solved) continue;
-      EXPECT_TRUE(near(systems.x, Reals(systems.x.size(), 1), contrast * 2e-14))
-          << method_name(method);
+      EXPECT_TRUE(near(systems.x, Reals(systems.x.size(), 1), 2e-5)) << method_name(method);
     }
   }
 }

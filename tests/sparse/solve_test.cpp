@@ -11,7 +11,7 @@ void compare_with_klu(Space space, const Places& places, Index batch, Index rhs)
   SCOPED_TRACE(testing::Message() << "n " << places.n << ", batch " << batch << ", rhs " << rhs
                                   << ", " << sizeof(T) << " bytes");
   Systems<T> systems(places, batch, rhs);
-  Solver<T> solver(places.pattern());
+  Solver<T> solver(places.pattern(), {Method::batched});
   Solver<T> klu(places.pattern(), {Method::klu});
   const auto expect_as_klu = [&](const Report& report, Op op) {
     EXPECT_TRUE(systems.are_solved(report, op));

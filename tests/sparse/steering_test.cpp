@@ -143,7 +143,7 @@ TEST_F(SparseChoice, FactorsThatDoNotFitAreNeverComputed) {
 
 TEST_F(SparseChoice, SamplesTellALongChainFromASolid) {
   Systems<double> chain = stencil<double>(mesh(70'000, 1), 2.1, -1, -1);
-  EXPECT_EQ(solve_with(Space::emulated, chain, {}).method(), Method::batched);
+  EXPECT_EQ(solve_with(Space::emulated, chain, {}).method(), Method::klu);
   Systems<double> solid = stencil<double>(mesh(41, 3), 60, -1, -1);
   EXPECT_EQ(solve_with(Space::emulated, solid, {}).method(), Method::cg);
 }
@@ -164,6 +164,40 @@ TEST_F(SparseChoice, SolidSpotsInAChainDoNotRuleOutItsFactors) {
     EXPECT_TRUE(systems.are_solved(report));
     EXPECT_EQ(report.iterations(0), first < n / 2 ? 0 : 2);
   }
+}
+
+TEST_F(SparseChoice, TablesAreBuiltOnlyOnceASystemComesAgain) {
+  Systems<double> systems = poisson(50);
+  Solver<double> solver(systems.places.pattern());
+  for (const Method method : {Method::klu, Method::batched}) {
+    const Report report =
+        solver.factor_solve(Space::emulated, systems.values_in(), systems.b_in(), systems.x_out());
+    EXPECT_TRUE(systems.are_solved(report));
+    EXPECT_EQ(report.method(), method);
+  }
+}
+
+TEST_F(SparseChoice, ShuffledRowsAreNotIteratedAndFillInNoMore) {
+  Systems<double> systems = poisson(40, 2);
+  Ints order = counting(systems.places.n);
+  std::shuffle(order.begin(), order.end(), std::mt19937(1));
+  const auto bytes_of_factors = [&] {
+    Solver<double> solver(systems.places.pattern(), {Method::batched});
+    EXPECT_TRUE(solver.factor(Space::serial, systems.values_in()).ok());
+    moved();
+    EXPECT_TRUE(systems.are_solved(solver.solve(Space::emulated, systems.b_in(), systems.x_out())));
+    return moved().first;
+  };
+  const Index ordered = bytes_of_factors();
+  for (int& row : systems.places.rows) row = order[row];
+  EXPECT_EQ(bytes_of_factors(), ordered);
+
+  Systems<double> solid = stencil<double>(mesh(18, 3), 6, -1, -1);
+  EXPECT_EQ(solve_with(Space::emulated, solid, {}).method(), Method::cg);
+  for (int& row : solid.places.rows) row = (row + 7) % solid.places.n;
+  const Report report = solve_with(Space::emulated, solid, {});
+  EXPECT_TRUE(solid.are_solved(report));
+  EXPECT_EQ(report.iterations(0), 0);
 }
 
 TEST_F(SparseChoice, BadOptionsAreRefused) {

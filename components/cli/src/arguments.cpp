@@ -78,6 +78,8 @@ void add_solve(CLI::App& program, Command& command) {
   add_file(app, "b", "Right-hand sides, one a column (default: all ones)", request->b,
            "/dev/stdin");
   add_file(app, "-o,--output", "Write x here, if it is solved", request->output, "/dev/stdout");
+  app.add_flag("--write-unsolved", request->writes_unsolved, "Write x even if it is in doubt")
+      ->needs("--output");
   add_choice(app, "--space", "Where to solve", request->space, space_name, Space::automatic);
   add_choice(app, "--method", "How to solve", options.method, sparse::method_name,
              sparse::Method::gmres);
@@ -88,6 +90,9 @@ void add_solve(CLI::App& program, Command& command) {
   add_positive<std::int64_t>(app, "--max-iterations",
                              "For each right-hand side" + by_default(options.max_iterations),
                              options.max_iterations);
+  app.add_flag("--accept-any-solution", options.accept_any_solution,
+               "For iteration on a singular matrix");
+  app.add_flag("--estimate-error", options.estimate_error, "Estimate the relative error of x");
   app.add_flag("--compare", request->compares, "Time every space and KLU");
   add_positive<std::int64_t>(app, "--batch", "Compare on N perturbed copies of A", request->batch);
   app.add_flag("--json", request->as_json, "Print one JSON object instead of text")

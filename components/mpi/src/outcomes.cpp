@@ -1,3 +1,4 @@
+#include <cmath>
 #include <numeric>
 #include <wherry/mpi/detail/outcomes.hpp>
 
@@ -14,6 +15,8 @@ struct Header {
   std::int64_t systems;
   std::int64_t method;
   std::int64_t has_efforts;
+  std::int64_t has_faults;
+  std::int64_t has_forward_errors;
   std::int64_t failed;
   std::int64_t refined;
   std::int64_t repivoted;
@@ -41,6 +44,8 @@ Outcome solve_together(const char* function, const std::function<Outcome()>& sol
   const Header header_here{static_cast<std::int64_t>(mine.statuses.size()),
                            static_cast<std::int64_t>(mine.method),
                            mine.efforts.empty() ? 0 : 1,
+                           mine.faults.empty() ? 0 : 1,
+                           mine.forward_errors ? 1 : 0,
                            mine.failed,
                            mine.refined,
                            mine.repivoted,
@@ -68,6 +73,17 @@ Outcome solve_together(const char* function, const std::function<Outcome()>& sol
   own.end = own.begin + header_here.systems;
   join(comm, mine.statuses, counts, all.statuses);
   join(comm, mine.errors, counts, all.errors);
+  const auto any_rank = [&](std::int64_t Header::*has) {
+    return std::any_of(headers.begin(), headers.end(), [&](const Header& of) { return of.*has; });
+  };
+  if (any_rank(&Header::has_faults)) {
+    mine.faults.resize(mine.statuses.size());
+    join(comm, mine.faults, counts, all.faults);
+  }
+  if (any_rank(&Header::has_forward_errors)) {
+    join(comm, mine.forward_errors.value_or(std::vector<float>(mine.statuses.size(), NAN)), counts,
+         all.forward_errors.emplace());
+  }
   if (needs_efforts) {
     mine.efforts.resize(mine.statuses.size(), {mine.method});
     join(comm, mine.efforts, counts, all.efforts);

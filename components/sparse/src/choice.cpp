@@ -13,6 +13,7 @@ namespace {
 
 constexpr double trivial_flops = 2e8;
 constexpr double flops_of_a_cheap_plan = 4e6;
+constexpr double work_of_a_trivial_plan = 3e5;  // a few milliseconds
 
 bool fits(const Problem& problem, double fill) {
   // A value and an index for each element, and KLU's own margin.
@@ -41,6 +42,8 @@ double iterative_cost(const Problem& problem, const Workload& work) {
 bool prefers_iteration(const Problem& problem, const Workload& work) {
   if (!fits(problem, problem.estimate().fill)) return true;
   const Estimate& estimate = problem.estimate();
+  // The preconditioners need a diagonal, which saddle points and shuffled rows lack.
+  if (100 * problem.diagonal_holes > problem.structure->n) return false;
   const bool fills_in = estimate.fill > 4 * static_cast<double>(problem.structure->entries());
   return estimate.flops > trivial_flops && fills_in &&
          direct_cost(estimate, work) > 2 * iterative_cost(problem, work);
@@ -48,7 +51,10 @@ bool prefers_iteration(const Problem& problem, const Workload& work) {
 
 /// A plan takes as long to make as dozens of factorisations, and speeds a lone system up little.
 bool plan_pays(const Problem& problem, const Workload& work) {
-  if (work.has_plan || problem.estimate().flops <= flops_of_a_cheap_plan) return true;
+  const Estimate& estimate = problem.estimate();
+  if (work.has_plan || estimate.flops + 20 * estimate.fill <= work_of_a_trivial_plan) return true;
+  const bool may_be_reused = work.keeps_factors || work.earlier_matrices + work.matrices > 1;
+  if (may_be_reused && estimate.flops <= flops_of_a_cheap_plan) return true;
   return work.matrices > 1 &&
          work.earlier_matrices + work.matrices >= std::int64_t{32} * host_threads_for(work.space);
 }

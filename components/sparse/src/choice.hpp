@@ -14,6 +14,7 @@ struct Workload {
   std::int64_t solves = 0;  // over all matrices
   std::int64_t earlier_matrices = 0;
   bool has_plan = false;
+  bool keeps_factors = false;
   Space space = Space::serial;
 };
 

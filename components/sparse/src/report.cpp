@@ -45,6 +45,16 @@ Status Report::status(std::int64_t k) const { return outcome_.statuses[checked(k
 
 double Report::backward_error(std::int64_t k) const { return outcome_.errors[checked(k, *this)]; }
 
+double Report::forward_error(std::int64_t k) const {
+  if (outcome_.forward_errors) return (*outcome_.forward_errors)[checked(k, *this)];
+  throw Error("a report has no forward errors unless its solver has Options::estimate_error.");
+}
+
+std::optional<Fault> Report::fault(std::int64_t k) const {
+  checked(k, *this);
+  return outcome_.faults.empty() ? std::nullopt : outcome_.faults[k];
+}
+
 Method Report::method(std::int64_t k) const { return effort(k).method; }
 Preconditioner Report::preconditioner(std::int64_t k) const { return effort(k).preconditioner; }
 std::int64_t Report::iterations(std::int64_t k) const { return effort(k).iterations; }

@@ -24,14 +24,15 @@ void Engine::State::settle_chunks(const Context& context, Batch& batch, const Se
   if (!has_work(problem, selection)) return;
   Job job;
   job.scalar = problem.scalar;
-  job.limits = problem.limits;
+  job.tolerance = problem.tolerance;
+  job.estimates_error = problem.options.estimate_error && context.task != Task::factor;
   std::optional<FallbackChain> fallbacks;
   const auto start = [&](const Chunk& chunk) {
     describe(chunk, job);
     if (!iterates()) fallbacks.emplace(context, job, chunk.first, selection.in(chunk));
   };
   const auto settle = [&](const Chunk& chunk) {
-    selection.prepare(context.outcome);  // while a device works
+    selection.prepare(context.outcome, problem.options);  // while a device works
     if (fallbacks) return fallbacks->settle();
     iteration.settle(context, job, chunk.first, selection.in(chunk));
   };

@@ -21,6 +21,7 @@ struct Engine::State {
               const Body& body) {
     Outcome outcome;
     work.has_plan = pivots.count() > 0;
+    work.keeps_factors = task != Task::factor_solve;
     work.earlier_matrices = matrices_so_far;
     if (task != Task::solve && is_automatic(request.place)) {
       // The fastest space needs the least of the pattern ordered to settle its method.
@@ -48,7 +49,7 @@ struct Engine::State {
     run_call(workunit, request.place, arguments, facts, own_bytes(task, selection.members),
              problem.options, std::cref(choose), std::cref(with_call));
     matrices_so_far += work.matrices;
-    selection.prepare(outcome);
+    selection.prepare(outcome, problem.options);
     if (!iterates()) outcome.method = problem.method;
     if (task == Task::factor) stored.method = problem.method;
     return outcome;

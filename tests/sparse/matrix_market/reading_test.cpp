@@ -33,6 +33,8 @@ TEST(Reading, KnowsEveryFormatFieldAndSymmetry) {
       {"array integer symmetric\n2 2\n1\n2\n3\n", {1, 2, 2, 3}},
       {"array real skew-symmetric\n3 3\n1\n2\n3\n", {0, -1, -2, 1, 0, -3, 2, 3, 0}},
       {"array complex hermitian\n2 2\n1 0\n2 3\n4 0\n", {1, {2, -3}, {2, 3}, 4}},
+      {"coordinate symmetric\n2 2 1\n2 1 3.5\n", {0, 3.5, 3.5, 0}},
+      {"array real general\n2\n2\n8\n", {2, 8}},
       {"array real general\n0 0\n", {}}};
   for (const auto& [text, expected] : cases) {
     EXPECT_EQ(elements_of<Complex>(file_of(text)), expected) << text;
@@ -50,6 +52,7 @@ TEST(Reading, TakesFilesAsPeopleSaveThem) {
         "%%MatrixMarket matrix coordinate real general\r1 2 2\r1 1 .5\r1 2 1\r",
         "\xef\xbb\xbf%%MatrixMarket matrix coordinate real general\n1 2 2\n1 1 .5\n1 2 1",
         "\n% title\n%matrixmarket MATRIX Coordinate Double GENERAL\n1 2 2\n1 1 5E-1\n+1 02 +1.\n",
+        "%%MatrixMarket vector array real general\n2\n.5\n1\n",
         "%%MatrixMarket\tmatrix  array real general \n%\n\t1\t2 \n 5.0D-01 % half\n\n1d0\n %"})
     EXPECT_EQ(elements_of(text), (Reals{0.5, 1})) << text;
 }
@@ -73,7 +76,8 @@ TEST(Reading, NamesTheFileTheLineAndTheCause) {
       {"", 1, "empty"},
       {"2 2 1\n1 1 1\n", 1, "before any banner"},
       {"%%MatrixMarket\xc2\xa0matrix array real general\n", 1, "no-break spaces"},
-      {"%%MatrixMarket vector array real general\n", 1, "must be matrix"},
+      {"%%MatrixMarket tensor array real general\n", 1, "must be matrix or vector"},
+      {"%%MatrixMarket vector coordinate real general\n", 1, "must be an array"},
       {file_of("coordinate real\n"), 1, "symmetry is missing"},
       {file_of("coordinate rael general\n"), 1, "\"rael\", but must be real, integer"},
       {file_of("coordinate real general upper\n"), 1, "extra word"},
@@ -82,6 +86,7 @@ TEST(Reading, NamesTheFileTheLineAndTheCause) {
       {file_of("array complex general\n1 1\n1 0\n"), 1, "cannot be read as real"},
       {file_of("array real general\n%\n"), 2, "before its size line"},
       {file_of("array real general\n1 1 1\n1\n"), 2, "extra \"1\""},
+      {file_of("array real general\n1\n1\n1\n"), 4, "calls for 1 entry"},
       {file_of("array real symmetric\n1 2\n1\n1\n"), 2, "must be square"},
       {file_of("coordinate real general\n2 2\n"), 2, "before the number of entries"},
       {file_of("coordinate real general\n2 -2 0\n"), 2, "negative"},

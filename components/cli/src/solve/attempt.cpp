@@ -29,6 +29,8 @@ Attempt attempt_on(Space space, const sparse::Options& options, const System<T>&
   attempt.status = report.status(shown);
   attempt.method = report.method(shown);
   attempt.preconditioner = report.preconditioner(shown);
+  attempt.fault = report.fault(shown);
+  if (options.estimate_error) attempt.forward_error = report.forward_error(shown);
   attempt.solved = report.count(sparse::Status::solved);
   return attempt;
 }

@@ -2,6 +2,7 @@
 
 // All of the program that includes Kokkos.
 
+#include <cmath>
 #include <wherry/space/space.hpp>
 #include <wherry/sparse/options.hpp>
 #include <wherry/sparse/status.hpp>
@@ -18,6 +19,8 @@ struct Attempt {
   sparse::Preconditioner preconditioner = sparse::Preconditioner::none;
   std::int64_t iterations = 0;  // the most of any system
   std::int64_t solved = 0;
+  std::optional<sparse::Fault> fault;
+  double forward_error = NAN;  // if it was asked for
   double setup_seconds = 0;
   double solve_seconds = 0;
 

@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "base/text.hpp"
@@ -78,13 +79,19 @@ Summary solve_as(const SolveRequest& request, const std::vector<SolveVariant>& v
 
   mm::Dense<T> answer{system.size(), system.b.column_count};
   std::vector<T> x;
+  bool has_x = false;
   for (const SolveVariant& variant : variants) {
     summary.results.push_back(run_variant(variant, request, system, x, progress));
-    if (summary.results.size() == 1 && summary.results[0].ok())
-      answer.values.assign(x.begin(), x.begin() + system.size() * answer.column_count);
+    const Result& first = summary.results.front();
+    // After an error, x may not even be allocated.
+    if (summary.results.size() > 1 || request.output.empty() || !first.error.empty()) continue;
+    answer.values.assign(x.begin(), x.begin() + system.size() * answer.column_count);
+    has_x =
+        first.ok() || std::all_of(answer.values.begin(), answer.values.end(),
+                                  [](const T& value) { return std::isfinite(std::abs(value)); });
   }
 
-  if (summary.decisive().ok() && !request.output.empty()) {
+  if (has_x && (summary.decisive().ok() || request.writes_unsolved)) {
     progress.begin("writing x");
     if (writes_to_stdout(request)) progress.end();
     watch.lap();
@@ -122,7 +129,10 @@ Exit run_solve(const SolveRequest& request) {
     if (!result.ok()) std::fprintf(stderr, "%s\n", failure_text(request, result).c_str());
     if (!result.error.empty()) code = Exit::error;
   }
-  if (!request.output.empty()) {
+  if (summary.is_written) {
+    std::fprintf(stderr, "wherry: the x in %s may be wrong.\n",
+                 detail::in_quotes(request.output).c_str());
+  } else if (!request.output.empty()) {
     std::fprintf(stderr, "wherry: nothing was written to %s.\n",
                  detail::in_quotes(request.output).c_str());
   }

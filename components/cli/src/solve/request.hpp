@@ -16,6 +16,7 @@ struct SolveRequest {
   std::optional<Space> space;
   sparse::Options options;
   sparse::matrix_market::Limits limits;
+  bool writes_unsolved = false;
   bool compares = false;
   std::int64_t batch = 1;
   bool as_json = false;

@@ -10,6 +10,10 @@ Json json_of(const Result& result) {
   Json json;
   json.flag("ok", result.ok()).text("status", result.status);
   if (!result.error.empty()) json.text("error", result.error);
+  if (const auto& fault = result.first.fault)
+    json.count(fault->is_row ? "row_at_fault" : "column_at_fault", fault->index + 1);
+  if (!std::isnan(result.first.forward_error))
+    json.number("forward_error", result.first.forward_error);
   return json.text("space", space_name(result.variant.space))
       .text("method", sparse::method_name(result.first.method))
       .text("preconditioner", sparse::preconditioner_name(result.first.preconditioner))

@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "solve/summary.hpp"
+#include "tolerance.hpp"
 
 namespace wherry::cli {
 namespace {
@@ -95,6 +96,8 @@ std::string summary_text(const SolveRequest& request, const Summary& summary) {
     rows.push_back({"space", result.variant.name()});
     rows.push_back({"backward error", printed("%.1e", result.backward_error)});
   }
+  if (request.options.estimate_error)
+    rows.push_back({"forward error", printed("%.0e", result.first.forward_error)});
   rows.push_back({"times", times_text(request, summary)});
   rows.push_back({"status", status_text(request, result)});
   if (summary.is_written) {
@@ -108,11 +111,22 @@ std::string summary_text(const SolveRequest& request, const Summary& summary) {
 std::string failure_text(const SolveRequest& request, const Result& result) {
   const std::string start = "wherry: " + (request.compares ? result.variant.name() + ": " : "");
   if (!result.error.empty()) return start + result.error.substr(result.error.find(' ') + 1);
+  std::string place;
+  if (const auto& fault = result.first.fault) {
+    place = (fault->is_row ? " Look at row " : " Look at column ") +
+            std::to_string(fault->index + 1) + ".";
+  }
   switch (result.first.status) {
-    case sparse::Status::singular: return start + "the matrix is singular.";
+    case sparse::Status::singular: return start + "the matrix is singular." + place;
     case sparse::Status::ill_conditioned:
-      return start + "the matrix is singular or so ill-conditioned that x may have no right digit.";
+      return start +
+             "the matrix is singular or so ill-conditioned that x may have no right digit." + place;
     case sparse::Status::not_converged:
+      if (result.backward_error <= request.options.tolerance.value_or(detail::default_tolerance)) {
+        return start +
+               "x is within the tolerance, but iteration could not confirm its digits. "
+               "Try --method direct, or --accept-any-solution for a singular matrix.";
+      }
       return start + "did not converge in " +
              detail::counted(result.first.iterations, "iteration") +
              (result.first.iterations >= request.options.max_iterations

@@ -16,10 +16,11 @@ struct Selection {
   Access result_access() const { return mask.empty() ? Access::overwrite : Access::inout; }
 
   /// Every active member starts as solved.
-  void prepare(Outcome& outcome) const {
+  void prepare(Outcome& outcome, const Options& options) const {
     if (!outcome.statuses.empty()) return;
     outcome.statuses.resize(members);
     outcome.errors.resize(members);
+    if (options.estimate_error) outcome.forward_errors.emplace(members);
     for (std::size_t k = 0; k < mask.size(); ++k) {
       if (mask[k] == 0) outcome.statuses[k] = Status::inactive;
     }

@@ -19,17 +19,17 @@ void give_part_to_klu(const Context& context, const Job& job, std::int64_t first
 
   // Members with the same values share their factors, which only one thread can use.
   const bool is_shared = job.values.member == 0;
-  std::unique_ptr<KluFactors> shared;
-  std::vector<std::unique_ptr<KluFactors>*> kept(members.count(), is_shared ? &shared : nullptr);
+  std::unique_ptr<LoneFactors> shared;
+  std::vector<std::unique_ptr<LoneFactors>*> kept(members.count(), is_shared ? &shared : nullptr);
   for (int k = 0; k < members.count() && task != Task::factor_solve; ++k)
     kept[k] = &stored.klu_factors[op == Op::none ? 0 : 1][stored.number_of(first + members[k])];
 
-  const KluAnalysis& analysis = problem.analysis(op != Op::none);
+  const KluAnalysis& analysis = analysis_for(problem, {values[0], {}, {}, 0, op});
   std::vector<LoneResult> results(members.count());
   for_each_task(call, "wherry::sparse::klu", members.count(), is_shared ? 1 : call.host_threads(),
                 [&](std::int64_t task_number, int /*worker*/) {
                   const auto k = static_cast<int>(task_number);
-                  std::unique_ptr<KluFactors> own;
+                  std::unique_ptr<LoneFactors> own;
                   results[k] =
                       solve_alone(context.problem, analysis,
                                   {values[k], b[k], x[k], job.right_hand_sides, context.op},
@@ -39,9 +39,9 @@ void give_part_to_klu(const Context& context, const Job& job, std::int64_t first
 
   for (int k = 0; k < members.count(); ++k) {
     const LoneResult& result = results[k];
-    record(outcome, first + members[k], result.status, result.error);
-    const bool has_answer =
-        result.status == Status::solved || result.status == Status::ill_conditioned;
+    record(outcome, first + members[k], result.finding);
+    const Status status = result.finding.status;
+    const bool has_answer = status == Status::solved || status == Status::ill_conditioned;
     outcome.refined += has_answer && result.was_refined ? 1 : 0;
     outcome.repivoted += has_answer && result.was_factored && had_pivots ? 1 : 0;
     outcome.factored_by_klu += result.was_factored ? 1 : 0;

@@ -37,11 +37,10 @@ bool find_pivots(const Context& context, const Rows& values, const Members& memb
     const Members one = members.part(k, k + 1);
     HostRows row(context.call, problem.scalar, values, one, problem.structure->entries(), 1);
     row.fetch();
-    std::unique_ptr<KluFactors> factors;
-    solve_alone(problem, problem.analysis(false), {row[0]}, factors);
-    if (factors == nullptr || context.pivots.has(factors->ordering())) continue;
+    const std::unique_ptr<LoneFactors> factors = factor_alone(problem, {row[0]});
+    if (factors == nullptr || context.pivots.has(factors->klu().ordering())) continue;
 
-    const std::shared_ptr<Plan> plan = Plan::of(*problem.structure, *factors);
+    const std::shared_ptr<Plan> plan = Plan::of(*problem.structure, factors->klu());
     if (plan == nullptr && context.pivots.count() == 0) problem.give_up_batching();
     context.pivots.add(plan, context.call.host_threads());
     return plan != nullptr;
@@ -94,30 +93,34 @@ void FallbackChain::group_by_stored_plan(const Members& members) {
   pending_ = those_of(nullptr);
 }
 
-void FallbackChain::sort_by_verdict(const Plan& plan, const Members& members,
-                                    const std::vector<float>& verdicts, Members& inaccurate,
-                                    Members& unsuited) {
+int FallbackChain::sort_by_verdict(const Plan& plan, const Members& members,
+                                   const std::vector<float>& verdicts, Members& inaccurate,
+                                   Members& unsuited) {
   Outcome& outcome = context_.outcome;
   float* const errors = outcome.errors.data() + first_;
-  const double tolerance = job_.limits.backward_error;
   const bool stores = context_.task == Task::factor;
-  if (!stores && members.list() == nullptr && are_all_solved(verdicts, tolerance)) {
+  if (!stores && !job_.estimates_error && members.list() == nullptr &&
+      are_all_solved(verdicts, job_.tolerance)) {
     std::copy(verdicts.begin(), verdicts.end(), errors);
-    return;
+    return members.count();
   }
+  int solved = 0;
   for (int k = 0; k < members.count(); ++k) {
     const int member = members[k];
-    const float error = std::abs(verdicts[k]);
-    if (error <= tolerance) {
+    const float error = verdicts[k];
+    if (error < 0) {
+      doubtful_.add(member);
+    } else if (error <= job_.tolerance) {
+      ++solved;
       errors[member] = error;
       if (stores) stored_member(member) = {&plan, true};
-      if (!std::signbit(verdicts[k])) continue;
-      outcome.statuses[first_ + member] = Status::ill_conditioned;
-      ++outcome.failed;
+      if (job_.estimates_error)
+        (*outcome.forward_errors)[first_ + member] = verdicts[members.count() + k];
     } else {
       (std::isfinite(error) && job_.right_hand_sides > 0 ? inaccurate : unsuited).add(member);
     }
   }
+  return solved;
 }
 
 Members FallbackChain::attempt(const std::shared_ptr<Plan>& plan, const Members& members) {
@@ -133,11 +136,9 @@ Members FallbackChain::attempt(const std::shared_ptr<Plan>& plan, const Members&
   Job refining = job_;
   refining.refinements = refinements_in_a_pass;
   const Members retried = std::move(inaccurate);
-  const int before = unsuited.count();
-  sort_by_verdict(*plan, retried,
-                  Pass(context_.call, *plan, refining, context_.op, retried).finish(), unsuited,
-                  unsuited);
-  context_.outcome.refined += retried.count() - (unsuited.count() - before);
+  context_.outcome.refined += sort_by_verdict(
+      *plan, retried, Pass(context_.call, *plan, refining, context_.op, retried).finish(), unsuited,
+      unsuited);
   return unsuited;
 }
 
@@ -154,9 +155,10 @@ void FallbackChain::repivot() {
       continue;
     }
     const int tried = pending_.count();
+    const int doubted = doubtful_.count();
     pending_ = attempt(pivots.plan(i), pending_);
     const int suited = tried - pending_.count();
-    context_.outcome.repivoted += suited;
+    context_.outcome.repivoted += suited - (doubtful_.count() - doubted);
     new_plans_pay = pivots.note_try(*pivots.plan(i), tried, suited) || !is_new;
   }
 }
@@ -171,6 +173,7 @@ void FallbackChain::settle() {
   }
   if (context_.task != Task::solve) repivot();
   give_to_klu(context_, job_, first_, pending_, !groups_.empty());
+  give_to_klu(context_, job_, first_, doubtful_, false);
 }
 
 }  // namespace wherry::detail::sparse

@@ -35,8 +35,11 @@ class FallbackChain {
 
   /// Returns the members that the plan does not suit.
   Members attempt(const std::shared_ptr<Plan>& plan, const Members& members);
-  void sort_by_verdict(const Plan& plan, const Members& members, const std::vector<float>& verdicts,
-                       Members& inaccurate, Members& unsuited);
+
+  /// Returns how many are solved.
+  int sort_by_verdict(const Plan& plan, const Members& members, const std::vector<float>& verdicts,
+                      Members& inaccurate, Members& unsuited);
+
   void repivot();
 
   const Context& context_;
@@ -44,6 +47,7 @@ class FallbackChain {
   std::int64_t first_;
   std::vector<Group> groups_;
   Members pending_;
+  Members doubtful_;  // ill-conditioned for the kernels, whatever the pivots
   std::optional<Pass> first_pass_;
 };
 

@@ -3,7 +3,6 @@
 #include <klu.h>
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <wherry/diagnostics/error.hpp>
 
@@ -34,13 +33,35 @@ T* input(const T* data) {
   return const_cast<T*>(data);
 }
 
+/// With the given rows on the diagonal, where KLU's own matching leaves them.
+Compressed permuted(const Compressed& columns, const Indices& row_of_column) {
+  Indices place(row_of_column.size());
+  for (std::size_t j = 0; j < place.size(); ++j)
+    place[row_of_column[j]] = static_cast<std::int64_t>(j);
+  Compressed result{columns.starts, columns.indices, {}};
+  for (std::int64_t& row : result.indices) row = place[row];
+  const auto rows = result.indices.begin();
+  for (std::size_t j = 0; j < place.size(); ++j)
+    std::sort(rows + columns.starts[j], rows + columns.starts[j + 1]);
+  return result;
+}
+
 }  // namespace
 
-KluAnalysis::KluAnalysis(std::int64_t n, const Compressed& columns) : columns_(columns) {
+KluAnalysis::KluAnalysis(const Compressed& columns, const Indices& row_of_column)
+    : columns_(columns) {
+  const std::int64_t n = columns.size();
+  const bool is_matched = !row_of_column.empty() && !columns.indices.empty();
+  const Compressed matched = is_matched ? permuted(columns, row_of_column) : Compressed{};
+  const Compressed& pattern = is_matched ? matched : columns;
   Common common;
+  // To fill a saddle point's diagonal would spoil its symmetry, and pivoting will see to the holes.
+  if (!is_matched && columns.diagonal_holes() > 0 && columns.is_nearly_symmetric()) common.btf = 0;
   symbolic_ =
-      klu_l_analyze(n, input(columns.starts.data()), input(columns.indices.data()), &common);
+      klu_l_analyze(n, input(pattern.starts.data()), input(pattern.indices.data()), &common);
   common.check("order the matrix");
+  auto* const rows = as_symbolic(symbolic_)->P;
+  for (std::int64_t p = 0; p < n && is_matched; ++p) rows[p] = row_of_column[rows[p]];
 }
 
 KluAnalysis::~KluAnalysis() {
@@ -56,44 +77,22 @@ double KluAnalysis::estimated_fill() const {
   return symbolic.lnz + symbolic.unz + static_cast<double>(symbolic.nzoff);
 }
 
-std::unique_ptr<KluFactors> KluFactors::of(const KluAnalysis& analysis, const double* values,
-                                           bool is_complex, double threshold) {
-  if (analysis.columns_.indices.empty()) return nullptr;
-  std::unique_ptr<KluFactors> factors(new KluFactors(analysis, is_complex));
+KluFactors::KluFactors(const KluAnalysis& analysis, const double* values, bool is_complex,
+                       double threshold)
+    : symbolic_(analysis.symbolic_), is_complex_(is_complex) {
+  const Compressed& columns = analysis.columns_;
+  if (columns.indices.empty()) {
+    singular_column_ = 0;
+    return;
+  }
   Common common;
   common.tol = threshold;
-  factors->numeric_ = (is_complex ? klu_zl_factor : klu_l_factor)(
-      input(analysis.columns_.starts.data()), input(analysis.columns_.indices.data()),
-      input(values), as_symbolic(analysis.symbolic_), &common);
+  common.scale = -1;
+  numeric_ = (is_complex ? klu_zl_factor : klu_l_factor)(
+      input(columns.starts.data()), input(columns.indices.data()), input(values),
+      as_symbolic(symbolic_), &common);
   common.check("factor the matrix");
-  if (common.status != KLU_OK) return nullptr;
-  factors->measure(analysis.columns_, values);
-  return factors;
-}
-
-void KluFactors::measure(const Compressed& columns, const double* values) {
-  klu_l_symbolic* const symbolic = as_symbolic(symbolic_);
-  klu_l_numeric* const numeric = as_numeric(numeric_);
-  Common common;
-  (is_complex_ ? klu_zl_rgrowth : klu_l_rgrowth)(input(columns.starts.data()),
-                                                 input(columns.indices.data()), input(values),
-                                                 symbolic, numeric, &common);
-  common.check("measure the factors");
-  growth_ = 1 / common.rgrowth;
-
-  const auto size_at = [this](const double* list, std::int64_t k) {
-    return is_complex_ ? std::hypot(list[2 * k], list[2 * k + 1]) : std::abs(list[k]);
-  };
-  for (std::int64_t p = 0; p < symbolic->n; ++p) {
-    const auto begin = columns.indices.begin() + columns.starts[symbolic->Q[p]];
-    const auto end = columns.indices.begin() + columns.starts[symbolic->Q[p] + 1];
-    const auto entry = std::lower_bound(begin, end, numeric->Pnum[p]);
-    if (entry == end || *entry != numeric->Pnum[p]) continue;
-    // The scale factors are in the order of the pivots.
-    const double pivot = size_at(static_cast<const double*>(numeric->Udiag), p) * numeric->Rs[p];
-    least_pivot_share_ =
-        std::min(least_pivot_share_, pivot / size_at(values, entry - columns.indices.begin()));
-  }
+  if (common.status != KLU_OK) singular_column_ = common.singular_col;
 }
 
 KluFactors::~KluFactors() {
@@ -102,11 +101,18 @@ KluFactors::~KluFactors() {
   (is_complex_ ? klu_zl_free_numeric : klu_l_free_numeric)(&numeric, &common);
 }
 
-void KluFactors::solve(double* b_then_x) const {
+void KluFactors::solve(double* b_then_x, bool transposed) const {
   Common common;
   klu_l_symbolic* const symbolic = as_symbolic(symbolic_);
-  (is_complex_ ? klu_zl_solve : klu_l_solve)(symbolic, as_numeric(numeric_), symbolic->n, 1,
-                                             b_then_x, &common);
+  klu_l_numeric* const numeric = as_numeric(numeric_);
+  if (!transposed) {
+    (is_complex_ ? klu_zl_solve : klu_l_solve)(symbolic, numeric, symbolic->n, 1, b_then_x,
+                                               &common);
+  } else if (is_complex_) {
+    klu_zl_tsolve(symbolic, numeric, symbolic->n, 1, b_then_x, 0, &common);
+  } else {
+    klu_l_tsolve(symbolic, numeric, symbolic->n, 1, b_then_x, &common);
+  }
   common.check("solve");
 }
 

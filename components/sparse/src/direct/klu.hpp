@@ -3,6 +3,7 @@
 // All that the solver asks of SuiteSparse. KLU works in double precision.
 
 #include <memory>
+#include <optional>
 
 #include "pattern/structure.hpp"
 
@@ -28,7 +29,8 @@ struct Triangle {
 /// The block triangular form and fill-reducing order of a pattern, which must outlive it.
 class KluAnalysis {
  public:
-  KluAnalysis(std::int64_t n, const Compressed& columns);
+  /// Prefers the given row as the pivot of each column, if there are any.
+  explicit KluAnalysis(const Compressed& columns, const Indices& row_of_column = {});
   ~KluAnalysis();
   KluAnalysis(const KluAnalysis&) = delete;
   KluAnalysis& operator=(const KluAnalysis&) = delete;
@@ -46,36 +48,26 @@ class KluAnalysis {
 /// One matrix's factors. The analysis must outlive them, and one thread at a time may use them.
 class KluFactors {
  public:
-  /// Null if the matrix is singular. `values` follow the analysed columns, a complex one as two.
+  /// `values` follow the analysed columns, a complex one as two, and their rows are scaled already.
   /// A diagonal pivot is kept while it is `threshold` times the largest candidate.
-  static std::unique_ptr<KluFactors> of(const KluAnalysis& analysis, const double* values,
-                                        bool is_complex, double threshold);
+  KluFactors(const KluAnalysis& analysis, const double* values, bool is_complex, double threshold);
   ~KluFactors();
   KluFactors(const KluFactors&) = delete;
   KluFactors& operator=(const KluFactors&) = delete;
 
-  void solve(double* b_then_x) const;
+  /// One that has no pivot. There are then no factors to use.
+  std::optional<std::int64_t> singular_column() const { return singular_column_; }
 
-  /// The most that an element of U exceeds its column of the row-scaled matrix by, as a factor.
-  double growth() const { return growth_; }
-
-  /// The least that is left of an entry in the pivot that it became, as a fraction.
-  double least_pivot_share() const { return least_pivot_share_; }
+  void solve(double* b_then_x, bool transposed) const;
 
   Ordering ordering() const;
   void extract(Triangle& lower, Triangle& upper) const;
 
  private:
-  KluFactors(const KluAnalysis& analysis, bool is_complex)
-      : symbolic_(analysis.symbolic_), is_complex_(is_complex) {}
-
-  void measure(const Compressed& columns, const double* values);
-
-  double growth_ = 1;
-  double least_pivot_share_ = 1;
   void* symbolic_;
   void* numeric_ = nullptr;
   bool is_complex_;
+  std::optional<std::int64_t> singular_column_;
 };
 
 }  // namespace wherry::detail::sparse

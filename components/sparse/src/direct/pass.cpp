@@ -14,8 +14,9 @@ Pass::Pass(const Call& call, const Plan& plan, Job job, Op op, const Members& me
   job.conjugates = op == Op::adjoint;
   job.members = members_.data();
   job.count = members.count();
+  const std::int64_t results = std::int64_t{job.count} * (job.estimates_error ? 2 : 1);
   if (call.side() == Side::host) {
-    verdicts_.resize(job.count);
+    verdicts_.resize(results);
     job.find_tables_in(plan.tables.data());
     job.verdicts = verdicts_.data();
     run_in_lanes(call, job);
@@ -26,14 +27,14 @@ Pass::Pass(const Call& call, const Plan& plan, Job job, Op op, const Members& me
   tables.add(plan.tracked_tables(call.label()), Access::in);
   tables.open();
   job.find_tables_in(tables.region(0).data);
-  far_verdicts_.emplace(call.buffer(verdicts_name, job.count * std::int64_t{sizeof(float)}));
+  far_verdicts_.emplace(call.buffer(verdicts_name, results * std::int64_t{sizeof(float)}));
   job.verdicts = reinterpret_cast<float*>(far_verdicts_->data());
   if constexpr (has_device) {
     if (call.side() == Side::device) run_in_device_teams(call, job);
   }
   if (call.side() == Side::emulated) run_in_lanes(call, job);
   tables.finish(Written::nothing);
-  verdicts_.resize(job.count);  // while the device works
+  verdicts_.resize(results);  // while the device works
 }
 
 std::vector<float> Pass::finish() {

@@ -11,7 +11,7 @@ class Pass {
   /// The job needs its data and its task, and gets the rest here.
   Pass(const Call& call, const Plan& plan, Job job, Op op, const Members& members);
 
-  /// Waits, and returns the verdict on each member.
+  /// Waits, and returns the verdict on each member, and then any estimates of their errors.
   std::vector<float> finish();
 
  private:

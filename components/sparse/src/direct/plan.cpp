@@ -56,7 +56,6 @@ Elimination plan_elimination(const Structure& structure, const Slots& slots, Tab
   const Schedule schedule = schedule_elimination(slots);
   const int dense_slots = slots.tail().size * slots.tail().pitch;
   std::vector<Destination> destinations(structure.entries(), {Step::none, Step::none});
-  std::vector<int> pivot_entries;
   int copies = 0;
   std::vector<bool> is_given(slots.count());
   for (const std::int64_t k : structure.rows_of(false).entries) {
@@ -65,9 +64,6 @@ Elimination plan_elimination(const Structure& structure, const Slots& slots, Tab
     const bool changes = slot < dense_slots || schedule.writes(slot);
     destinations[k] = {slot, changes ? slots.count() + copies++ : slot};
     is_given[slot] = true;
-    const int j = slots.position_of_column[structure.columns[k]];
-    if (slot == slots.pivot(j) && j > slots.block_of(j))
-      pivot_entries.push_back(static_cast<int>(k));
   }
   std::vector<int> fill;
   for (int slot = 0; slot < slots.count(); ++slot) {
@@ -81,7 +77,6 @@ Elimination plan_elimination(const Structure& structure, const Slots& slots, Tab
           tables.add(destinations),
           tables.add(narrowed(structure.next_duplicate)),
           tables.add(fill),
-          tables.add(pivot_entries),
           schedule.finish(tables)};
 }
 
@@ -118,30 +113,6 @@ void schedule_substitution(const Slots& slots, const Indices& block_starts, Swee
   sweep.after_tail = after_tail.finish(tables);
 }
 
-/// The elements of the operator's L and U outside the tail. For the transpose, L is the stored U
-/// over its pivots, and U is the stored L times them.
-void list_checked_factors(const Slots& slots, Sweep& sweep, Tables& tables) {
-  const bool transposed = sweep.is_transposed;
-  std::vector<Multiplier> multipliers;
-  std::vector<Growth> growths;
-  for (int p = 0; p < slots.n(); ++p) {
-    bool is_updated = false;
-    for (const auto [q, slot] : transposed ? slots.column(p) : slots.row(p)) {
-      if (slots.block_of(q) != slots.block_of(p) || (slots.is_in_tail(p) && slots.is_in_tail(q)))
-        continue;
-      if (q < p) {
-        multipliers.push_back({slot, transposed ? slots.pivot(q) : Step::none, q, p});
-        is_updated = true;
-      } else if (is_updated) {
-        growths.push_back(
-            {q > p ? slot : Step::none, transposed || q == p ? slots.pivot(p) : Step::none, p});
-      }
-    }
-  }
-  sweep.multipliers = tables.add(multipliers);
-  sweep.growths = tables.add(growths);
-}
-
 Sweep plan_sweep(const Structure& structure, const Slots& slots, bool transposed, Plan& plan) {
   Tables& tables = plan.tables;
   const Compressed& rows = structure.rows_of(transposed);
@@ -160,7 +131,6 @@ Sweep plan_sweep(const Structure& structure, const Slots& slots, bool transposed
   sweep.copied_terms = tables.add(terms);
   sweep.position_of_equation = tables.add(equations);
   sweep.position_of_unknown = tables.add(unknowns);
-  list_checked_factors(slots, sweep, tables);
   schedule_substitution(slots, plan.ordering.block_starts, sweep, tables);
   return sweep;
 }

@@ -1,24 +1,11 @@
 #include "direct/single_system.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <complex>
-#include <limits>
-
-#include "kernels/numbers.hpp"
+#include "direct/matching.hpp"
+#include "direct/refinement.hpp"
+#include "kernels/accuracy.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
-
-constexpr int most_refinements = 3;
-constexpr double epsilon = std::numeric_limits<double>::epsilon();
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
-double modulus(double a) { return std::abs(a); }
-double modulus(const Complex<double>& a) {
-  const double square = a.re * a.re + a.im * a.im;
-  return std::isnormal(square) ? std::sqrt(square) : std::hypot(a.re, a.im);
-}
 
 bool is_finite(double a) { return std::isfinite(a); }
 bool is_finite(const Complex<double>& a) { return std::isfinite(a.re) && std::isfinite(a.im); }
@@ -26,181 +13,188 @@ bool is_finite(const Complex<double>& a) { return std::isfinite(a.re) && std::is
 /// Works in double precision, and checks x as the caller's type will hold it.
 template <class Real, bool is_complex>
 class SingleSystem {
-  using Wide = ValueOf<double, is_complex>;
+  using Given = Elements<Real, is_complex>;
+  using Wide = typename Given::Wide;
   using Vector = std::vector<Wide>;
 
  public:
-  SingleSystem(const Problem& problem, const KluAnalysis& analysis, const LoneSystem& system)
+  SingleSystem(const Problem& problem, const LoneSystem& system)
       : problem_(problem),
-        analysis_(analysis),
         system_(system),
-        columns_(problem.structure->rows_of(system.op == Op::none)),
-        n_(problem.structure->n),
-        conjugates_(system.op == Op::adjoint) {}
+        matrix_(*problem.structure, is_transposed(), Given{system.values}) {}
 
-  LoneResult solve(std::unique_ptr<KluFactors>& factors) {
-    if (!read_matrix() || !has_finite_b()) return give_up(Status::non_finite);
-    for (const double threshold : {problem_.pivot_threshold(), 1.0}) {
-      if (factors == nullptr || threshold == 1) {
-        factors = KluFactors::of(analysis_, reinterpret_cast<const double*>(matrix_.data()),
-                                 is_complex, threshold);
-        result_.was_factored = true;
-      }
-      if (factors == nullptr) return give_up(Status::singular);
-      solve_columns(*factors);
-      if (result_.status == Status::solved) break;
-      if (result_.error <= problem_.limits.backward_error && !has_cancelled(*factors)) break;
+  const LoneMatrix<Wide>& matrix() const { return matrix_; }
+
+  bool has_finite_values() const {
+    return std::all_of(matrix_.values.begin(), matrix_.values.end(),
+                       [](const Wide& value) { return is_finite(value); });
+  }
+
+  LoneResult solve(const KluAnalysis& analysis, std::unique_ptr<LoneFactors>& factors) {
+    if (!has_finite_values() || !has_finite_b()) return give_up(Status::non_finite);
+    if (factors == nullptr) {
+      result_.was_factored = true;
+      if (const auto line = empty_line()) return give_up(Status::singular, line);
+      factors =
+          estimated(std::make_unique<LoneFactors>(matrix_, analysis, problem_.pivot_threshold()));
+      if (const Condition& first = factors->condition(); !first.is_regular && !first.is_reliable)
+        improve(factors);
+    }
+    if (factors->is_singular()) return give_up(Status::singular, fault_by(*factors));
+    while (!solve_columns(*factors) && factors->condition().is_regular && improve(factors)) {
     }
     return result_;
   }
 
  private:
-  /// Such a pivot is rounding noise, whether or not b shows it.
-  static bool has_cancelled(const KluFactors& factors) {
-    return factors.least_pivot_share() < 100 * epsilon;
+  bool is_transposed() const { return system_.op != Op::none; }
+
+  std::unique_ptr<LoneFactors> estimated(std::unique_ptr<LoneFactors> factors) {
+    factors->estimate_condition(matrix_, most_condition(problem_.scalar));
+    result_.was_factored = true;
+    return factors;
   }
 
-  struct Check {
-    double error;
-    bool is_ill;
-  };
-
-  static Real* parts(const Rows& rows, std::int64_t i, std::int64_t r) {
-    return reinterpret_cast<Real*>(rows.data) +
-           (i * rows.element + r * rows.column) * (is_complex ? 2 : 1);
-  }
-  static Wide load(const Real* at) {
-    if constexpr (is_complex) {
-      return {at[0], at[1]};
-    } else {
-      return at[0];
+  /// Growth can spoil the factors of a sound matrix, even with partial pivoting. It rarely spoils
+  /// those of the transpose too.
+  bool improve(std::unique_ptr<LoneFactors>& factors) {
+    for (int resort = factors->resort() + 1; resort <= LoneFactors::last_resort; ++resort) {
+      const bool flips = resort == LoneFactors::last_resort;
+      auto other = estimated(std::make_unique<LoneFactors>(
+          LoneMatrix<Wide>(*problem_.structure, is_transposed() != flips, Given{system_.values}),
+          flips));
+      if (other->condition().is_regular) {
+        factors = std::move(other);
+        return true;
+      }
+      if (other->condition().is_reliable) break;
     }
-  }
-  static void store(Real* at, const Wide& value) {
-    if constexpr (is_complex) {
-      at[0] = static_cast<Real>(value.re);
-      at[1] = static_cast<Real>(value.im);
-    } else {
-      at[0] = static_cast<Real>(value);
-    }
-  }
-  static double rounded(double value) {
-    const volatile auto narrow = static_cast<Real>(value);  // GCC 12 drops a pair of such casts
-    return narrow;
-  }
-  static Complex<double> rounded(const Complex<double>& value) {
-    return {rounded(value.re), rounded(value.im)};
+    return false;
   }
 
-  bool read_matrix() {
-    const Indices& next = problem_.structure->next_duplicate;
-    matrix_.resize(columns_.entries.size());
-    for (std::size_t e = 0; e < matrix_.size(); ++e) {
-      for (auto k = columns_.entries[e]; k >= 0; k = next.empty() ? -1 : next[k])
-        matrix_[e] = rounded(matrix_[e] + load(parts(system_.values, k, 0)));
-      if (!is_finite(matrix_[e])) return false;
+  /// The operator's columns are the rows of A if it is the transpose.
+  Fault fault_by(const LoneFactors& factors) const {
+    return {is_transposed(), factors.condition().column};
+  }
+
+  std::optional<Fault> empty_line() const {
+    std::vector<char> is_used[2] = {std::vector<char>(matrix_.n), std::vector<char>(matrix_.n)};
+    matrix_.for_each_entry([&](auto i, auto j, auto e) {
+      if (matrix_.sizes[e] > 0) is_used[0][i] = is_used[1][j] = 1;
+    });
+    for (const int side : {0, 1}) {
+      const auto empty = std::find(is_used[side].begin(), is_used[side].end(), 0);
+      if (empty != is_used[side].end())
+        return Fault{(side == 0) != is_transposed(), empty - is_used[side].begin()};
     }
-    return true;
+    return std::nullopt;
   }
 
   bool has_finite_b() const {
     for (std::int64_t r = 0; r < system_.right_hand_sides; ++r) {
-      for (std::int64_t i = 0; i < n_; ++i) {
-        if (!is_finite(load(parts(system_.b, i, r)))) return false;
+      for (std::int64_t i = 0; i < matrix_.n; ++i) {
+        if (!is_finite(Given{system_.b}.load(i, r))) return false;
       }
     }
     return true;
   }
 
-  LoneResult give_up(Status status) {
+  LoneResult give_up(Status status, std::optional<Fault> fault = {}) const {
     for (std::int64_t r = 0; r < system_.right_hand_sides; ++r) {
-      for (std::int64_t i = 0; i < n_; ++i)
-        std::fill_n(parts(system_.x, i, r), is_complex ? 2 : 1, static_cast<Real>(not_a_number));
+      for (std::int64_t i = 0; i < matrix_.n; ++i)
+        std::fill_n(Given{system_.x}.at(i, r), is_complex ? 2 : 1, NAN);
     }
-    return {status, not_a_number, false, result_.was_factored};
+    return {{status, NAN, NAN, fault}, false, result_.was_factored};
   }
 
-  /// Leaves the residual in its place. A strict check goes by each row's own terms, which no other
-  /// unknown can inflate. Products of norms take long double's range.
-  Check check(const Vector& b, const Vector& x, Vector& residual, bool is_strict) const {
-    residual = b;
-    std::vector<long double> terms(is_strict ? n_ : 0);
-    double x_norm = 0;
-    for (std::int64_t j = 0; j < n_; ++j) {
-      x_norm = worse(x_norm, modulus(x[j]));
-      for (auto e = columns_.starts[j]; e < columns_.starts[j + 1]; ++e) {
-        subtract(residual[columns_.indices[e]], matrix_[e], x[j]);
-        if (is_strict) terms[columns_.indices[e]] += modulus(matrix_[e] * x[j]);
-      }
+  /// Returns the change that was left.
+  double solve_column(const Refinement<Wide>& refinement, std::int64_t r) {
+    const bool conjugates = system_.op == Op::adjoint;
+    Vector b(matrix_.n);
+    for (std::int64_t i = 0; i < matrix_.n; ++i)
+      b[i] = conjugate_if(conjugates, Given{system_.b}.load(i, r));
+    // The residuals of a tiny b would underflow.
+    const double lift = std::max(1.0, normaliser(largest(moduli(b))) * 0x1p-500);
+    for (Wide& each : b) each = scaled(each, lift);
+
+    auto [x, forward_error, change, first_error] = refinement.solve(b);
+    const double x_norm = largest(moduli(x));
+    double rounding = 0;
+    for (std::int64_t i = 0; i < matrix_.n; ++i) {
+      const Wide stored = Given::rounded(scaled(x[i], 1 / lift));
+      Given{system_.x}.store(i, r, conjugate_if(conjugates, stored));
+      raise_to_ratio(rounding, modulus(x[i] + scaled(stored, -lift)), x_norm);
+      x[i] = scaled(stored, lift);
     }
-    if (!std::isfinite(x_norm)) return {not_a_number, false};
-    Check found{0, true};
-    for (std::int64_t i = 0; i < n_; ++i) {
-      const long double reach = norms_[i] * x_norm;
-      const long double b_size = modulus(b[i]);
-      const long double bound = (is_strict ? terms[i] : reach) + b_size;
-      double miss = modulus(residual[i]);
-      if (bound > 0 && bound < std::numeric_limits<double>::min())
-        miss += std::numeric_limits<double>::denorm_min();  // which underflow may have lost
-      if (miss != 0) found.error = worse(found.error, static_cast<double>(miss / bound));
-      found.is_ill &= reach > b_size * problem_.limits.amplification;
-    }
-    return found;
+    Finding& found = result_.finding;
+    found.backward_error =
+        worse(found.backward_error, refinement.backward_error(b, x, matrix_.residual(b, x)));
+    found.forward_error = worse(found.forward_error, forward_error + rounding + DBL_EPSILON / 2);
+    result_.was_refined |= first_error > problem_.tolerance;
+    return change;
   }
 
-  void solve_columns(const KluFactors& factors) {
-    result_.status = has_cancelled(factors) ? Status::ill_conditioned : Status::solved;
-    result_.error = 0;
-    if (system_.right_hand_sides == 0) return;
-    norms_.assign(n_, 0);
-    for (std::size_t e = 0; e < matrix_.size(); ++e)
-      norms_[columns_.indices[e]] += modulus(matrix_[e]);
+  /// Returns whether the system is solved.
+  bool solve_columns(const LoneFactors& factors) {
+    Finding& found = result_.finding = {};
+    const Condition& condition = factors.condition();
+    const Refinement<Wide> refinement(matrix_, factors);
+    double change = 0;
+    for (std::int64_t r = 0; r < system_.right_hand_sides; ++r)
+      change = worse(change, solve_column(refinement, r));
 
-    Vector b(n_);
-    Vector x;
-    Vector residual;
-    for (std::int64_t r = 0; r < system_.right_hand_sides; ++r) {
-      for (std::int64_t i = 0; i < n_; ++i)
-        b[i] = conjugate_if(conjugates_, load(parts(system_.b, i, r)));
-      x.assign(n_, Wide{});
-      residual = b;
-      Check found{};
-      for (int round = 0; round <= most_refinements; ++round) {
-        factors.solve(reinterpret_cast<double*>(residual.data()));
-        for (std::int64_t i = 0; i < n_; ++i) x[i] = rounded(x[i] + residual[i]);
-        found = check(b, x, residual, factors.growth() * std::sqrt(epsilon) > 1);
-        result_.was_refined |= round > 0;
-        if (std::isnan(found.error) || found.error <= problem_.limits.backward_error) break;
-      }
-      for (std::int64_t i = 0; i < n_; ++i)
-        store(parts(system_.x, i, r), conjugate_if(conjugates_, x[i]));
-      result_.error = worse(result_.error, found.error);
-      if (found.is_ill) result_.status = Status::ill_conditioned;
+    if (!condition.is_regular) {
+      found.status = Status::ill_conditioned;
+      found.fault = fault_by(factors);
+      found.forward_error = worse(found.forward_error, condition.number * Precision<Real>::epsilon);
+    } else if (std::isnan(found.backward_error) || found.backward_error > problem_.tolerance) {
+      found.status = Status::inaccurate;
+    } else if (std::isnan(change) || std::max(change, found.forward_error) > most_forward_error) {
+      found.status = Status::ill_conditioned;
+      found.fault = fault_by(factors);
     }
-    const bool is_accurate = result_.error <= problem_.limits.backward_error;
-    if (result_.status == Status::solved && !is_accurate) result_.status = Status::inaccurate;
+    return found.status == Status::solved;
   }
 
   const Problem& problem_;
-  const KluAnalysis& analysis_;
   const LoneSystem& system_;
-  const Compressed& columns_;  // of the operator
-  std::int64_t n_;
-  bool conjugates_;
-  Vector matrix_;
-  std::vector<long double> norms_;
+  LoneMatrix<Wide> matrix_;
   LoneResult result_;
 };
 
+template <class Use>
+decltype(auto) with_system(const Problem& problem, const LoneSystem& system, const Use& use) {
+  return with_type_of(problem.scalar, [&](auto type) {
+    return use(
+        SingleSystem<typename decltype(type)::real, decltype(type)::is_complex>(problem, system));
+  });
+}
+
 }  // namespace
 
-LoneResult solve_alone(const Problem& problem, const KluAnalysis& analysis,
-                       const LoneSystem& system, std::unique_ptr<KluFactors>& factors) {
-  return with_type_of(problem.scalar, [&](auto type) {
-    using Type = decltype(type);
-    return SingleSystem<typename Type::real, Type::is_complex>(problem, analysis, system)
-        .solve(factors);
+const KluAnalysis& analysis_for(Problem& problem, const LoneSystem& system) {
+  const bool transposed = system.op != Op::none;
+  if (problem.wants_matching(transposed)) {
+    with_system(problem, system, [&](const auto& single) {
+      const auto& matrix = single.matrix();
+      problem.consider(transposed, Matching(matrix.columns, matrix.sizes).row_of_column);
+    });
+  }
+  return problem.analysis(transposed);
+}
+
+std::unique_ptr<LoneFactors> factor_alone(Problem& problem, const LoneSystem& system) {
+  return with_system(problem, system, [&](const auto& single) -> std::unique_ptr<LoneFactors> {
+    if (!single.has_finite_values()) return nullptr;
+    auto factors = std::make_unique<LoneFactors>(single.matrix(), analysis_for(problem, system),
+                                                 problem.pivot_threshold());
+    return factors->is_singular() ? nullptr : std::move(factors);
   });
+}
+
+LoneResult solve_alone(const Problem& problem, const KluAnalysis& analysis,
+                       const LoneSystem& system, std::unique_ptr<LoneFactors>& factors) {
+  return with_system(problem, system, [&](auto single) { return single.solve(analysis, factors); });
 }
 
 }  // namespace wherry::detail::sparse

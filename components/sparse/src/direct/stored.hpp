@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <wherry/sparse/detail/engine.hpp>
 
+#include "direct/lone_factors.hpp"
 #include "direct/plan.hpp"
 
 namespace wherry::detail::sparse {
@@ -37,7 +38,7 @@ struct Stored {
   std::vector<std::shared_ptr<Plan>> plans;
 
   /// By member, for A and for its transpose.
-  std::unordered_map<std::int64_t, std::unique_ptr<KluFactors>> klu_factors[2];
+  std::unordered_map<std::int64_t, std::unique_ptr<LoneFactors>> klu_factors[2];
 };
 
 }  // namespace wherry::detail::sparse

@@ -20,8 +20,10 @@ using Vector = std::byte*;
 /// What a matrix's values allow.
 struct Survey {
   bool is_finite;
-  bool has_empty_row;
-  bool may_be_definite;  // Hermitian, with a diagonal of one sign
+  std::int64_t empty_row;  // or -1
+  bool may_be_definite;    // Hermitian, with a diagonal of one sign
+  bool is_floating;        // each row adds up to 0, so a constant can be added to x
+  double most_condition;   // from a dominant diagonal, or else Inf
 };
 
 /// The least nonzero and the largest element of a right-hand side, each over its row's norm.
@@ -37,6 +39,24 @@ struct Verdict {
   double backward_error;
   double excess;  // of the worst residual over what its row allows; at most 1 passes
   double x_size;
+  std::int64_t largest_unknown;
+};
+
+/// The most that a residual may be, over its row's norm times that of x, and over b or the row's
+/// own terms.
+struct Tolerances {
+  double backward;
+  double own;
+};
+
+/// What a residual proves without more being known of the matrix.
+struct Proof {
+  double most_error;  // of x, if the diagonal terms of A x dominate, and else Inf
+
+  // The share of b that is not met, or met only by the rounding of A. Sums show an imbalance that
+  // is spread thin, and the worst row that of a small island.
+  double summed_imbalance;
+  double worst_imbalance;
 };
 
 /// One matrix of a pattern, in double precision, with its preconditioner. Its rows are scaled by
@@ -64,8 +84,13 @@ class Algebra {
   void fill_x(double part, const Rows& x) { write_x(nullptr, part, x); }
 
   /// Leaves b - Ax in `residual`, with 0 for rows that only have rounding noise left.
-  virtual Verdict check(Vector b, const Range& range, Vector x, double tolerance,
+  virtual Verdict check(Vector b, const Range& range, Vector x, Tolerances tolerances,
                         Vector residual) = 0;
+  virtual Proof prove(Vector b, const Range& range, Vector x) = 0;
+
+  // A probe's two sides, as a caller would hold them. Its x is at first 0, and then the last one.
+  virtual Rows probe_b(int number) = 0;
+  virtual Rows probe_x() = 0;
 
   virtual void multiply(Vector x, Vector product) = 0;
   virtual void precondition(Vector r, Vector z) = 0;

@@ -33,13 +33,14 @@ class StallDetector {
 
 }  // namespace
 
-Column::Column(Algebra& algebra, Vectors work, const Rows& b, const Range& range, double tolerance)
+Column::Column(Algebra& algebra, Vectors work, const Rows& b, const Range& range,
+               Tolerances tolerances)
     : algebra_(algebra),
       given_b_(b),
       factor_(normaliser(range.most)),
       range_{range.is_finite, range.least * factor_, range.most * factor_,
              range.most_as_given * factor_},
-      tolerance_(tolerance / 2),  // the rest is for rounding x to the caller's type
+      tolerances_(tolerances),
       b_(work[0]),
       x_(work[1]),
       best_(work[2]),
@@ -50,7 +51,7 @@ Column::Column(Algebra& algebra, Vectors work, const Rows& b, const Range& range
 void Column::read_b() { algebra_.read_b(given_b_, factor_, b_); }
 
 void Column::check() {
-  verdict_ = algebra_.check(b_, range_, x_, tolerance_, residual_);
+  verdict_ = algebra_.check(b_, range_, x_, tolerances_, residual_);
   residual_norm_ = std::isfinite(verdict_.x_size) ? algebra_.norm(residual_) : HUGE_VAL;
   if (std::isnan(residual_norm_)) residual_norm_ = HUGE_VAL;
 }
@@ -102,6 +103,10 @@ Column::End Column::improve(Krylov& method, std::int64_t most_iterations, std::i
   // CG's residual may well rise while its error falls, so an x that was only cut short stays.
   if (residual_norm_ > least_norm * (end == End::stalled ? 1 : 1000)) algebra_.copy(best_, x_);
   return end;
+}
+
+void Column::tighten(double factor) {
+  tolerances_.backward = std::max(verdict_.backward_error * factor, least_backward_error);
 }
 
 Verdict Column::finish(const Rows& x) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cfloat>
 #include <functional>
 
 #include "iterative/krylov.hpp"
@@ -11,13 +12,16 @@ class Column {
  public:
   static constexpr int vectors = 4;
 
+  /// That rounding lets iteration reach.
+  static constexpr double least_backward_error = 4 * DBL_EPSILON;
+
   enum class End { converged, stalled, out_of_iterations, cancelled };
 
   /// Told the iterations so far and the backward error. Returns whether to go on.
   using Listener = std::function<bool(std::int64_t, double)>;
 
   /// `range` is that of `b`. The algebra must have been scaled.
-  Column(Algebra& algebra, Vectors work, const Rows& b, const Range& range, double tolerance);
+  Column(Algebra& algebra, Vectors work, const Rows& b, const Range& range, Tolerances tolerances);
 
   /// Ignores a guess that is not finite, or so far off that b would be lost in its rounding errors.
   void start_from(const Rows& x);
@@ -25,6 +29,13 @@ class Column {
   /// Goes on from the x that there is. It stalls after at least `patience` iterations without gain.
   End improve(Krylov& method, std::int64_t most_iterations, std::int64_t patience,
               const Listener& listener);
+
+  /// Makes the next `improve` take the backward error down by that factor.
+  void tighten(double factor);
+
+  /// These two hold after `improve` has converged.
+  const Verdict& verdict() const { return verdict_; }
+  Proof prove() const { return algebra_.prove(b_, range_, x_); }
 
   /// Stores x, and judges it as stored.
   Verdict finish(const Rows& x);
@@ -42,7 +53,7 @@ class Column {
   Rows given_b_;
   double factor_;  // takes b to a size near 1, so that no sum of squares leaves the range
   Range range_;
-  double tolerance_;
+  Tolerances tolerances_;
   Vector b_;
   Vector x_;
   Vector best_;

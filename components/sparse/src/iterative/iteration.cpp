@@ -91,7 +91,7 @@ Members Iteration::iterate_each(const Context& context, const Job& job, std::int
       stalled.add(members[k]);
       continue;
     }
-    record(outcome, number, result.status, result.error);
+    record(outcome, number, result.finding);
     outcome.method = later_of(outcome.method, result.effort.method);
   }
   return stalled;

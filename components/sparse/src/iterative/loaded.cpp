@@ -56,8 +56,15 @@ Loaded::Loaded([[maybe_unused]] const Call& call, const Problem& problem, bool t
 
 void Loaded::load(const Rows& values, bool conjugates) {
   keeps_symmetry_.reset();
+  probes = {};
   survey_ = algebra_->load(values, conjugates);
   attempts_ = attempts_for(options_, survey_);
+}
+
+Rows Loaded::probe_b(const Call& call) {
+  Rows b;
+  allocating(call, "its probe", [&] { b = algebra_->probe_b(probes.count); });
+  return b;
 }
 
 void Loaded::drop_attempts(std::size_t count) {

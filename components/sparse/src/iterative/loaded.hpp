@@ -23,6 +23,18 @@ class Loaded {
   void load(const Rows& values, bool conjugates);
   const Survey& survey() const { return survey_; }
 
+  /// What solving for random right-hand sides has shown since the last `load`.
+  struct Probes {
+    int count = 0;
+    /// The most ‖x‖ / ‖b‖ with the rows scaled, or Inf if one did not converge.
+    double amplification = 0;
+    std::int64_t largest_unknown = 0;
+  };
+  Probes probes;
+
+  /// The right-hand side of the next one.
+  Rows probe_b(const Call& call);
+
   /// In the order to make them, from the one that last converged.
   const std::vector<Attempt>& attempts() const { return attempts_; }
   void drop_attempts(std::size_t count);

@@ -5,6 +5,7 @@
 
 #include "choice.hpp"
 #include "iterative/column.hpp"
+#include "kernels/accuracy.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
@@ -28,7 +29,8 @@ class IteratedSystem {
       ranges.push_back(matrix_.algebra().survey_b(column_of(system_.b, r)));
       if (!ranges.back().is_finite) return give_up(Status::non_finite);
     }
-    if (matrix_.survey().has_empty_row) return give_up(Status::singular);
+    if (const std::int64_t row = matrix_.survey().empty_row; row >= 0)
+      return give_up(Status::singular, Fault{system_.op == Op::none, row});
     for (std::int64_t r = 0; r < system_.right_hand_sides && !result_.goes_to_klu; ++r)
       solve_column(r, ranges[r], starts_from_x);
     return result_;
@@ -40,10 +42,10 @@ class IteratedSystem {
     return rows;
   }
 
-  Iterated give_up(Status status) {
+  Iterated give_up(Status status, std::optional<Fault> fault = {}) {
     for (std::int64_t r = 0; r < system_.right_hand_sides; ++r)
       matrix_.algebra().fill_x(NAN, column_of(system_.x, r));
-    return {status, NAN};
+    return {{status, NAN, NAN, fault}};
   }
 
   ScopedBuffer vectors(std::int64_t count) const {
@@ -71,8 +73,12 @@ class IteratedSystem {
     const ScopedBuffer work = vectors(krylov_vectors(attempt.method, restart));
     const auto method =
         make_krylov(attempt.method, matrix_.algebra(), {work.data(), vector_bytes_}, restart);
-    return column.improve(*method, is_cancelled_ ? 0 : options_.max_iterations, patience(is_last),
+    const std::int64_t most = is_probing_
+                                  ? std::max(options_.max_iterations, Options{}.max_iterations)
+                                  : options_.max_iterations;
+    return column.improve(*method, is_cancelled_ ? 0 : most, patience(is_last),
                           [this](std::int64_t iterations, double error) {
+                            if (is_probing_) return tell();
                             progress_.iterations = iterations;
                             progress_.backward_error = error;
                             return tell();
@@ -99,29 +105,120 @@ class IteratedSystem {
     return tell();
   }
 
+  /// A residual cannot show the errors that the matrix hardly acts on, but a random b excites them.
+  /// The first probe starts from the last matrix's, which makes it cheap where values change
+  /// little.
+  void take_probe() {
+    Algebra& algebra = matrix_.algebra();
+    Loaded::Probes& probes = matrix_.probes;
+    const Rows b = matrix_.probe_b(call_);
+    const ScopedBuffer work = vectors(Column::vectors);
+    Column column(algebra, {work.data(), vector_bytes_}, b, algebra.survey_b(b),
+                  {1, 0.01 / margin_for_residuals()});
+    if (probes.count == 0) column.start_from(algebra.probe_x());
+    const auto progress = progress_;
+    is_probing_ = true;
+    const bool has_converged = converges(column);
+    is_probing_ = false;
+    progress_ = progress;
+    if (is_cancelled_) return;
+    const double amplification = has_converged ? column.amplification() : HUGE_VAL;
+    if (amplification > probes.amplification)
+      probes = {probes.count, amplification, column.verdict().largest_unknown};
+    if (probes.count++ == 0 && amplification <= highest_condition())
+      column.finish(algebra.probe_x());
+  }
+
+  /// A residual may lie all along the worst direction, of which a probe has one part in √n, or by
+  /// chance much less.
+  double margin_for_residuals() const { return std::max(1000.0, std::sqrt(problem_.structure->n)); }
+
+  /// Iteration has no residuals in higher precision, so rounding alone spoils x beyond this.
+  double highest_condition() const {
+    return std::min(most_condition(problem_.scalar), most_forward_error / DBL_EPSILON) / 8;
+  }
+
+  /// Near the limit, one probe could fall short by chance.
+  double probed_condition() {
+    const Loaded::Probes& probes = matrix_.probes;
+    const auto is_borderline = [&] {
+      return probes.amplification <= highest_condition() &&
+             100 * probes.amplification > highest_condition();
+    };
+    while (!is_cancelled_ && (probes.count == 0 || (probes.count < 3 && is_borderline())))
+      take_probe();
+    return is_cancelled_ ? HUGE_VAL : probes.amplification;
+  }
+
+  bool takes_any_solution() const {
+    return options_.accept_any_solution || matrix_.survey().is_floating;
+  }
+
+  /// From the cheapest evidence that there is.
+  double error_of(const Column& column) {
+    const Survey& survey = matrix_.survey();
+    const double backward_error = std::max(column.verdict().backward_error, DBL_EPSILON);
+    if (column.amplification() == 0) return 0;
+    const Proof proof = column.prove();
+    if (takes_any_solution()) {
+      // Double has the digits to ask for far less than `most_forward_error`.
+      const bool is_single = real_size(problem_.scalar) == 4;
+      return worse(proof.summed_imbalance * (is_single ? 1 : 10),
+                   proof.worst_imbalance * (is_single ? 1 : 1e5));
+    }
+    const double bound = std::min(proof.most_error, 2 * survey.most_condition * backward_error);
+    if (bound <= highest_condition() * backward_error) return bound;
+
+    const double condition = std::max(probed_condition(), column.amplification());
+    if (condition > highest_condition()) return HUGE_VAL;
+    // Rounding errors are as random as a probe.
+    const bool is_rounding = backward_error <= Column::least_backward_error;
+    return condition * backward_error * (is_rounding ? 1 : margin_for_residuals());
+  }
+
+  /// Iterates beyond the tolerance where x needs that to have correct digits.
+  Finding settle(Column& column) {
+    const Loaded::Probes& probes = matrix_.probes;
+    while (converges(column)) {
+      const double error = error_of(column);
+      if (error <= most_forward_error)
+        return {Status::solved, 0, takes_any_solution() ? NAN : error};
+      if (is_cancelled_ || (std::isinf(error) && std::isinf(probes.amplification))) break;
+      if (!std::isfinite(error) ||
+          column.verdict().backward_error <= Column::least_backward_error) {
+        const std::int64_t unknown =
+            probes.count > 0 ? probes.largest_unknown : column.verdict().largest_unknown;
+        return {Status::ill_conditioned, 0, NAN, Fault{system_.op != Op::none, unknown}};
+      }
+      column.tighten(most_forward_error / error / 2);
+    }
+    return {Status::not_converged, 0, NAN};
+  }
+
   void solve_column(std::int64_t r, const Range& range, bool starts_from_x) {
     const ScopedBuffer work = vectors(Column::vectors);
     const Rows x = column_of(system_.x, r);
+    const double tolerance = problem_.tolerance / 2;  // the rest is for rounding x to its type
     Column column(matrix_.algebra(), {work.data(), vector_bytes_}, column_of(system_.b, r), range,
-                  problem_.limits.backward_error);
+                  {tolerance, std::sqrt(tolerance)});
     if (starts_from_x) column.start_from(x);
     progress_.right_hand_side = r;
-    const bool has_converged = converges(column);
+    Finding found = settle(column);
     result_.effort = {progress_.method, progress_.preconditioner,
                       std::max(result_.effort.iterations, column.iterations())};
-    result_.goes_to_klu = !has_converged && falls_back();
+    result_.goes_to_klu = found.status != Status::solved && falls_back();
     if (result_.goes_to_klu) return;
 
     const double error = column.finish(x).backward_error;
-    result_.error = std::max(result_.error, error);
-    if (!has_converged) {
-      result_.status = Status::not_converged;
-    } else if (result_.status == Status::solved && error > problem_.limits.backward_error) {
-      result_.status = Status::inaccurate;
-    } else if (result_.status == Status::solved &&
-               column.amplification() > problem_.limits.amplification) {
-      result_.status = Status::ill_conditioned;
-    }
+    if (found.status == Status::solved && error > problem_.tolerance)
+      found.status = Status::inaccurate;
+    Finding& all = result_.finding;
+    all.backward_error = std::max(all.backward_error, error);
+    const double rounding = real_size(problem_.scalar) == 4 ? FLT_EPSILON : DBL_EPSILON;
+    all.forward_error = worse(all.forward_error, found.forward_error + rounding / 2);
+    if (all.status == Status::solved || found.status == Status::not_converged)
+      all.status = found.status;
+    if (!all.fault) all.fault = found.fault;
   }
 
   const Call& call_;
@@ -132,6 +229,7 @@ class IteratedSystem {
   std::int64_t vector_bytes_;
   wherry::sparse::Progress progress_;
   bool is_cancelled_ = false;
+  bool is_probing_ = false;
   Iterated result_;
 };
 

@@ -6,8 +6,7 @@
 namespace wherry::detail::sparse {
 
 struct Iterated {
-  Status status = Status::solved;
-  double error = 0;
+  Finding finding{};
   Effort effort{};
   bool goes_to_klu = false;  // and x is not complete
 };

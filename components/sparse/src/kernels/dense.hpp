@@ -108,9 +108,8 @@ WHERRY_SPARSE_INLINE void factor_dense(const Team& team, const Square<Value>& a)
 
 /// Solves with the triangle below the diagonal if `direction` is 1, and above it for -1.
 template <int direction, class Team, class Value, int own>
-WHERRY_SPARSE_INLINE void substitute_dense(const Team& team, const Square<Value>& a,
+WHERRY_SPARSE_INLINE void substitute_dense(const Team& team, Share share, const Square<Value>& a,
                                            bool has_pivots, Columns<Value, own> x) {
-  const Share share = team.in_column();
   for (int left = a.size - 1; left > 0; --left) {
     const int k = direction > 0 ? a.size - 1 - left : left;
     if (share.rank < left) {

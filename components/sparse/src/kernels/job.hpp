@@ -37,21 +37,6 @@ struct alignas(16) Step {
   int right[most_terms];
 };
 
-/// A multiplier, which is factors[slot] or that over a pivot, and the equations that it links.
-struct alignas(16) Multiplier {
-  int slot;
-  int pivot;  // or Step::none
-  int from;
-  int to;
-};
-
-/// An element of U that may have grown: factors[slot] times a pivot, either of which may be none.
-struct Growth {
-  int slot;
-  int pivot;
-  int row;
-};
-
 /// One product in a row of the matrix.
 struct alignas(8) Term {
   int source;  // the entry's number, or the slot of its copy
@@ -99,7 +84,6 @@ struct Elimination {
   Table<Destination> destinations;
   Table<int> next_duplicate;  // empty if there are none
   Table<int> fill;
-  Table<int> pivot_entries;  // those that the elimination turns into pivots
   Program program;
 };
 
@@ -111,8 +95,6 @@ struct Sweep {
   Table<Term> copied_terms;
   Table<int> position_of_equation;
   Table<int> position_of_unknown;
-  Table<Multiplier> multipliers;
-  Table<Growth> growths;
   Program before_tail;
   Program after_tail;
 };
@@ -125,19 +107,11 @@ struct Rows {
   std::int64_t column = 0;
 };
 
-struct Limits {
-  double backward_error;
-  double multiplier;     // and the same for an element of U, with rows scaled
-  double amplification;  // of ‖A‖‖x‖ over ‖b‖
-  double cancellation;   // of a pivot over the entry that it came from, at least
-  double row_size;       // of ‖Aᵢ‖‖x‖, at least, for a residual that does not underflow
-};
-
 struct Job {
   Scalar scalar = Scalar::float64;
   Elimination elimination;
   Sweep sweep;
-  Limits limits{};
+  double tolerance = 0;  // of the backward error
 
   Rows values;
   Rows factors;  // read if `is_factored`, and else written unless null
@@ -151,9 +125,12 @@ struct Job {
   const int* members = nullptr;  // or null for all
   int count = 0;
 
-  /// For each of `count`, the backward error: NaN if the pivots do not suit the system, and with
-  /// its sign set if the system is ill-conditioned.
+  /// For each of `count`, the backward error. It is above the tolerance if x needs refining, NaN if
+  /// the pivots do not suit the system, and negative if the system needs a closer look.
   float* verdicts = nullptr;
+
+  /// Whether `count` estimates of the forward error follow the verdicts.
+  bool estimates_error = false;
 
   /// Points the lists at a copy of the plan's tables.
   void find_tables_in(const std::byte* tables);
@@ -169,7 +146,7 @@ struct Workspace {
   bool copies_matrix;  // or else the check reads the caller's values again
   std::int64_t solution;
   std::int64_t residual;
-  std::int64_t norms;
+  std::int64_t scales;
   std::int64_t size;
 
   /// The factors come first. `columns` right-hand sides are solved at once.

@@ -3,6 +3,7 @@
 // Arithmetic on a `Real`, which is a float, a double or a SIMD vector of them, and on its complex.
 
 #include <cmath>
+#include <cstring>
 #include <type_traits>
 
 #include "kernels/job.hpp"
@@ -21,6 +22,11 @@ using ValueOf = std::conditional_t<is_complex, Complex<Real>, Real>;
 template <class Real>
 WHERRY_SPARSE_INLINE Real larger(Real a, Real b) {
   return b > a ? b : a;
+}
+
+template <class Real>
+WHERRY_SPARSE_INLINE Real smaller(Real a, Real b) {
+  return b < a ? b : a;
 }
 
 /// The larger, or NaN if either is.
@@ -108,6 +114,39 @@ WHERRY_SPARSE_INLINE void subtract(Complex<Real>& sum, const Complex<Real>& a,
   sum = {sum.re - a.re * b.re + a.im * b.im, sum.im - a.re * b.im - a.im * b.re};
 }
 
+/// Of floats, the leading twelve bits, whose products are exact.
+template <class Real>
+WHERRY_SPARSE_INLINE Real leading_half(Real a) {
+  using Bits =
+      std::conditional_t<std::is_floating_point_v<Real>, std::int32_t, decltype(a < Real{})>;
+  static_assert(sizeof(Bits) == sizeof(Real));
+  Bits bits;
+  memcpy(&bits, &a, sizeof a);
+  bits &= ~0xfff;
+  memcpy(&a, &bits, sizeof a);
+  return a;
+}
+
+/// sum + rest -= a * b, with half as many bits again as floats have.
+template <class Real>
+WHERRY_SPARSE_INLINE void subtract_precisely(Real& sum, Real& rest, Real a, Real b) {
+  const Real a_high = leading_half(a);
+  const Real b_high = leading_half(b);
+  const Real product = a_high * b_high;
+  const Real total = sum - product;
+  const Real taken = sum - total;
+  rest += (sum - (total + taken)) + (taken - product) - (a_high * (b - b_high) + (a - a_high) * b);
+  sum = total;
+}
+template <class Real>
+WHERRY_SPARSE_INLINE void subtract_precisely(Complex<Real>& sum, Complex<Real>& rest,
+                                             const Complex<Real>& a, const Complex<Real>& b) {
+  subtract_precisely(sum.re, rest.re, a.re, b.re);
+  subtract_precisely(sum.re, rest.re, -a.im, b.im);
+  subtract_precisely(sum.im, rest.im, a.re, b.im);
+  subtract_precisely(sum.im, rest.im, a.im, b.re);
+}
+
 template <class Real>
 WHERRY_SPARSE_INLINE Real reciprocal(Real a) {
   return (Real{} + 1) / a;
@@ -118,6 +157,15 @@ WHERRY_SPARSE_INLINE Complex<Real> reciprocal(const Complex<Real>& a) {
   const Real square = a.re * a.re + a.im * a.im;
   const Real scale = reciprocal(square) + taint(square);
   return {a.re * scale, -a.im * scale};
+}
+
+template <class Real, class Part>
+WHERRY_SPARSE_INLINE Real scaled(Part a, Real by) {
+  return a * by;
+}
+template <class Real, class Part>
+WHERRY_SPARSE_INLINE Complex<Real> scaled(const Complex<Part>& a, Real by) {
+  return {a.re * by, a.im * by};
 }
 
 template <class Real>

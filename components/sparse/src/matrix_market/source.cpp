@@ -28,8 +28,8 @@ void find_banner(Scanner& scanner) {
 }
 
 template <class Enum, std::size_t count>
-Enum take_choice(Scanner& scanner, const std::array<const char*, count>& words, const char* what) {
-  const std::string_view word = scanner.word();
+Enum choice(Scanner& scanner, std::string_view word, const std::array<const char*, count>& words,
+            const char* what) {
   std::string lower = lower_case(std::string(word));
   // Outside the standard, but written by common programs.
   if (lower == "double") lower = "real";
@@ -41,11 +41,19 @@ Enum take_choice(Scanner& scanner, const std::array<const char*, count>& words, 
                listed({words.begin(), words.end()}, "or") + ".");
 }
 
+/// Outside the standard, some programs write a `vector`, and some leave out a real field.
 void read_banner(Scanner& scanner, Header& header) {
-  take_choice<int>(scanner, std::array{"matrix"}, "object");
-  header.format = take_choice<Format>(scanner, format_words, "format");
-  header.field = take_choice<Field>(scanner, field_words, "field");
-  header.symmetry = take_choice<Symmetry>(scanner, symmetry_words, "symmetry");
+  const bool is_vector =
+      choice<int>(scanner, scanner.word(), std::array{"matrix", "vector"}, "object") == 1;
+  header.format = choice<Format>(scanner, scanner.word(), format_words, "format");
+  if (is_vector && header.format != Format::array)
+    scanner.fail("a vector must be an array. Save a sparse one as a matrix with one column.");
+  const std::string word(scanner.word());
+  const bool has_field = std::find(symmetry_words.begin(), symmetry_words.end(),
+                                   lower_case(word)) == symmetry_words.end();
+  header.field = has_field ? choice<Field>(scanner, word, field_words, "field") : Field::real;
+  header.symmetry =
+      choice<Symmetry>(scanner, has_field ? scanner.word() : word, symmetry_words, "symmetry");
   if (!scanner.is_line_done())
     scanner.fail("the banner has an extra word, " + excerpt(scanner.word()) + ".");
   if (const std::string cause = contradiction_in(header); !cause.empty()) scanner.fail(cause);
@@ -60,8 +68,9 @@ std::int64_t entries_of_array(const Header& header) {
 
 void read_sizes(Scanner& scanner, Header& header) {
   header.row_count = take_count(scanner, "the number of rows");
-  header.column_count = take_count(scanner, "the number of columns");
   const bool is_array = header.format == Format::array;
+  header.column_count =
+      is_array && scanner.is_line_done() ? 1 : take_count(scanner, "the number of columns");
   header.entries =
       is_array ? entries_of_array(header) : take_count(scanner, "the number of entries");
   if (!scanner.is_line_done()) {

@@ -29,7 +29,7 @@ Estimate estimate_around(const Structure& structure, std::int64_t seed, std::int
     std::sort(part.indices.begin() + part.starts.back(), part.indices.end());
     part.starts.push_back(static_cast<std::int64_t>(part.indices.size()));
   }
-  return estimate_of(KluAnalysis(size, part));
+  return estimate_of(KluAnalysis(part));
 }
 
 /// For `times` as many unknowns as `part` has, if costs go on growing as they did from a quarter.

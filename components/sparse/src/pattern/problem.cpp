@@ -13,7 +13,7 @@
 namespace wherry::detail::sparse {
 namespace {
 
-Limits limits_for(Scalar scalar, const Options& options) {
+double tolerance_for(Scalar scalar, const Options& options) {
   const bool is_single = real_size(scalar) == 4;
   const double tolerance =
       options.tolerance.value_or(is_single ? default_float_tolerance : default_tolerance);
@@ -22,13 +22,7 @@ Limits limits_for(Scalar scalar, const Options& options) {
     text << "a solver's tolerance must lie between 0 and 1, but is " << tolerance << '.';
     throw Error(text.str());
   }
-  const double epsilon =
-      is_single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
-  // The kernels know the norms of complex rows to within √2.
-  const double multiplier = 1 / std::sqrt(epsilon * (is_complex(scalar) ? 2 : 1));
-  const double least =
-      is_single ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
-  return {tolerance, multiplier, 1 / (100 * epsilon), 16 * epsilon, least};
+  return tolerance;
 }
 
 void require_at_least(std::int64_t least, const char* option, std::int64_t value) {
@@ -40,7 +34,10 @@ void require_at_least(std::int64_t least, const char* option, std::int64_t value
 }  // namespace
 
 Problem::Problem(std::shared_ptr<const Structure> pattern, Scalar type, const Options& given)
-    : structure(std::move(pattern)), scalar(type), options(given), limits(limits_for(type, given)) {
+    : structure(std::move(pattern)),
+      scalar(type),
+      options(given),
+      tolerance(tolerance_for(type, given)) {
   require_at_least(0, "max_iterations", options.max_iterations);
   require_at_least(1, "restart", options.restart);
   require_at_least(1, "factor_memory", options.factor_memory.value_or(1));
@@ -96,8 +93,22 @@ void Problem::give_up_batching() {
 const KluAnalysis& Problem::analysis(bool transposed) {
   auto& analysis = analyses_[transposed ? 1 : 0];
   if (analysis == nullptr)
-    analysis = std::make_unique<KluAnalysis>(structure->n, structure->rows_of(!transposed));
+    analysis = std::make_unique<KluAnalysis>(structure->rows_of(!transposed));
   return *analysis;
+}
+
+bool Problem::wants_matching(bool transposed) {
+  return !std::exchange(has_seen_values_[transposed ? 1 : 0], true) && diagonal_holes > 0;
+}
+
+void Problem::consider(bool transposed, const Indices& row_of_column) {
+  auto matched = std::make_unique<KluAnalysis>(structure->rows_of(!transposed), row_of_column);
+  // Pivots that have to leave the diagonal add work that no estimate shows.
+  if (matched->estimated_flops() > 2 * analysis(transposed).estimated_flops()) return;
+  analyses_[transposed ? 1 : 0] = std::move(matched);
+  if (transposed) return;
+  estimate_ = estimate_of(analysis(false));
+  can_batch_ = can_batch_ || Plan::may_fit(*structure, analysis(false));
 }
 
 /// KLU's own threshold would spend most of a float's digits.

@@ -22,6 +22,12 @@ class Problem {
   /// Of A or of its transpose, which is made when first asked for. Not for a matrix of size 0.
   const KluAnalysis& analysis(bool transposed);
 
+  /// True once, before the first factors, if the pattern does not say where the pivots lie.
+  bool wants_matching(bool transposed);
+
+  /// Takes the order that has these pivots, unless it costs much more.
+  void consider(bool transposed, const Indices& row_of_column);
+
   /// From a part of a large pattern at first. Only for `automatic` and the direct methods.
   const Estimate& estimate() const { return estimate_; }
 
@@ -43,7 +49,8 @@ class Problem {
   const std::shared_ptr<const Structure> structure;
   const Scalar scalar;
   const Options options;
-  const Limits limits;
+  const double tolerance;  // of the backward error
+  const std::int64_t diagonal_holes = structure->rows_of(false).diagonal_holes();
 
   /// Of the current call: `batched`, `klu` or `iterative`.
   Method method = Method::batched;
@@ -53,6 +60,7 @@ class Problem {
   void analyse_all();
 
   std::unique_ptr<KluAnalysis> analyses_[2];
+  bool has_seen_values_[2] = {};
   Estimate estimate_{};
   std::optional<Samples> samples_;  // until the estimate is of the whole
   bool can_batch_ = true;

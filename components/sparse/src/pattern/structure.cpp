@@ -30,6 +30,25 @@ Compressed compress(const Indices& lines, const Indices& indices, std::int64_t n
 
 }  // namespace
 
+bool Compressed::has(std::int64_t line, std::int64_t index) const {
+  return std::binary_search(indices.begin() + starts[line], indices.begin() + starts[line + 1],
+                            index);
+}
+
+std::int64_t Compressed::diagonal_holes() const {
+  std::int64_t holes = 0;
+  for (std::int64_t i = 0; i < size(); ++i) holes += has(i, i) ? 0 : 1;
+  return holes;
+}
+
+bool Compressed::is_nearly_symmetric() const {
+  std::size_t mirrored = 0;
+  for (std::int64_t i = 0; i < size(); ++i) {
+    for (auto e = starts[i]; e < starts[i + 1]; ++e) mirrored += has(indices[e], i) ? 1 : 0;
+  }
+  return 10 * mirrored >= 9 * indices.size();
+}
+
 Structure::Structure(std::int64_t size, Indices given_rows, Indices given_columns)
     : n(size), rows(std::move(given_rows)), columns(std::move(given_columns)) {
   by_rows_ = compress(rows, columns, n, distinct_entries());

@@ -13,6 +13,13 @@ struct Compressed {
   Indices starts;
   Indices indices;
   Indices entries;  // the caller's number for each: the first, if it has duplicates
+
+  std::int64_t size() const { return static_cast<std::int64_t>(starts.size()) - 1; }
+  bool has(std::int64_t line, std::int64_t index) const;
+  std::int64_t diagonal_holes() const;
+
+  /// Whether nine entries in ten have a mirror image.
+  bool is_nearly_symmetric() const;
 };
 
 /// A checked pattern.

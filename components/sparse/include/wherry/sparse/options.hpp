@@ -67,6 +67,15 @@ struct Options {
 
   /// Called every few iterations, on the caller's thread. False gives that system up.
   std::function<bool(const Progress&)> progress{};
+
+  /// Whether any x that meets the equations will do, as for a singular matrix with b in its range.
+  /// Iteration then makes no estimate of its error.
+  bool accept_any_solution = false;
+
+  // For all methods again.
+
+  /// Whether `Report::forward_error` is to be filled in, which takes a few more solves.
+  bool estimate_error = false;
 };
 
 }  // namespace wherry::sparse

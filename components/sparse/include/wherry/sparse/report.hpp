@@ -25,6 +25,13 @@ class Report {
   /// solved, and NaN where x is.
   double backward_error(std::int64_t k) const;
 
+  /// An estimate of ‖x - exact‖∞ / ‖x‖∞, for the worst right-hand side. It is 0 where nothing was
+  /// to be solved, and NaN where there is none. Throws unless `Options::estimate_error` is set.
+  double forward_error(std::int64_t k) const;
+
+  /// For a system that is `singular` or `ill_conditioned`.
+  std::optional<Fault> fault(std::int64_t k) const;
+
   /// The method that gave system k its status, or for a whole call the last to be needed:
   /// `batched`, `klu`, `cg`, `bicgstab` or `gmres`. After a `factor` that leaves the rest to
   /// `solve`, `iterative`. The rescues of `batched`, KLU among them, count as that method.

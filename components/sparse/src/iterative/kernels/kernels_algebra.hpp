@@ -43,18 +43,20 @@ class KernelsAlgebra final : public Algebra {
 
   Survey load(const Rows& values, bool conjugates) override {
     using Load = rowwise::Load<Value>;
-    using Compare = rowwise::CompareWithAdjoint<Value>;
+    using Inspect = rowwise::Inspect<Value>;
     const auto sizes = maximise(
         "wherry::sparse::load",
         Load{scaled(), given(values), sources_.data(), next_duplicate_.data(), conjugates});
-    const auto faults = maximise("wherry::sparse::compare_with_adjoint", Compare{scaled()});
-    has_symmetric_pattern_ = faults.of[Compare::asymmetric_pattern] == 0;
-    const bool is_negative = faults.of[Compare::not_negative] == 0;
+    const auto faults = maximise("wherry::sparse::inspect", Inspect{scaled(), epsilon()});
+    has_symmetric_pattern_ = faults.of[Inspect::asymmetric_pattern] == 0;
+    const bool is_negative = faults.of[Inspect::not_negative] == 0;
     const double middle = std::sqrt(sizes.of[Load::norm]) / std::sqrt(sizes.of[Load::inverse_norm]);
     common_weight_ = normaliser(middle) * (is_negative ? -1 : 1);
-    return {std::isfinite(sizes.of[Load::element]), sizes.of[Load::emptiness] > 0,
-            faults.of[Compare::not_hermitian] == 0 &&
-                (is_negative || faults.of[Compare::not_positive] == 0)};
+    return {std::isfinite(sizes.of[Load::element]),
+            static_cast<std::int64_t>(sizes.of[Load::empty_row]) - 1,
+            faults.of[Inspect::not_hermitian] == 0 &&
+                (is_negative || faults.of[Inspect::not_positive] == 0),
+            faults.of[Inspect::not_floating] == 0, faults.of[Inspect::condition]};
   }
 
   void scale(bool keeps_symmetry) override {
@@ -99,17 +101,35 @@ class KernelsAlgebra final : public Algebra {
     for_each_row("wherry::sparse::write", rowwise::Write<Value>{values_at(from), factor, given(x)});
   }
 
-  Verdict check(Vector b, const Range& range, Vector x, double tolerance,
+  Verdict check(Vector b, const Range& range, Vector x, Tolerances tolerances,
                 Vector residual) override {
     using Check = rowwise::Check<Value>;
     const double x_size =
         maximise("wherry::sparse::measure_x", rowwise::MeasureX<Value>{values_at(x)}).of[0];
-    if (!std::isfinite(x_size)) return {HUGE_VAL, HUGE_VAL, HUGE_VAL};
-    const auto worst = maximise("wherry::sparse::check",
-                                Check{scaled(), values_at(b), values_at(x), values_at(residual),
-                                      range, x_size, tolerance, std::sqrt(tolerance)});
-    return {worst.of[Check::backward_error], worst.of[Check::excess], x_size};
+    if (!std::isfinite(x_size)) return {HUGE_VAL, HUGE_VAL, HUGE_VAL, 0};
+    const auto worst =
+        maximise("wherry::sparse::check", Check{scaled(), values_at(b), values_at(x),
+                                                values_at(residual), range, x_size, tolerances});
+    return {worst.of[Check::backward_error], worst.of[Check::excess], x_size,
+            static_cast<std::int64_t>(worst.of[Check::largest_unknown])};
   }
+
+  Proof prove(Vector b, const Range& range, Vector x) override {
+    using Prove = rowwise::Prove<Value>;
+    const auto found = maximise<Prove::missed_as_given>(
+        "wherry::sparse::prove", Prove{scaled(), values_at(b), values_at(x), epsilon()});
+    const double summed = worse(found.of[Prove::missed_as_given] / found.of[Prove::b_as_given],
+                                found.of[Prove::missed] / found.of[Prove::b_scaled]);
+    return {found.of[Prove::most_error], summed, found.of[Prove::most_missed] / range.most};
+  }
+
+  Rows probe_b(int number) override {
+    const Rows b = side_of_probe(0);
+    for_each_row("wherry::sparse::probe",
+                 rowwise::WriteProbe<Value>{norms_.data(), number, given(b)});
+    return b;
+  }
+  Rows probe_x() override { return side_of_probe(1); }
 
   void multiply(Vector x, Vector product) override {
     KokkosSparse::spmv("N", Value(1), product_, view(x), Value(0), view(product));
@@ -173,6 +193,13 @@ class KernelsAlgebra final : public Algebra {
     return {a_.starts.data(), a_.columns.data(), a_.values.data(), norms_.data(), weights_.data()};
   }
 
+  double epsilon() const { return is_wide_ ? DBL_EPSILON : FLT_EPSILON; }
+
+  Rows side_of_probe(std::size_t which) {
+    if (probe_.size() == 0) probe_ = View<Value*>("wherry::sparse::probe", 2 * std::size_t(a_.n));
+    return {reinterpret_cast<std::byte*>(probe_.data() + which * a_.n), 0, 1, 0};
+  }
+
   View<Value*> room_for_factors(std::size_t count) {
     if (factors_.size() < count) factors_ = Own::template list<Value>("factors", 2 * count + 32);
     return View<Value*>(factors_.data(), count);
@@ -193,10 +220,10 @@ class KernelsAlgebra final : public Algebra {
   void for_each_row(const char* label, const Row& row) const {
     wherry::parallel_for(Exec{}, label, a_.n, row);
   }
-  template <class Row>
+  template <int first_sum = rowwise::Maxima::count, class Row>
   rowwise::Maxima maximise(const char* label, const Row& row) const {
     rowwise::Maxima maxima{};
-    wherry::parallel_reduce(Exec{}, label, a_.n, rowwise::Maximise<Row>{row}, maxima);
+    wherry::parallel_reduce(Exec{}, label, a_.n, rowwise::Maximise<Row, first_sum>{row}, maxima);
     return maxima;
   }
 
@@ -209,6 +236,7 @@ class KernelsAlgebra final : public Algebra {
   View<double*> weights_;
   View<Value*> inverse_diagonal_;
   View<Value*> factors_;
+  View<Value*> probe_;
   KokkosSparse::CrsMatrix<Value, int, typename Own::Device, void, std::size_t> product_;
   double common_weight_ = 1;
   bool has_symmetric_pattern_ = false;

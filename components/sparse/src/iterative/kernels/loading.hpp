@@ -3,12 +3,13 @@
 // Between the caller's arrays and the scaled system.
 
 #include "iterative/kernels/rows.hpp"
+#include "kernels/accuracy.hpp"
 
 namespace wherry::detail::sparse::rowwise {
 
 template <class Value>
 struct Load {
-  enum { element, norm, inverse_norm, emptiness };
+  enum { element, norm, inverse_norm, empty_row };
 
   KOKKOS_FUNCTION void operator()(int i, Maxima& maxima) const {
     double sum = 0;
@@ -24,7 +25,7 @@ struct Load {
     a.norms[i] = sum;
     a.weights[i] = 1;
     maxima.raise(norm, sum);
-    maxima.raise(sum == 0 ? emptiness : inverse_norm, 1 / sum);
+    sum == 0 ? maxima.raise(empty_row, i + 1) : maxima.raise(inverse_norm, 1 / sum);
   }
 
   Scaled<Value> a;
@@ -34,26 +35,34 @@ struct Load {
   bool conjugates;
 };
 
-/// Each result is 1 if any row has that fault. Runs before the rows are scaled.
+/// Each result but the last is 1 if it holds of any row. Runs before the rows are scaled.
 template <class Value>
-struct CompareWithAdjoint {
-  enum { asymmetric_pattern, not_hermitian, not_positive, not_negative };
+struct Inspect {
+  enum { asymmetric_pattern, not_hermitian, not_positive, not_negative, not_floating, condition };
 
   KOKKOS_FUNCTION void operator()(int i, Maxima& maxima) const {
-    double diagonal = 0;
+    const double noise = 4 * epsilon * a.norms[i];
+    Value diagonal(0);
+    Value sum(0);
     for (std::size_t e = a.starts[i]; e < a.starts[i + 1]; ++e) {
       const Value* const mirror = a.find(a.columns[e], i);
       if (mirror == nullptr) maxima.raise(asymmetric_pattern, 1);
       // Assembly leaves rounding errors, which do CG no harm.
       const Value miss = a.values[e] - (mirror != nullptr ? conjugate(*mirror) : Value(0));
-      if (at_most(parts(miss)) > 1e-6 * at_most(parts(a.values[e]))) maxima.raise(not_hermitian, 1);
-      if (a.columns[e] == i) diagonal = parts(a.values[e]).re;
+      if (at_most(parts(miss)) > 1e-6 * at_most(parts(a.values[e])) + noise)
+        maxima.raise(not_hermitian, 1);
+      if (a.columns[e] == i) diagonal = a.values[e];
+      sum += a.values[e];
     }
-    if (diagonal <= 0) maxima.raise(not_positive, 1);
-    if (diagonal >= 0) maxima.raise(not_negative, 1);
+    if (parts(diagonal).re <= 0) maxima.raise(not_positive, 1);
+    if (parts(diagonal).re >= 0) maxima.raise(not_negative, 1);
+    if (modulus(sum) > noise) maxima.raise(not_floating, 1);
+    const double margin = 2 * modulus(diagonal) - a.norms[i] - noise;
+    maxima.raise(condition, margin > 0 ? a.norms[i] / margin : HUGE_VAL);
   }
 
   Scaled<Value> a;
+  double epsilon;  // of the caller's values
 };
 
 template <class Value>
@@ -89,6 +98,17 @@ struct Read {
   const double* weights;
   double factor;
   Value* to;
+};
+
+template <class Value>
+struct WriteProbe {
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    to.set(i, sparse::scaled(probe_weight<double, true>(i, number), norms[i]));
+  }
+
+  const double* norms;
+  int number;
+  Given<Value> to;
 };
 
 template <class Value>

@@ -86,7 +86,7 @@ struct Scaled {
 
 /// The largest of each of a few numbers, which are at least 0. NaN counts as Inf.
 struct Maxima {
-  static constexpr int count = 5;
+  static constexpr int count = 6;
 
   KOKKOS_FUNCTION void raise(int which, double to) {
     if (!(to <= of[which])) of[which] = to <= DBL_MAX ? to : HUGE_VAL;
@@ -94,12 +94,14 @@ struct Maxima {
   double of[count];
 };
 
-template <class Row>
+/// The numbers from `first_sum` on are added up instead.
+template <class Row, int first_sum>
 struct Maximise {
   using value_type = Maxima;
   KOKKOS_FUNCTION void init(Maxima& maxima) const { maxima = {}; }
   KOKKOS_FUNCTION void join(Maxima& maxima, const Maxima& other) const {
-    for (int which = 0; which < Maxima::count; ++which) maxima.raise(which, other.of[which]);
+    for (int which = 0; which < Maxima::count; ++which)
+      maxima.raise(which, other.of[which] + (which < first_sum ? 0 : maxima.of[which]));
   }
   KOKKOS_FUNCTION void operator()(std::int64_t i, Maxima& maxima) const {
     row(static_cast<int>(i), maxima);

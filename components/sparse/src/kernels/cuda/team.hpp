@@ -14,14 +14,14 @@ struct TeamShape {
   int log_columns;
 };
 
-template <class Part, bool is_complex>
+template <class Part, bool is_complex, bool refines>
 class CudaTeam {
  public:
   using Element = Part;
   using Real = Part;
   using Value = ValueOf<Real, is_complex>;
   static constexpr bool is_one_thread = false;
-
+  static constexpr bool may_refine = refines;
   static constexpr int own_columns = 1;
 
   struct Cursor {
@@ -62,15 +62,36 @@ class CudaTeam {
 
   __device__ Real worst(Real own) const { return worst_among(own, 1); }
   __device__ Real worst_in_column(Real own) const { return worst_among(own, columns()); }
-  __device__ bool exceeds(Real own, Real limit) const { return worst(own) > limit; }
+  __device__ static bool any(Real flag) { return flag > 0; }
+
+  /// A GPU divides doubles slowly, and their leading bits are nearly their logarithms.
+  __device__ __forceinline__ static void raise_to_rough_ratio(Real& largest, Real a, Real b) {
+    if constexpr (std::is_same_v<Real, double>) {
+      const int gap = a > 0 ? __double2hiint(a) - __double2hiint(b) : -0x3ff00000;
+      const int ratio = smaller(gap, 0x40000000) + 0x3ff00000;
+      largest = __hiloint2double(larger(ratio, __double2hiint(largest)), 0);
+    } else {
+      raise_to_ratio(largest, a, b);
+    }
+  }
+
+  __device__ Real worst_in_row(Real own) const {
+    if (columns() == 1) return own;
+    unsigned key = key_of(own);
+    for (int gap = 1; gap < columns(); gap *= 2) {
+      key = larger(key, size() >= warp_threads ? __shfl_xor_sync(~0U, key, gap)
+                                               : __shfl_xor_sync(lanes(), key, gap));
+    }
+    return size_for(key);
+  }
 
   __device__ Cursor open(const Rows& rows, std::int64_t column) const {
     return {rows.data + (member_ * rows.member + column * rows.column) * sizeof(Value),
             static_cast<unsigned>(rows.element * sizeof(Value))};
   }
 
-  __device__ void give_verdict(Real verdict) const {
-    if (all().rank == 0) *verdict_ = static_cast<float>(verdict);
+  __device__ void give(int offset, Real result) const {
+    if (all().rank == 0) verdict_[offset] = static_cast<float>(result);
   }
 
  private:

@@ -27,7 +27,7 @@ struct Grid {
   std::byte* off_chip;
 };
 
-template <class Real, bool is_complex, bool is_on_chip>
+template <class Real, bool is_complex, bool is_on_chip, bool may_refine>
 __global__ void __launch_bounds__(most_threads) replay(const Job job, const Grid grid) {
   extern __shared__ Complex<double> chip[];  // NOLINT(clang-diagnostic-undefined-internal)
   Real* const exchange = reinterpret_cast<Real*>(chip);
@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(most_threads) replay(const Job job, const Grid
   Real* const space =
       is_on_chip ? exchange + grid.exchange + own * grid.team_pitch
                  : reinterpret_cast<Real*>(grid.off_chip) + std::int64_t{first} * grid.team_pitch;
-  using Team = CudaTeam<Real, is_complex>;
+  using Team = CudaTeam<Real, is_complex, may_refine>;
   for (int k = first; k < job.count; k += static_cast<int>(gridDim.x) * teams) {
     const Team team(grid.shape, reinterpret_cast<unsigned*>(chip), job.member(k), job.verdicts + k);
     System<Team>(job, team, grid.layout, space).run();
@@ -89,8 +89,10 @@ struct Choice {
 /// fit on a multiprocessor share its threads.
 Choice choose(const Job& job, const GpuLimits& chip, std::int64_t off_chip_room) {
   const std::int64_t real_bytes = real_size(job.scalar);
+  const std::int64_t reals = size_of(job.scalar) / real_bytes;
+  // An odd number of values puts the teams of a warp on different banks.
   const auto bytes_with = [&](int log_columns, bool copies) {
-    return Workspace::of(job, 1 << log_columns, copies).size * real_bytes;
+    return (Workspace::of(job, 1 << log_columns, copies).size / reals | 1) * reals * real_bytes;
   };
   constexpr int most_exchanged = most_threads / warp_threads * most_columns * int{sizeof(double)};
   const std::int64_t room = chip.block_memory - most_exchanged;
@@ -99,6 +101,7 @@ Choice choose(const Job& job, const GpuLimits& chip, std::int64_t off_chip_room)
 
   int log_columns =
       log2_below(std::clamp<std::int64_t>(2 * job.right_hand_sides - 1, 1, most_columns));
+  if (job.refinements > 0) log_columns = 0;  // so that each column is screened by itself
   while (choice.is_on_chip && bytes_with(log_columns, false) > room) --log_columns;
   const std::int64_t bytes = bytes_with(log_columns, false);
   const bool copies =
@@ -114,10 +117,8 @@ Choice choose(const Job& job, const GpuLimits& chip, std::int64_t off_chip_room)
   Grid& grid = choice.grid;
   grid.shape = {log_threads, log_columns};
   grid.layout = Workspace::of(job, 1 << log_columns, copies);
-  // An odd number of values puts the teams of a warp on different banks.
-  const std::int64_t reals = size_of(job.scalar) / real_bytes;
-  grid.team_pitch = static_cast<int>((grid.layout.size / reals | 1) * reals);
-  choice.team_bytes = grid.team_pitch * real_bytes;
+  choice.team_bytes = bytes_with(log_columns, copies);
+  grid.team_pitch = static_cast<int>(choice.team_bytes / real_bytes);
   if (const int warps = (1 << log_threads) / warp_threads; warps > 1) {
     grid.exchange = ((warps << log_columns) + 3) / 4 * 4;
   } else {
@@ -153,8 +154,11 @@ void run_in_device_teams(const Call& call, const Job& job) {
   const void* const kernel = with_type_of(job.scalar, [&](auto type) {
     using Real = typename decltype(type)::real;
     constexpr bool is_complex = decltype(type)::is_complex;
-    return reinterpret_cast<const void*>(choice.is_on_chip ? &replay<Real, is_complex, true>
-                                                           : &replay<Real, is_complex, false>);
+    if (!choice.is_on_chip)
+      return reinterpret_cast<const void*>(&replay<Real, is_complex, false, true>);
+    return reinterpret_cast<const void*>(job.refinements > 0
+                                             ? &replay<Real, is_complex, true, true>
+                                             : &replay<Real, is_complex, true, false>);
   });
   check(
       cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, chip.block_memory),

@@ -25,6 +25,7 @@ class Lanes {
   using Real = typename VectorOf<Part, WHERRY_VECTOR_BYTES>::type;
   using Value = ValueOf<Real, is_complex>;
   static constexpr bool is_one_thread = true;
+  static constexpr bool may_refine = own == 1;
   static constexpr int own_columns = own;
   static constexpr int width = sizeof(Real) / sizeof(Part);
 
@@ -108,10 +109,15 @@ class Lanes {
   WHERRY_SPARSE_INLINE static void barrier() {}
   WHERRY_SPARSE_INLINE static Real worst(Real size) { return size; }
   WHERRY_SPARSE_INLINE static Real worst_in_column(Real size) { return size; }
+  WHERRY_SPARSE_INLINE static Real worst_in_row(Real size) { return size; }
 
-  static bool exceeds(const Real& errors, Part limit) {
+  WHERRY_SPARSE_INLINE static void raise_to_rough_ratio(Real& largest, Real a, Real b) {
+    raise_to_ratio(largest, a, b);
+  }
+
+  static bool any(const Real& flags) {
     for (int lane = 0; lane < width; ++lane) {
-      if (reinterpret_cast<const Part*>(&errors)[lane] > limit) return true;
+      if (reinterpret_cast<const Part*>(&flags)[lane] > 0) return true;
     }
     return false;
   }
@@ -120,9 +126,9 @@ class Lanes {
     return {rows, column, members_};
   }
 
-  void give_verdict(const Real& verdicts) const {
+  void give(int offset, const Real& results) const {
     for (int lane = 0; lane < width && lane < count_; ++lane)
-      verdicts_[lane] = static_cast<float>(reinterpret_cast<const Part*>(&verdicts)[lane]);
+      verdicts_[offset + lane] = static_cast<float>(reinterpret_cast<const Part*>(&results)[lane]);
   }
 
  private:

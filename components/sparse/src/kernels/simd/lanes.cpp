@@ -1,6 +1,7 @@
 #include "kernels/simd/lanes.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "call/launches.hpp"
@@ -75,17 +76,15 @@ void run_columns(const Call& call, const Job& job) {
   columns.x.member = job.x.column;
   columns.members = nullptr;
   columns.count = static_cast<int>(std::exchange(columns.right_hand_sides, 1));
-  float verdicts[most_columns];
-  columns.verdicts = verdicts;
+  float results[2 * most_columns] = {};
+  columns.verdicts = results;
   run_tasks(call, columns, 1);
 
-  float error = 0;
-  bool is_ill = false;
-  for (int r = 0; r < columns.count; ++r) {
-    error = worse(error, std::abs(verdicts[r]));
-    is_ill |= std::signbit(verdicts[r]);
-  }
-  job.verdicts[0] = is_ill ? -error : error;
+  float* const estimates = results + columns.count;
+  const float least = *std::min_element(results, estimates);
+  job.verdicts[0] = least < 0 ? least : std::accumulate(results, estimates, 0.0F, worse<float>);
+  if (job.estimates_error)
+    job.verdicts[1] = *std::max_element(estimates, estimates + columns.count);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 namespace wherry::detail::sparse {
 
+using wherry::sparse::Fault;
 using wherry::sparse::Method;
 using wherry::sparse::Op;
 using wherry::sparse::Options;
@@ -21,11 +22,21 @@ struct Effort {
   std::int64_t iterations = 0;
 };
 
+/// What a method has found out about one system.
+struct Finding {
+  Status status = Status::solved;
+  double backward_error = 0;
+  double forward_error = 0;
+  std::optional<Fault> fault{};
+};
+
 /// What a Report holds.
 struct Outcome {
   std::vector<Status> statuses;
   std::vector<float> errors;
-  std::vector<Effort> efforts;  // empty after a direct method
+  std::optional<std::vector<float>> forward_errors;  // on request
+  std::vector<std::optional<Fault>> faults;          // empty if there are none
+  std::vector<Effort> efforts;                       // empty after a direct method
   Method method = Method::batched;
   std::int64_t failed = 0;
   std::int64_t refined = 0;
@@ -41,10 +52,15 @@ inline Method later_of(Method a, Method b) {
                                                                                              : a;
 }
 
-inline void record(Outcome& outcome, std::int64_t system, Status status, double error) {
-  outcome.statuses[system] = status;
-  outcome.errors[system] = static_cast<float>(error);
-  outcome.failed += status != Status::solved ? 1 : 0;
+inline void record(Outcome& outcome, std::int64_t system, const Finding& found) {
+  outcome.statuses[system] = found.status;
+  outcome.errors[system] = static_cast<float>(found.backward_error);
+  outcome.failed += found.status != Status::solved ? 1 : 0;
+  if (outcome.forward_errors)
+    (*outcome.forward_errors)[system] = static_cast<float>(found.forward_error);
+  if (!found.fault) return;
+  outcome.faults.resize(outcome.statuses.size());
+  outcome.faults[system] = found.fault;
 }
 
 }  // namespace wherry::detail::sparse
