@@ -21,6 +21,9 @@ class Matrix {
   }
   WHERRY_SPARSE_INLINE Value* factors() const { return part(0); }
 
+  /// Room for a vector, in a pass that refines.
+  WHERRY_SPARSE_INLINE Value* correction() const { return part(layout_.residual); }
+
   /// For each of the operator's rows, the size that errors in it are measured against.
   WHERRY_SPARSE_INLINE Real* scales() const { return space_ + layout_.scales; }
 

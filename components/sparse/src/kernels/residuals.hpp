@@ -28,8 +28,8 @@ class Residuals {
   };
 
   WHERRY_SPARSE_INLINE Residuals(const Job& job, const Team& team, const Matrix<Team>& matrix,
-                                 Columns<Value, own> x, Value* correction)
-      : job_(job), team_(team), matrix_(matrix), x_(x), correction_(correction) {}
+                                 Columns<Value, own> x)
+      : job_(job), team_(team), matrix_(matrix), x_(x) {}
 
   /// In place of a solve, where there is no right-hand side.
   WHERRY_SPARSE_INLINE Errors scale_for_ones() const {
@@ -45,16 +45,13 @@ class Residuals {
     return {Real{}, Real{} + epsilon, Real{} + 1, change};
   }
 
-  /// Only a team with one column refines. Floats take every round, since their residuals are more
+  /// Floats take every round, since their residuals are more
   /// precise than they, and can make up for a bad condition as well as for bad pivots.
   WHERRY_SPARSE_INLINE void refine(const Cursor& b) const {
-    const auto [rank, size] = team_.all();
+    const auto right_side = [&](int i) { return load(b, i); };
     Real before = Real{} + 1;
     for (int round = 0; round < job_.refinements; ++round) {
-      const Real error = team_.worst(leave_residuals(b));
-      matrix_.substitute(team_.all(), Columns<Value, 1>{correction_, 1});
-      for (int p = rank; p < job_.elimination.n; p += size) x_[p][0] = x_[p][0] + correction_[p];
-      team_.barrier();
+      const Real error = correct(job_, team_, matrix_, right_side, x_.data);
       if (!Precision<Element>::is_single && !Team::any(error * error - epsilon * before)) break;
       before = error;
     }
@@ -142,41 +139,19 @@ class Residuals {
     return conjugate_if(job_.conjugates, b.load(i));
   }
 
-  /// Returns the largest over its row's own terms.
-  WHERRY_SPARSE_INLINE Real leave_residuals(const Cursor& b) const {
-    const auto [rank, size] = team_.all();
-    Real error{};
-    WHERRY_SPARSE_ROLLED
-    for (int i = rank; i < job_.elimination.n; i += size) {
-      Value residual = load(b, i);
-      Value rest{};
-      Real terms = at_least(residual);
-      matrix_.along_row(i, [&](const Value& value, int position) {
-        if constexpr (Precision<Element>::is_single) {
-          subtract_precisely(residual, rest, value, x_[position][0]);
-        } else {
-          subtract(residual, value, x_[position][0]);
-          terms += at_least(value) * at_least(x_[position][0]);
-        }
-      });
-      correction_[job_.sweep.position_of_equation[i]] = residual + rest;
-      raise_to_ratio(error, at_most(residual), terms);
-    }
-    return error;
-  }
-
   /// After the scales are set.
   WHERRY_SPARSE_INLINE Real last_change() const {
     const auto [rank, size] = team_.all();
+    const Value* const correction = matrix_.correction();
     Real change{};
     WHERRY_SPARSE_ROLLED
     for (int i = rank; i < job_.elimination.n; i += size) {
       Real terms{};
       matrix_.along_row(i, [&](const Value& value, int position) {
-        terms += at_least(value) * at_least(correction_[position]);
+        terms += at_least(value) * at_least(correction[position]);
       });
       raise_to_ratio(change, terms, matrix_.scales()[i]);
-      change = larger(change, at_most(correction_[i]));
+      change = larger(change, at_most(correction[i]));
     }
     return change;
   }
@@ -185,7 +160,6 @@ class Residuals {
   const Team& team_;
   const Matrix<Team>& matrix_;
   Columns<Value, own> x_;
-  Value* correction_;
 };
 
 }  // namespace wherry::detail::sparse

@@ -6,8 +6,7 @@
 // componentwise backward error ω moves x. That must be small beside x, and |A||z|ω beside w, which
 // holds in all units or in none. A probe can miss by chance, so they go on until that is unlikely.
 
-#include "kernels/accuracy.hpp"
-#include "kernels/matrix.hpp"
+#include "kernels/correction.hpp"
 
 namespace wherry::detail::sparse {
 
@@ -101,6 +100,12 @@ class Screen {
     for (int i = rank; i < job_.elimination.n; i += size)
       z_[job_.sweep.position_of_equation[i]] = right_side(i, probe);
     matrix_.substitute(team_.all(), Columns<Value, 1>{z_, 1});
+    if constexpr (Team::may_refine) {
+      // Pivots that x needed refinement for would fail the probe by its own residual.
+      if (job_.refinements > 0)
+        correct(
+            job_, team_, matrix_, [&](int i) { return right_side(i, probe); }, z_);
+    }
   }
 
   /// The probe's own residual counts too. It is large if the factors are not those of the matrix.

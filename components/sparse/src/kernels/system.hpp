@@ -72,7 +72,7 @@ class System {
   }
 
   WHERRY_SPARSE_INLINE Residuals<Team> residuals() const {
-    return {job_, team_, matrix_, solution(), matrix_.part(layout_.residual)};
+    return {job_, team_, matrix_, solution()};
   }
 
   /// Columns beyond the last right-hand side repeat it, since all must reach the barriers.
