@@ -130,6 +130,61 @@ TEST_P(SparseSteering, ASolidIsIteratedAndAStallFallsBackToKlu) {
   EXPECT_EQ(again.iterations(0) + again.factored_by_klu(), 0);
 }
 
+/// With 0 on the diagonal of every so many rows, which is stored or left out.
+Systems<double> cube_with_zeros(int every, bool are_stored) {
+  const Places all = mesh(18, 3);
+  Places places{all.n, {}, {}};
+  Reals values;
+  for (Index e = 0; e < all.entries(); ++e) {
+    const bool is_diagonal = all.rows[e] == all.columns[e];
+    const bool is_zero = is_diagonal && all.rows[e] % every == 0;
+    if (is_zero && !are_stored) continue;
+    places.add(all.rows[e], all.columns[e]);
+    values.push_back(is_zero ? 0 : is_diagonal ? 6 : -1);
+  }
+  Systems<double> systems = stencil<double>(places, 6, -1, -1);
+  systems.values = values;
+  return systems;
+}
+
+TEST_P(SparseSteering, ZerosOnTheDiagonalDoNotRuleOutAQuickIteration) {
+  for (const bool are_stored : {false, true}) {
+    Systems<double> systems = cube_with_zeros(50, are_stored);
+    for (double& value : systems.values) value = value == 6 ? 12 : value;
+    const Report report = solve_with(space(), systems, {});
+    EXPECT_TRUE(systems.are_solved(report));
+    EXPECT_EQ(report.method(), Method::bicgstab);
+  }
+}
+
+TEST_P(SparseSteering, ASlowIterationWithZerosOnTheDiagonalSoonGivesWayToKlu) {
+  if (space() == Space::openmp) GTEST_SKIP() << "with enough threads, iteration is faster";
+  Systems<double> systems = cube_with_zeros(3, true);
+  const Report report = solve_with(space(), systems, {});
+  EXPECT_TRUE(systems.are_solved(report));
+  EXPECT_EQ(report.method(), Method::klu);
+  EXPECT_LT(report.iterations(0), 1000);
+}
+
+TEST_F(SparseChoice, IterationGoesOnWhileKluIsDeclinedOrDoesNotFit) {
+  Systems<double> systems = cube_with_zeros(3, true);
+  Options options;
+  options.max_iterations = 1000;
+  int questions = 0;
+  options.progress = [&](const Progress& progress) {
+    questions += progress.method == Method::klu ? 1 : 0;
+    return progress.method != Method::klu;
+  };
+  for (const int expected : {2, 0}) {
+    questions = 0;
+    const Report report = solve_with(Space::emulated, systems, options);
+    EXPECT_EQ(report.status(0), Status::not_converged);
+    EXPECT_EQ(report.iterations(0), 1000);
+    EXPECT_EQ(questions, expected);
+    options.factor_memory = 10'000;
+  }
+}
+
 TEST_F(SparseChoice, FactorsThatDoNotFitAreNeverComputed) {
   Systems<double> systems = poisson(20);
   Options options;
@@ -177,6 +232,34 @@ TEST_F(SparseChoice, TablesAreBuiltOnlyOnceASystemComesAgain) {
   }
 }
 
+/// Stokes flow in a staggered cube. Each cell has a pressure, and a velocity on three faces.
+Systems<double> stokes(bool stores_zeros) {
+  constexpr int side = 6;
+  constexpr int cells = side * side * side;
+  constexpr int steps[] = {1, side, side * side};
+  Places places{4 * cells, {}, {}};
+  Reals values;
+  const auto link = [&](int i, int j, double value) {
+    places.add(i, j);
+    if (i != j) places.add(j, i);
+    values.resize(places.entries(), value);
+  };
+  for (int u = 0; u < 3 * cells; ++u) {
+    const int pressure = 3 * cells + u % cells;
+    link(u, u, 6);
+    link(u, pressure, 1);
+    for (const int step : steps) {
+      if (u % cells / step % side == 0) continue;
+      link(u, u - step, -1);
+      if (step == steps[u / cells]) link(u, pressure - step, -1);
+    }
+  }
+  for (int p = 3 * cells; p < places.n && stores_zeros; ++p) link(p, p, 0);
+  Systems<double> systems = stencil<double>(places, 0, 0, 0);
+  systems.values = values;
+  return systems;
+}
+
 TEST_F(SparseChoice, ShuffledRowsAreNotIteratedAndFillInNoMore) {
   Systems<double> systems = poisson(40, 2);
   Ints order = counting(systems.places.n);
@@ -198,6 +281,18 @@ TEST_F(SparseChoice, ShuffledRowsAreNotIteratedAndFillInNoMore) {
   const Report report = solve_with(Space::emulated, solid, {});
   EXPECT_TRUE(solid.are_solved(report));
   EXPECT_EQ(report.iterations(0), 0);
+}
+
+TEST_F(SparseChoice, StoredZerosOnTheDiagonalFillInNoMoreThanMissingOnes) {
+  const auto bytes_of_factors = [](bool are_stored) {
+    Systems<double> systems = stokes(are_stored);
+    Solver<double> solver(systems.places.pattern(), {Method::batched});
+    EXPECT_TRUE(solver.factor(Space::serial, systems.values_in()).ok());
+    moved();
+    EXPECT_TRUE(systems.are_solved(solver.solve(Space::emulated, systems.b_in(), systems.x_out())));
+    return moved().first;
+  };
+  EXPECT_LT(bytes_of_factors(true), bytes_of_factors(false) * 5 / 4);
 }
 
 TEST_F(SparseChoice, BadOptionsAreRefused) {

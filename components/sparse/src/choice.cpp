@@ -30,23 +30,22 @@ double direct_cost(const Estimate& estimate, const Workload& work) {
          at_once;
 }
 
-double iterative_cost(const Problem& problem, const Workload& work) {
+/// Of the dearest kind: GMRES with a sweep over the matrix.
+double iteration_cost(const Problem& problem, Space space) {
   const double on_one_core = 16 * static_cast<double>(problem.structure->entries());
-  const double each = work.space == device_space
-                          ? on_one_core / 200 + 4e5
-                          : on_one_core / std::max(1, host_threads_for(work.space) / 2);
-  return each * likely_iterations(problem) * static_cast<double>(work.solves);
+  return space == device_space ? on_one_core / 200 + 4e5
+                               : on_one_core / std::max(1, host_threads_for(space) / 2);
 }
 
 /// A direct solve is the surer one, so iteration has to promise twice the speed.
 bool prefers_iteration(const Problem& problem, const Workload& work) {
   if (!fits(problem, problem.estimate().fill)) return true;
   const Estimate& estimate = problem.estimate();
-  // The preconditioners need a diagonal, which saddle points and shuffled rows lack.
-  if (100 * problem.diagonal_holes > problem.structure->n) return false;
+  if (problem.has_shuffled_rows) return false;
   const bool fills_in = estimate.fill > 4 * static_cast<double>(problem.structure->entries());
   return estimate.flops > trivial_flops && fills_in &&
-         direct_cost(estimate, work) > 2 * iterative_cost(problem, work);
+         iterations_worth_factors(problem, work) >
+             2 * likely_iterations(problem) * static_cast<double>(work.solves);
 }
 
 /// A plan takes as long to make as dozens of factorisations, and speeds a lone system up little.
@@ -68,6 +67,10 @@ double likely_iterations(const Problem& problem) {
   const double flops = problem.estimate().flops;
   const double separator = flops > 0 ? std::cbrt(flops / 20) : std::sqrt(n + 1);
   return std::clamp(2 * n / separator, 50.0, 10000.0);
+}
+
+double iterations_worth_factors(const Problem& problem, const Workload& work) {
+  return direct_cost(problem.estimate(), work) / iteration_cost(problem, work.space);
 }
 
 Method likely_method(const Problem& problem, const Workload& work) {

@@ -26,6 +26,9 @@ Method likely_method(const Problem& problem, const Workload& work);
 
 double likely_iterations(const Problem& problem);
 
+/// How many iterations of the dearest kind take as long as KLU would for the work.
+double iterations_worth_factors(const Problem& problem, const Workload& work);
+
 /// Whether KLU's factors of one system would stay within `Options::factor_memory`.
 bool factors_fit(Problem& problem);
 

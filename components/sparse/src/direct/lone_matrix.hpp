@@ -87,6 +87,12 @@ struct LoneMatrix {
     }
   }
 
+  bool has_zero_on_diagonal() const {
+    std::int64_t nonzeros = 0;
+    for_each_entry([&](auto i, auto j, auto e) { nonzeros += i == j && sizes[e] != 0 ? 1 : 0; });
+    return nonzeros < n;
+  }
+
   /// |A| v
   Sizes terms(const Sizes& v) const {
     Sizes sums(n);

@@ -174,10 +174,11 @@ decltype(auto) with_system(const Problem& problem, const LoneSystem& system, con
 
 const KluAnalysis& analysis_for(Problem& problem, const LoneSystem& system) {
   const bool transposed = system.op != Op::none;
-  if (problem.wants_matching(transposed)) {
+  if (problem.awaits_values(transposed)) {
     with_system(problem, system, [&](const auto& single) {
       const auto& matrix = single.matrix();
-      problem.consider(transposed, Matching(matrix.columns, matrix.sizes).row_of_column);
+      if (matrix.has_zero_on_diagonal())
+        problem.consider(transposed, Matching(matrix.columns, matrix.sizes).row_of_column);
     });
   }
   return problem.analysis(transposed);

@@ -23,7 +23,7 @@ struct LoneResult {
   bool was_factored = false;
 };
 
-/// Of the system's operator. Where its diagonal has holes, the first values decide the order.
+/// Of the system's operator. Where its diagonal has zeros, the first values decide the order.
 const KluAnalysis& analysis_for(Problem& problem, const LoneSystem& system);
 
 /// The first that `solve_alone` would try. Null if the values are not finite, or singular.

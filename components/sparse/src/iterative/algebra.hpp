@@ -20,10 +20,11 @@ using Vector = std::byte*;
 /// What a matrix's values allow.
 struct Survey {
   bool is_finite;
-  std::int64_t empty_row;  // or -1
-  bool may_be_definite;    // Hermitian, with a diagonal of one sign
-  bool is_floating;        // each row adds up to 0, so a constant can be added to x
-  double most_condition;   // from a dominant diagonal, or else Inf
+  std::int64_t empty_row;          // or -1
+  std::int64_t zeros_on_diagonal;  // stored or not
+  bool may_be_definite;            // Hermitian, with a diagonal of one sign
+  bool is_floating;                // each row adds up to 0, so a constant can be added to x
+  double most_condition;           // from a dominant diagonal, or else Inf
 };
 
 /// The least nonzero and the largest element of a right-hand side, each over its row's norm.

@@ -33,8 +33,10 @@ class Column {
   /// Makes the next `improve` take the backward error down by that factor.
   void tighten(double factor);
 
-  /// These two hold after `improve` has converged.
+  /// Of the last check.
   const Verdict& verdict() const { return verdict_; }
+
+  /// After `improve` has converged.
   Proof prove() const { return algebra_.prove(b_, range_, x_); }
 
   /// Stores x, and judges it as stored.

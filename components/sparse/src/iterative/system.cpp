@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "choice.hpp"
 #include "iterative/column.hpp"
@@ -9,6 +10,16 @@
 
 namespace wherry::detail::sparse {
 namespace {
+
+/// What one iteration costs, beside the dearest kind.
+double weight_of(const Attempt& attempt) {
+  const bool sweeps = attempt.preconditioner == Preconditioner::gauss_seidel ||
+                      attempt.preconditioner == Preconditioner::ilu;
+  return (attempt.method == Method::cg         ? 0.15
+          : attempt.method == Method::bicgstab ? 0.3
+                                               : 0.6) +
+         (sweeps ? 0.4 : 0);
+}
 
 class IteratedSystem {
  public:
@@ -52,6 +63,8 @@ class IteratedSystem {
     return call_.buffer("wherry::sparse::vectors", count * vector_bytes_);
   }
 
+  bool is_stopped() const { return is_cancelled_ || result_.goes_to_klu; }
+
   bool tell() {
     is_cancelled_ = options_.progress && !options_.progress(progress_);
     return !is_cancelled_;
@@ -76,13 +89,36 @@ class IteratedSystem {
     const std::int64_t most = is_probing_
                                   ? std::max(options_.max_iterations, Options{}.max_iterations)
                                   : options_.max_iterations;
-    return column.improve(*method, is_cancelled_ ? 0 : most, patience(is_last),
-                          [this](std::int64_t iterations, double error) {
-                            if (is_probing_) return tell();
-                            progress_.iterations = iterations;
-                            progress_.backward_error = error;
-                            return tell();
-                          });
+    std::int64_t counted = column.iterations();
+    const auto listen = [&](std::int64_t iterations, double error) {
+      spent_ +=
+          weight_of(attempt) * static_cast<double>(iterations - std::exchange(counted, iterations));
+      if (!is_probing_) {
+        progress_.iterations = iterations;
+        progress_.backward_error = error;
+      }
+      return tell() && (column.verdict().excess <= 1 || !switches_to_klu());
+    };
+    return column.improve(*method, is_cancelled_ ? 0 : most, patience(is_last), listen);
+  }
+
+  /// Once iteration has cost as much as KLU would, so that a wrong choice at most doubles the time.
+  /// A saddle point gets a fifth of that: few converge, but those are often far faster than KLU.
+  bool switches_to_klu() {
+    const double share = problem_.lacks_diagonal(matrix_.survey().zeros_on_diagonal) ? 0.2 : 1;
+    const auto is_overdue = [&] {
+      Workload work{1, system_.right_hand_sides};
+      work.space = call_.queue.space;
+      return spent_ > share * iterations_worth_factors(problem_, work);
+    };
+    if (!may_switch_ || !is_overdue()) return false;
+    may_switch_ = factors_fit(problem_);  // which also makes the estimate exact
+    if (!may_switch_ || !is_overdue()) return false;
+    may_switch_ = false;
+    auto question = progress_;
+    question.method = Method::klu;
+    result_.goes_to_klu = !options_.progress || options_.progress(question);
+    return result_.goes_to_klu;
   }
 
   bool converges(Column& column) {
@@ -99,6 +135,7 @@ class IteratedSystem {
   }
 
   bool falls_back() {
+    if (result_.goes_to_klu) return true;
     if (is_cancelled_ || options_.method != Method::automatic || !factors_fit(problem_))
       return false;
     progress_.method = Method::klu;
@@ -121,7 +158,7 @@ class IteratedSystem {
     const bool has_converged = converges(column);
     is_probing_ = false;
     progress_ = progress;
-    if (is_cancelled_) return;
+    if (is_stopped()) return;
     const double amplification = has_converged ? column.amplification() : HUGE_VAL;
     if (amplification > probes.amplification)
       probes = {probes.count, amplification, column.verdict().largest_unknown};
@@ -145,9 +182,9 @@ class IteratedSystem {
       return probes.amplification <= highest_condition() &&
              100 * probes.amplification > highest_condition();
     };
-    while (!is_cancelled_ && (probes.count == 0 || (probes.count < 3 && is_borderline())))
+    while (!is_stopped() && (probes.count == 0 || (probes.count < 3 && is_borderline())))
       take_probe();
-    return is_cancelled_ ? HUGE_VAL : probes.amplification;
+    return is_stopped() ? HUGE_VAL : probes.amplification;
   }
 
   bool takes_any_solution() const {
@@ -183,7 +220,7 @@ class IteratedSystem {
       const double error = error_of(column);
       if (error <= most_forward_error)
         return {Status::solved, 0, takes_any_solution() ? NAN : error};
-      if (is_cancelled_ || (std::isinf(error) && std::isinf(probes.amplification))) break;
+      if (is_stopped() || (std::isinf(error) && std::isinf(probes.amplification))) break;
       if (!std::isfinite(error) ||
           column.verdict().backward_error <= Column::least_backward_error) {
         const std::int64_t unknown =
@@ -230,6 +267,8 @@ class IteratedSystem {
   wherry::sparse::Progress progress_;
   bool is_cancelled_ = false;
   bool is_probing_ = false;
+  bool may_switch_ = options_.method == Method::automatic;
+  double spent_ = 0;  // in iterations of the dearest kind
   Iterated result_;
 };
 

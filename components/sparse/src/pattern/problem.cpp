@@ -97,8 +97,8 @@ const KluAnalysis& Problem::analysis(bool transposed) {
   return *analysis;
 }
 
-bool Problem::wants_matching(bool transposed) {
-  return !std::exchange(has_seen_values_[transposed ? 1 : 0], true) && diagonal_holes > 0;
+bool Problem::awaits_values(bool transposed) {
+  return !std::exchange(has_seen_values_[transposed ? 1 : 0], true);
 }
 
 void Problem::consider(bool transposed, const Indices& row_of_column) {

@@ -22,8 +22,8 @@ class Problem {
   /// Of A or of its transpose, which is made when first asked for. Not for a matrix of size 0.
   const KluAnalysis& analysis(bool transposed);
 
-  /// True once, before the first factors, if the pattern does not say where the pivots lie.
-  bool wants_matching(bool transposed);
+  /// True once, before the first factors.
+  bool awaits_values(bool transposed);
 
   /// Takes the order that has these pivots, unless it costs much more.
   void consider(bool transposed, const Indices& row_of_column);
@@ -40,6 +40,8 @@ class Problem {
   /// Below this fraction of the largest candidate, a diagonal pivot gives way.
   double pivot_threshold() const;
 
+  bool lacks_diagonal(std::int64_t zeros) const { return 100 * zeros > structure->n; }
+
   bool can_iterate() const { return obstacle_to_iteration() == nullptr; }
   bool can_batch() const { return can_batch_; }
 
@@ -50,7 +52,10 @@ class Problem {
   const Scalar scalar;
   const Options options;
   const double tolerance;  // of the backward error
-  const std::int64_t diagonal_holes = structure->rows_of(false).diagonal_holes();
+
+  /// So that no preconditioner can work. A saddle point lacks a diagonal too, but is symmetric.
+  const bool has_shuffled_rows = lacks_diagonal(structure->rows_of(false).diagonal_holes()) &&
+                                 !structure->rows_of(false).is_nearly_symmetric();
 
   /// Of the current call: `batched`, `klu` or `iterative`.
   Method method = Method::batched;

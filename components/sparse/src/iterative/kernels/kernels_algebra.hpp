@@ -44,7 +44,7 @@ class KernelsAlgebra final : public Algebra {
   Survey load(const Rows& values, bool conjugates) override {
     using Load = rowwise::Load<Value>;
     using Inspect = rowwise::Inspect<Value>;
-    const auto sizes = maximise(
+    const auto sizes = maximise<Load::zeros_on_diagonal>(
         "wherry::sparse::load",
         Load{scaled(), given(values), sources_.data(), next_duplicate_.data(), conjugates});
     const auto faults = maximise("wherry::sparse::inspect", Inspect{scaled(), epsilon()});
@@ -54,9 +54,11 @@ class KernelsAlgebra final : public Algebra {
     common_weight_ = normaliser(middle) * (is_negative ? -1 : 1);
     return {std::isfinite(sizes.of[Load::element]),
             static_cast<std::int64_t>(sizes.of[Load::empty_row]) - 1,
+            static_cast<std::int64_t>(sizes.of[Load::zeros_on_diagonal]),
             faults.of[Inspect::not_hermitian] == 0 &&
                 (is_negative || faults.of[Inspect::not_positive] == 0),
-            faults.of[Inspect::not_floating] == 0, faults.of[Inspect::condition]};
+            faults.of[Inspect::not_floating] == 0,
+            faults.of[Inspect::condition]};
   }
 
   void scale(bool keeps_symmetry) override {

@@ -9,10 +9,11 @@ namespace wherry::detail::sparse::rowwise {
 
 template <class Value>
 struct Load {
-  enum { element, norm, inverse_norm, empty_row };
+  enum { element, norm, inverse_norm, empty_row, zeros_on_diagonal };  // the last is a sum
 
   KOKKOS_FUNCTION void operator()(int i, Maxima& maxima) const {
     double sum = 0;
+    bool has_diagonal = false;
     for (std::size_t e = a.starts[i]; e < a.starts[i + 1]; ++e) {
       std::int64_t k = sources != nullptr ? sources[e] : static_cast<std::int64_t>(e);
       Value value = given[k];
@@ -21,7 +22,9 @@ struct Load {
       a.values[e] = conjugates ? conjugate(value) : value;
       maxima.raise(element, at_most(parts(value * 0.5)));
       sum += modulus(value);
+      if (a.columns[e] == i) has_diagonal = modulus(value) > 0;
     }
+    if (!has_diagonal) maxima.of[zeros_on_diagonal] += 1;
     a.norms[i] = sum;
     a.weights[i] = 1;
     maxima.raise(norm, sum);
