@@ -260,6 +260,18 @@ TEST_P(SparseRescue, LargeMultipliersAreRefinedUntilEachRowHoldsByItself) {
   EXPECT_TRUE(near(row(x, 1, 3), {0.7, 0.3, 1e12}, 1e-11));
 }
 
+TEST_P(SparseRescue, PivotsThatRefinementMakesGoodAreNotFailedByTheProbe) {
+  Systems<double> systems(network(200, 8), 200, 1);
+  for (Index k = 1; k < systems.batch; ++k) {
+    for (Index e = 0; e < systems.places.entries(); e += 3)
+      systems.value(k, e) *= std::pow(1e8, std::sin(static_cast<double>(k * e)));
+  }
+  const Report report = solve_with(space(), systems, {});
+  EXPECT_TRUE(systems.are_solved(report));
+  EXPECT_GT(report.refined(), 150);
+  EXPECT_LT(report.repivoted(), 15);  // over 40 with an unrefined probe
+}
+
 TEST_P(SparseRescue, ALooseToleranceSavesTheRefinementAndReportsTheTrueError) {
   Systems<double> systems = with_small_diagonals(2, 4, 1.3e-7);
   Solver<double> solver(systems.places.pattern(), {Method::batched, 1e-6});
