@@ -198,8 +198,11 @@ TEST_P(SparseAccuracy, GrowthThatDefeatsRefinementIsAvoidedByTheTranspose) {
   for (int j = 0; j < n; ++j) wanted[j] = 1.0 / (j + 1);
   for (int k = 0; k < n * n; ++k) systems.b[k / n] += systems.values[k] * wanted[k % n];
   for (const Method method : {Method::batched, Method::klu}) {
-    EXPECT_TRUE(systems.are_solved(solve_with(space(), systems, {method})));
-    EXPECT_TRUE(near(systems.x, wanted, 1e-12));
+    // The condition number is 45. Refinement alone can just meet the default tolerance.
+    for (const double tolerance : {1e-12, 1e-14}) {
+      EXPECT_TRUE(systems.are_solved(solve_with(space(), systems, {method, tolerance})));
+      EXPECT_TRUE(near(systems.x, wanted, 100 * tolerance));
+    }
   }
 }
 
