@@ -166,6 +166,32 @@ TEST_P(SparseSteering, ASlowIterationWithZerosOnTheDiagonalSoonGivesWayToKlu) {
   EXPECT_LT(report.iterations(0), 1000);
 }
 
+TEST_F(SparseChoice, OneMatrixHasOneBudgetForAllItsSolves) {
+  constexpr int count = 100;
+  for (const bool converges : {false, true}) {
+    Systems<double> systems = cube_with_zeros(converges ? 50 : 3, false);
+    Solver<double> solver(systems.places.pattern());
+    ASSERT_EQ(solver.factor(Space::serial, systems.values_in()).method(), Method::iterative);
+    Reals x(systems.b.size() * count);
+    const Report report = solver.solve(Space::serial, systems.b, rows_out(x, systems.places.n));
+    EXPECT_TRUE(report.ok());
+    EXPECT_EQ(report.factored_by_klu(), 1);
+    EXPECT_EQ(report.iterations(1) > 0, converges);
+    EXPECT_EQ(report.iterations(count - 1), 0);
+    systems.x = row(x, count - 1, systems.places.n);
+    EXPECT_LE(systems.backward_error(0, Op::none), 1e-12);
+  }
+}
+
+TEST_F(SparseChoice, AFirstSystemWithoutADiagonalDoesNotSetTheOrderOfTheOthers) {
+  Systems<double> systems = stencil<double>(mesh(70, 2), 4, -1, -1, 3);
+  std::replace(&systems.value(0, 0), &systems.value(1, 0), 4.0, 0.0);
+  const Report report = solve_with(Space::serial, systems, {Method::batched});
+  EXPECT_NE(report.status(0), Status::solved);
+  EXPECT_EQ(report.count(Status::solved), 2);
+  EXPECT_LE(report.factored_by_klu(), 1);
+}
+
 TEST_F(SparseChoice, IterationGoesOnWhileKluIsDeclinedOrDoesNotFit) {
   Systems<double> systems = cube_with_zeros(3, true);
   Options options;

@@ -87,10 +87,10 @@ struct LoneMatrix {
     }
   }
 
-  bool has_zero_on_diagonal() const {
+  std::int64_t zeros_on_diagonal() const {
     std::int64_t nonzeros = 0;
     for_each_entry([&](auto i, auto j, auto e) { nonzeros += i == j && sizes[e] != 0 ? 1 : 0; });
-    return nonzeros < n;
+    return n - nonzeros;
   }
 
   /// |A| v

@@ -177,7 +177,9 @@ const KluAnalysis& analysis_for(Problem& problem, const LoneSystem& system) {
   if (problem.awaits_values(transposed)) {
     with_system(problem, system, [&](const auto& single) {
       const auto& matrix = single.matrix();
-      if (matrix.has_zero_on_diagonal())
+      const std::int64_t zeros = matrix.zeros_on_diagonal();
+      // A saddle point stores at most half. More are no guide to the matrices that follow.
+      if (zeros > 0 && (2 * zeros <= matrix.n || matrix.columns.diagonal_holes() > 0))
         problem.consider(transposed, Matching(matrix.columns, matrix.sizes).row_of_column);
     });
   }

@@ -69,7 +69,9 @@ Members Iteration::iterate_each(const Context& context, const Job& job, std::int
   for (int k = 0; k < members.count(); ++k) {
     const std::int64_t number = first + members[k];
     const std::int64_t in_store = task == Task::factor_solve ? -1 : stored.number_of(number);
-    if (task == Task::solve && stored.klu_factors[op == Op::none ? 0 : 1].count(in_store) > 0) {
+    const bool shares_stalled_values = job.values.member == 0 && !stalled.empty();
+    if (shares_stalled_values ||
+        (task == Task::solve && stored.klu_factors[op == Op::none ? 0 : 1].count(in_store) > 0)) {
       stalled.add(members[k]);
       continue;
     }

@@ -57,6 +57,7 @@ Loaded::Loaded([[maybe_unused]] const Call& call, const Problem& problem, bool t
 void Loaded::load(const Rows& values, bool conjugates) {
   keeps_symmetry_.reset();
   probes = {};
+  spent = {};
   survey_ = algebra_->load(values, conjugates);
   attempts_ = attempts_for(options_, survey_);
 }

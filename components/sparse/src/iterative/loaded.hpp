@@ -35,6 +35,14 @@ class Loaded {
   /// The right-hand side of the next one.
   Rows probe_b(const Call& call);
 
+  /// What iteration has cost and done since the last `load`.
+  struct Spent {
+    double iterations = 0;  // of the dearest kind, with those of probes
+    std::int64_t solves = 0;
+    bool has_converged = false;
+  };
+  Spent spent;
+
   /// In the order to make them, from the one that last converged.
   const std::vector<Attempt>& attempts() const { return attempts_; }
   void drop_attempts(std::size_t count);

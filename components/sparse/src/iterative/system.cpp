@@ -42,6 +42,7 @@ class IteratedSystem {
     }
     if (const std::int64_t row = matrix_.survey().empty_row; row >= 0)
       return give_up(Status::singular, Fault{system_.op == Op::none, row});
+    matrix_.spent.solves += system_.right_hand_sides;
     for (std::int64_t r = 0; r < system_.right_hand_sides && !result_.goes_to_klu; ++r)
       solve_column(r, ranges[r], starts_from_x);
     return result_;
@@ -91,7 +92,7 @@ class IteratedSystem {
                                   : options_.max_iterations;
     std::int64_t counted = column.iterations();
     const auto listen = [&](std::int64_t iterations, double error) {
-      spent_ +=
+      matrix_.spent.iterations +=
           weight_of(attempt) * static_cast<double>(iterations - std::exchange(counted, iterations));
       if (!is_probing_) {
         progress_.iterations = iterations;
@@ -102,14 +103,16 @@ class IteratedSystem {
     return column.improve(*method, is_cancelled_ ? 0 : most, patience(is_last), listen);
   }
 
-  /// Once iteration has cost as much as KLU would, so that a wrong choice at most doubles the time.
-  /// A saddle point gets a fifth of that: few converge, but those are often far faster than KLU.
+  /// Once iteration with this matrix has cost as much as KLU would have. A saddle point must first
+  /// converge within a fifth of that: few do, but those are often far faster than KLU.
   bool switches_to_klu() {
-    const double share = problem_.lacks_diagonal(matrix_.survey().zeros_on_diagonal) ? 0.2 : 1;
+    const Loaded::Spent& spent = matrix_.spent;
+    const bool is_unproven =
+        !spent.has_converged && problem_.lacks_diagonal(matrix_.survey().zeros_on_diagonal);
     const auto is_overdue = [&] {
-      Workload work{1, system_.right_hand_sides};
+      Workload work{1, spent.solves};
       work.space = call_.queue.space;
-      return spent_ > share * iterations_worth_factors(problem_, work);
+      return spent.iterations > (is_unproven ? 0.2 : 1) * iterations_worth_factors(problem_, work);
     };
     if (!may_switch_ || !is_overdue()) return false;
     may_switch_ = factors_fit(problem_);  // which also makes the estimate exact
@@ -217,6 +220,7 @@ class IteratedSystem {
   Finding settle(Column& column) {
     const Loaded::Probes& probes = matrix_.probes;
     while (converges(column)) {
+      matrix_.spent.has_converged |= column.iterations() > 0;
       const double error = error_of(column);
       if (error <= most_forward_error)
         return {Status::solved, 0, takes_any_solution() ? NAN : error};
@@ -268,7 +272,6 @@ class IteratedSystem {
   bool is_cancelled_ = false;
   bool is_probing_ = false;
   bool may_switch_ = options_.method == Method::automatic;
-  double spent_ = 0;  // in iterations of the dearest kind
   Iterated result_;
 };
 

@@ -10,7 +10,7 @@ namespace wherry::sparse {
 enum class Op { none, transpose, adjoint };
 
 enum class Method : std::uint8_t {
-  automatic,  // whichever of the next two seems cheaper, and KLU where iteration stalls
+  automatic,  // whichever of the next two seems cheaper, and KLU where iteration is slow
   direct,     // `batched` or `klu`
   iterative,  // `cg`, `bicgstab` and `gmres`, as far as they suit the matrix, until one converges
   batched,    // one choice of pivots for many systems, on any space
@@ -36,7 +36,7 @@ const char* preconditioner_name(Preconditioner preconditioner);
 struct Progress {
   std::int64_t system;
   std::int64_t right_hand_side;
-  Method method;  // `klu` once, before a stalled system is factored
+  Method method;  // `klu` asks whether to give up iterating and factor the system
   Preconditioner preconditioner;
   std::int64_t iterations;
   double backward_error;
@@ -65,7 +65,8 @@ struct Options {
   /// Whether x holds an initial guess. Otherwise that is 0.
   bool start_from_x = false;
 
-  /// Called every few iterations, on the caller's thread. False gives that system up.
+  /// Called every few iterations, on the caller's thread. False gives that system up, except
+  /// that it only declines `Method::klu`: iteration then goes on if it can.
   std::function<bool(const Progress&)> progress{};
 
   /// Whether any x that meets the equations will do, as for a singular matrix with b in its range.
