@@ -170,18 +170,21 @@ decltype(auto) with_system(const Problem& problem, const LoneSystem& system, con
   });
 }
 
+template <class Wide>
+void offer_order(Problem& problem, bool transposed, const LoneMatrix<Wide>& matrix) {
+  const std::int64_t zeros = matrix.zeros_on_diagonal();
+  // A saddle point stores at most half. More are no guide to the matrices that follow.
+  if (zeros > 0 && (2 * zeros <= matrix.n || matrix.columns.diagonal_holes() > 0))
+    problem.consider(transposed, Matching(matrix.columns, matrix.sizes).row_of_column);
+}
+
 }  // namespace
 
 const KluAnalysis& analysis_for(Problem& problem, const LoneSystem& system) {
   const bool transposed = system.op != Op::none;
   if (problem.awaits_values(transposed)) {
-    with_system(problem, system, [&](const auto& single) {
-      const auto& matrix = single.matrix();
-      const std::int64_t zeros = matrix.zeros_on_diagonal();
-      // A saddle point stores at most half. More are no guide to the matrices that follow.
-      if (zeros > 0 && (2 * zeros <= matrix.n || matrix.columns.diagonal_holes() > 0))
-        problem.consider(transposed, Matching(matrix.columns, matrix.sizes).row_of_column);
-    });
+    with_system(problem, system,
+                [&](const auto& single) { offer_order(problem, transposed, single.matrix()); });
   }
   return problem.analysis(transposed);
 }
@@ -189,7 +192,9 @@ const KluAnalysis& analysis_for(Problem& problem, const LoneSystem& system) {
 std::unique_ptr<LoneFactors> factor_alone(Problem& problem, const LoneSystem& system) {
   return with_system(problem, system, [&](const auto& single) -> std::unique_ptr<LoneFactors> {
     if (!single.has_finite_values()) return nullptr;
-    auto factors = std::make_unique<LoneFactors>(single.matrix(), analysis_for(problem, system),
+    const bool transposed = system.op != Op::none;
+    if (problem.awaits_values(transposed)) offer_order(problem, transposed, single.matrix());
+    auto factors = std::make_unique<LoneFactors>(single.matrix(), problem.analysis(transposed),
                                                  problem.pivot_threshold());
     return factors->is_singular() ? nullptr : std::move(factors);
   });
