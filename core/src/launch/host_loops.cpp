@@ -2,7 +2,6 @@
 #include <wherry/space/detail/parts.hpp>
 
 namespace wherry::detail {
-namespace {}  // namespace
 
 struct RunPiece {
   const HostPieces* pieces;

@@ -18,7 +18,7 @@ struct ForPattern : LoopPattern {
                                     const Functor& functor) const {
     if (!has_work) return;
     const Label& label = launch.label();
-    if constexpr (device_rank < Policy >> 0) {
+    if constexpr (device_rank<Policy> != 0) {
       using Device = ExecutionTraits<typename Policy::execution_space>;
       policy.for_each_part(
           [&](const auto& threads) { Device::loop(label, policy.space(), threads, functor); });

@@ -97,7 +97,7 @@ class ReductionKernel {
     constexpr std::size_t indices = sizeof...(Args) - (how == Combining::scan ? 2 : 1);
     if constexpr (is_live && how != Combining::hooks_only) {
       const List<std::remove_reference_t<Args>*...> all{{&args}...};
-      if constexpr (Rule::finds_places && (runs_pieces<Functor> || device_rank < Policy >> 1)) {
+      if constexpr (Rule::finds_places && (runs_pieces<Functor> || (device_rank<Policy>) > 1)) {
         call_apart(all, std::make_index_sequence<indices>{});
       } else {
         call(all, std::make_index_sequence<indices>{});
