@@ -27,14 +27,6 @@ struct Total {
   KOKKOS_FUNCTION void operator()(Index i, Word& sum) const { sum += v(i); }
 };
 
-struct Running {
-  InOut<Word*> v;
-  KOKKOS_FUNCTION void operator()(Index i, Word& sum, bool is_final) const {
-    sum += v(i);
-    if (is_final) v(i) = sum;
-  }
-};
-
 struct AddAll {
   In<Word*> sums;
   InOut<Word*> v;
@@ -64,7 +56,7 @@ struct EveryCall {
     wherry::deep_copy(columns, rows);
     wherry::map_into("map", std::tie(v), Xor{}, u, wherry::subview(columns, Kokkos::ALL, 7));
     wherry::parallel_reduce("reduce", n, Total{v}, wherry::subview(sums, 0));
-    wherry::parallel_scan("scan", n, Running{v}, wherry::subview(sums, 1));
+    wherry::parallel_scan("scan", n, ScanInPlace<Word>{v}, wherry::subview(sums, 1));
     wherry::map_reduce("map_reduce", std::tuple{wherry::subview(sums, 2)}, Xor{}, u, v);
     wherry::parallel_for("add", n, AddAll{sums, u});
     const auto large = std::make_unique<LookUp<10'000>>(LookUp<10'000>{u, {}});

@@ -39,14 +39,6 @@ struct SumInTeams {
   }
 };
 
-struct Running {
-  InOut<int*> v;
-  KOKKOS_FUNCTION void operator()(Index i, int& sum, bool is_final) const {
-    sum += v(i);
-    if (is_final) v(i) = sum;
-  }
-};
-
 struct AddScalar {
   In<Index> scalar;
   InOut<int*> v;
@@ -131,7 +123,7 @@ TEST_P(ArrayResults, GetTheIdentityFromAnEmptyPolicy) {
                           into<Kokkos::Min<int>>(least));
   wherry::parallel_reduce(space(), "teams", wherry::Teams{0}, SumInTeams{v},
                           wherry::subview(sums, 1));
-  wherry::parallel_scan(space(), "scan", 0, Running{v}, wherry::subview(sums, 2));
+  wherry::parallel_scan(space(), "scan", 0, ScanInPlace<int>{v}, wherry::subview(sums, 2));
   const Array<int> most("most");
   wherry::map_reduce(space(), "map",
                      std::tuple{wherry::subview(sums, 3), into<Kokkos::Max<int>>(most)},
@@ -144,7 +136,7 @@ TEST_P(ArrayResults, GetTheIdentityFromAnEmptyPolicy) {
 
 TEST_P(ArrayResults, TakeTheTotalOfAScanEvenInsideItsData) {
   const Array<int*> v("v", std::vector{2, 3, 4, -1});
-  wherry::parallel_scan(space(), "running", 3, Running{v}, wherry::subview(v, 3));
+  wherry::parallel_scan(space(), "running", 3, ScanInPlace<int>{v}, wherry::subview(v, 3));
   EXPECT_EQ(memory_of(v.get()), (std::vector{2, 5, 9, 9}));
 }
 

@@ -286,20 +286,21 @@ Systems<double> stokes(bool stores_zeros) {
   return systems;
 }
 
+Index bytes_of_factors(Systems<double> systems) {
+  Solver<double> solver(systems.places.pattern(), {Method::batched});
+  EXPECT_TRUE(solver.factor(Space::serial, systems.values_in()).ok());
+  moved();
+  EXPECT_TRUE(systems.are_solved(solver.solve(Space::emulated, systems.b_in(), systems.x_out())));
+  return moved().first;
+}
+
 TEST_F(SparseChoice, ShuffledRowsAreNotIteratedAndFillInNoMore) {
   Systems<double> systems = poisson(40, 2);
   Ints order = counting(systems.places.n);
   std::shuffle(order.begin(), order.end(), std::mt19937(1));
-  const auto bytes_of_factors = [&] {
-    Solver<double> solver(systems.places.pattern(), {Method::batched});
-    EXPECT_TRUE(solver.factor(Space::serial, systems.values_in()).ok());
-    moved();
-    EXPECT_TRUE(systems.are_solved(solver.solve(Space::emulated, systems.b_in(), systems.x_out())));
-    return moved().first;
-  };
-  const Index ordered = bytes_of_factors();
+  const Index ordered = bytes_of_factors(systems);
   for (int& row : systems.places.rows) row = order[row];
-  EXPECT_EQ(bytes_of_factors(), ordered);
+  EXPECT_EQ(bytes_of_factors(systems), ordered);
 
   Systems<double> solid = stencil<double>(mesh(18, 3), 6, -1, -1);
   EXPECT_EQ(solve_with(Space::emulated, solid, {}).method(), Method::cg);
@@ -310,15 +311,7 @@ TEST_F(SparseChoice, ShuffledRowsAreNotIteratedAndFillInNoMore) {
 }
 
 TEST_F(SparseChoice, StoredZerosOnTheDiagonalFillInNoMoreThanMissingOnes) {
-  const auto bytes_of_factors = [](bool are_stored) {
-    Systems<double> systems = stokes(are_stored);
-    Solver<double> solver(systems.places.pattern(), {Method::batched});
-    EXPECT_TRUE(solver.factor(Space::serial, systems.values_in()).ok());
-    moved();
-    EXPECT_TRUE(systems.are_solved(solver.solve(Space::emulated, systems.b_in(), systems.x_out())));
-    return moved().first;
-  };
-  EXPECT_LT(bytes_of_factors(true), bytes_of_factors(false) * 5 / 4);
+  EXPECT_LT(bytes_of_factors(stokes(true)), bytes_of_factors(stokes(false)) * 5 / 4);
 }
 
 TEST_F(SparseChoice, BadOptionsAreRefused) {

@@ -19,6 +19,15 @@ struct Copy {
   KOKKOS_FUNCTION void operator()(Index i) const { to(i) = from(i); }
 };
 
+template <class T>
+struct ScanInPlace {
+  InOut<T*> v;
+  KOKKOS_FUNCTION void operator()(Index i, T& sum, bool is_final) const {
+    sum += v(i);
+    if (is_final) v(i) = sum;
+  }
+};
+
 struct Sum {
   In<int*> v;
   KOKKOS_FUNCTION void operator()(Index i, Index& sum) const { sum += v(i); }
