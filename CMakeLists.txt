@@ -12,6 +12,9 @@ set_property(CACHE WHERRY_SPARSE PROPERTY STRINGS AUTO ON OFF)
 set(WHERRY_ITERATIVE AUTO CACHE STRING
   "Give wherry::sparse its iterative methods: ON, OFF, or AUTO for wherever there is a Kokkos Kernels")
 set_property(CACHE WHERRY_ITERATIVE PROPERTY STRINGS AUTO ON OFF)
+set(WHERRY_CUDSS AUTO CACHE STRING
+  "Let wherry::sparse factor large systems on the GPU: ON, OFF, or AUTO for wherever cuDSS is found")
+set_property(CACHE WHERRY_CUDSS PROPERTY STRINGS AUTO ON OFF)
 set(WHERRY_MPI AUTO CACHE STRING "Build wherry::mpi: ON, OFF, or AUTO for wherever an MPI is found")
 set_property(CACHE WHERRY_MPI PROPERTY STRINGS AUTO ON OFF)
 set(wherry_default_cli OFF)

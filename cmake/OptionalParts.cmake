@@ -1,5 +1,5 @@
 # Settles which optional parts are built. Sets each of these to true or false:
-#   wherry_has_sparse, wherry_has_mpi, wherry_has_cli
+#   wherry_has_sparse, wherry_has_cudss, wherry_has_mpi, wherry_has_cli
 #   wherry_has_kokkos_kernels, with wherry_kokkos_kernels_target
 
 # Sets `result` from an option that is ON, OFF or AUTO, and from whether its need was found.
@@ -46,6 +46,18 @@ if(wherry_has_sparse AND WHERRY_ITERATIVE)
   wherry_settle(wherry_has_kokkos_kernels WHERRY_ITERATIVE "the iterative methods"
     "${wherry_kokkos_kernels_target}" "Kokkos Kernels"
     "Add the prefix of one that was built with the supplied Kokkos to CMAKE_PREFIX_PATH.")
+endif()
+
+set(wherry_has_cudss false)
+string(TOUPPER "${WHERRY_CUDSS}" wherry_cudss_choice)
+if(WHERRY_CUDSS AND wherry_kokkos_has_cuda AND wherry_has_kokkos_kernels)
+  list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+  find_package(WherryCudss 0.7 QUIET)
+  list(POP_FRONT CMAKE_MODULE_PATH)
+  wherry_settle(wherry_has_cudss WHERRY_CUDSS "the direct method for large systems on a GPU"
+    "${WherryCudss_FOUND}" "cuDSS 0.7 or later" "Name its prefix with -Dcudss_ROOT. It needs the toolkit's cuBLAS.")
+elseif(WHERRY_CUDSS AND NOT wherry_cudss_choice STREQUAL "AUTO")
+  message(FATAL_ERROR "WHERRY_CUDSS is on, but needs the cuda back end, and wherry::sparse with its iterative methods.")
 endif()
 
 if(WHERRY_MPI)

@@ -20,13 +20,19 @@ wherry_add_sources(wherry_sparse_plain src choice.cpp engine.cpp load.cpp state.
 wherry_add_sources(wherry_sparse_plain src/call batch.cpp call.cpp host_rows.cpp shapes.cpp)
 wherry_add_sources(wherry_sparse_plain src/direct single_system.cpp by_klu.cpp fallback_chain.cpp klu.cpp lone_factors.cpp
   matching.cpp pass.cpp pivots.cpp plan.cpp schedule.cpp slots.cpp stored.cpp)
-wherry_add_sources(wherry_sparse_plain src/iterative bicgstab.cpp cg.cpp column.cpp gmres.cpp iteration.cpp
-  levels.cpp loaded.cpp system.cpp)
+wherry_add_sources(wherry_sparse_plain src/iterative budget.cpp column.cpp device_factors.cpp gmres.cpp
+  iteration.cpp krylov.cpp levels.cpp loaded.cpp system.cpp)
 wherry_add_sources(wherry_sparse_plain src/kernels job.cpp simd/lanes.cpp)
 wherry_add_sources(wherry_sparse_plain src/matrix_market entries.cpp format.cpp numbers.cpp output_file.cpp
   reader.cpp scanner.cpp source.cpp storable.cpp writer.cpp)
-wherry_add_sources(wherry_sparse_plain src/pattern estimate.cpp pattern.cpp problem.cpp structure.cpp)
+wherry_add_sources(wherry_sparse_plain src/pattern estimate.cpp passes.cpp pattern.cpp problem.cpp structure.cpp)
 target_link_libraries(wherry_sparse_plain PRIVATE WherryKLU::KLU)
+if(wherry_has_cudss)
+  target_sources(wherry_sparse_plain PRIVATE src/direct/cuda/cudss.cpp)
+  target_include_directories(wherry_sparse_plain PRIVATE "${PROJECT_SOURCE_DIR}/backends")
+  target_link_libraries(wherry_sparse_plain PRIVATE WherryCudss::Cudss)
+  target_link_libraries(wherry_sparse PRIVATE WherryCudss::Cudss)
+endif()
 set(parts wherry_sparse_plain)
 
 # The host kernel for each width of vector. The processor's own is chosen at run time.

@@ -45,10 +45,10 @@ void batch(benchmark::State& state, const Workload<T>& work) {
   const std::int64_t sample = std::clamp<std::int64_t>(1000000 / work.entries(), 1, work.batch);
   std::vector<Contender> field{klu_factor_loop(work, sample), klu_refactor_loop(work),
                                wherry_on("host", work, host_space())};
-#ifdef WHERRY_HAS_CUDSS
-  field.push_back(cudss_batch(work, Home::device));
-  field.push_back(cudss_batch(work, Home::pinned_host));
-#endif
+  if constexpr (wherry::detail::config::has_cudss) {
+    field.push_back(cudss_batch(work, Home::device));
+    field.push_back(cudss_batch(work, Home::pinned_host));
+  }
   if (is_built_in(Space::cuda)) {
     field.push_back(wherry_on("cuda_from_host", work, Space::cuda, true));
     field.push_back(wherry_on("cuda", work, Space::cuda));

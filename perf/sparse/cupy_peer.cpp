@@ -33,7 +33,7 @@ pid_t start_script(int channel) {
 
 }  // namespace
 
-Cupy::Cupy(const Workload<double>& work) {
+Cupy::Cupy(const Workload<double>& work, const ByRows<double>& rows) {
   // Unlike a pipe, a socket can be written without a signal once the script has died.
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return;
@@ -44,9 +44,9 @@ Cupy::Cupy(const Workload<double>& work) {
   is_found_ = receive(&ready, 1);
   // A failure here shows in the first solve.
   send(std::array<std::int64_t, 2>{work.n, work.entries()});
-  send(work.starts);
-  send(work.rows);
-  send(work.values);
+  send(rows.starts);
+  send(rows.columns);
+  send(rows.values);
   send(work.b);
 }
 
@@ -55,9 +55,10 @@ Cupy::~Cupy() {
   if (script_ >= 0) waitpid(script_, nullptr, 0);
 }
 
-double Cupy::gmres(double residual, std::vector<double>& x) const {
+double Cupy::solve(int method, double residual, std::vector<double>& x) const {
   double seconds = 0;
-  const bool has_answer = send(std::array{residual}) && receive(&seconds, sizeof seconds) &&
+  const bool has_answer = send(std::array<double, 2>{1.0 * method, residual}) &&
+                          receive(&seconds, sizeof seconds) &&
                           receive(x.data(), x.size() * sizeof(double));
   if (!has_answer) std::fill(x.begin(), x.end(), std::nan(""));
   return seconds;

@@ -1,10 +1,9 @@
 #!/usr/bin/env python3
-"""Solves one system by CuPy's GMRES, a run at a time, for cupy_peer.cpp.
+"""Solves one system by CuPy's Krylov methods, a run at a time, for cupy_peer.cpp.
 
 All is binary. It sends one byte once CuPy has loaded, then reads the sizes, a matrix in compressed
-columns and b. It answers each tolerance with the seconds from host arrays to a host x, and then x.
-
-CuPy 14's BiCGStab is no peer: it trusts its recurrence, which drifts far off on this matrix.
+rows and b. It answers each method and tolerance with the seconds from host arrays to a host x, and
+then x.
 """
 
 import importlib
@@ -21,10 +20,11 @@ try:
 except ImportError as missing:
     sys.exit(f"CuPy is no peer here: {missing}")
 
+METHODS = ("gmres", "bicgstab", "cgs")
 # CuPy 14 renamed it.
 TOLERANCE = "rtol" if "rtol" in inspect.signature(linalg.gmres).parameters else "tol"
-# Wherry's default. CuPy's own would run for minutes on a tolerance that is out of reach.
-MAX_ITERATIONS = 10_000
+# CuPy's own limit would run for minutes on a tolerance that is out of reach.
+MAX_ITERATIONS = 3_000
 
 
 def receive(dtype: str, count: int) -> Any:  # noqa: ANN401
@@ -42,15 +42,11 @@ class System:
     def __init__(self) -> None:
         n, entries = receive("int64", 2).tolist()
         starts = receive("int32", n + 1)
-        rows = receive("int32", entries)
-        values = receive("float64", entries)
+        columns = receive("int32", entries)
+        self.compressed = (receive("float64", entries), columns, starts)
         self.b = receive("float64", n)
-        order = numpy.argsort(rows, kind="stable")
-        columns = numpy.repeat(numpy.arange(n, dtype="int32"), numpy.diff(starts))
-        row_starts = numpy.searchsorted(rows[order], numpy.arange(n + 1)).astype("int32")
-        self.compressed = (values[order], columns[order], row_starts)
 
-    def answer(self, tolerance: float) -> bytes:
+    def answer(self, method: str, tolerance: float) -> bytes:
         cupy.get_default_memory_pool().free_all_blocks()  # Wherry's pools start empty too
         cupy.cuda.Device().synchronize()
 
@@ -58,7 +54,7 @@ class System:
         arrays = tuple(cupy.asarray(array) for array in self.compressed)
         matrix = sparse.csr_matrix(arrays, shape=(self.b.size, self.b.size))
         b = cupy.asarray(self.b)
-        x, _ = linalg.gmres(matrix, b, maxiter=MAX_ITERATIONS, **{TOLERANCE: tolerance})
+        x, _ = getattr(linalg, method)(matrix, b, maxiter=MAX_ITERATIONS, **{TOLERANCE: tolerance})
         on_host = cupy.asnumpy(x)
         seconds = time.perf_counter() - start
         return bytes(numpy.append(seconds, on_host).tobytes())
@@ -67,8 +63,8 @@ class System:
 def main() -> None:
     send(b"!")
     system = System()
-    while (request := receive("float64", 1)).size > 0:
-        send(system.answer(request.item()))
+    while (request := receive("float64", 2)).size > 0:
+        send(system.answer(METHODS[int(request[0])], float(request[1])))
 
 
 if __name__ == "__main__":

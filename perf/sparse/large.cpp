@@ -1,4 +1,4 @@
-// One large system from host arrays to a host x, with all set-up timed. Counters are seconds.
+// Large systems, with all set-up timed. Counters are seconds.
 
 #include <malloc.h>
 
@@ -8,12 +8,28 @@
 #include "../allocation_peak.hpp"
 #include "../compare.hpp"
 #include "cupy_peer.hpp"
+#include "meshes.hpp"
 #include "runner.hpp"
 
 namespace perf {
 namespace {
 
 using wherry::Space;
+
+using wherry::sparse::Pattern;
+using wherry::sparse::Report;
+using wherry::sparse::Solver;
+
+struct Large {
+  explicit Large(Workload<double> given) : work(std::move(given)), rows(work, work.batch) {}
+
+  bool is_solved_by(const std::vector<double>& x, double within = tolerance) const {
+    return are_solved(work, {x.data(), 1, 1}, work.batch, within);
+  }
+
+  Workload<double> work;
+  ByRows<double> rows;
+};
 
 struct LargeRun {
   double seconds;
@@ -22,76 +38,126 @@ struct LargeRun {
   std::vector<double> x;
 };
 
-LargeRun solve_large(benchmark::State& state, const Workload<double>& work, Space space) {
+/// From host arrays to a host x.
+LargeRun solve_one(benchmark::State& state, const Large& large, bool is_by_columns = false) {
+  const auto& [work, rows] = large;
   std::vector<double> x(work.n);
-  std::optional<wherry::sparse::Report> report;
+  std::optional<Solver<double>> solver;
+  std::optional<Report> report;
   wherry::release_cached_memory();
-  const double seconds = seconds_for([&] {
-    wherry::sparse::Solver<double> solver(pattern_of(work));
-    report = solver.factor_solve(space, work.values, work.b, x);
+  const double seconds = seconds_for([&, &work = work, &rows = rows] {
+    solver.emplace(is_by_columns ? pattern_of(work)
+                                 : Pattern::from_csr(work.n, rows.starts, rows.columns));
+    report =
+        solver->factor_solve(fastest_space(), is_by_columns ? work.values : rows.values, work.b, x);
   });
-  check(state, report->ok() && are_solved(work, {x.data(), 1, 1}, 1, tolerance));
+  check(state, report->ok() && large.is_solved_by(x));
   return {seconds, report->iterations(0), method_name(report->method()), std::move(x)};
 }
 
-void note(benchmark::State& state, const std::string& name, const Accuracy& accuracy) {
-  state.counters[name + "_residual"] = accuracy.residual;
-  state.counters[name + "_backward_error"] = accuracy.backward_error;
+/// A call for each system, with all data on the space already.
+LargeRun solve_in_turn(benchmark::State& state, const Large& large) {
+  const Workload<double>& work = large.work;
+  const wherry::Array<double**> values(
+      "values", wherry::in(large.rows.values.data(), work.batch, work.entries()));
+  const wherry::Array<double*> b("b", work.b);
+  const wherry::Array<double**> x("x", work.batch, work.n);
+  for (const auto* each : {&values, &x}) each->prefetch(fastest_space());
+  b.prefetch(fastest_space());
+  wherry::fence();
+  LargeRun run{};
+  std::optional<Solver<double>> solver;
+  run.seconds = seconds_for([&] {
+    solver.emplace(Pattern::from_csr(work.n, large.rows.starts, large.rows.columns));
+    for (std::int64_t k = 0; k < work.batch; ++k) {
+      const Report report =
+          solver->factor_solve(fastest_space(), wherry::subview(values, k, Kokkos::ALL), b,
+                               wherry::subview(x, k, Kokkos::ALL));
+      check(state, report.ok());
+      run.iterations += report.iterations(0);
+      run.method = method_name(report.method());
+    }
+  });
+  const auto found = x.get();
+  run.x.assign(found.data(), found.data() + found.size());
+  check(state, large.is_solved_by(run.x));
+  return run;
 }
 
-/// CuPy's GMRES to a usual tolerance, and to Wherry's own residual if it gets there.
-std::vector<Entrant> cupy_entrants(benchmark::State& state, const Workload<double>& work,
-                                   const Cupy& cupy, double wherry_residual) {
-  constexpr double slack = 1.1;  // the two residuals round differently
-  const auto entrant = [&](const std::string& name, double residual) {
-    return Entrant{name, [&state, &work, &cupy, name, residual] {
-                     std::vector<double> x(work.n);
-                     const double seconds = cupy.gmres(residual, x);
-                     const Accuracy accuracy = accuracy_of(work, x);
-                     note(state, name, accuracy);
-                     check(state, accuracy.residual <= slack * residual);
-                     return seconds;
-                   }};
+/// Each of CuPy's methods that reaches Wherry's residual. They trust their recurrences, which can
+/// drift far off, so each may first aim lower.
+void add_cupy(benchmark::State& state, const Large& large, const Cupy& cupy, double residual,
+              std::vector<Entrant>& field) {
+  for (int method = 0; method < static_cast<int>(std::size(Cupy::methods)); ++method) {
+    const std::string name = std::string("cupy_") + Cupy::methods[method];
+    const auto run = [&state, &large, &cupy, method, name](double aim) {
+      std::vector<double> x(large.work.n);
+      const double seconds = cupy.solve(method, aim, x);
+      state.counters[name + "_residual"] = accuracy_of(large.work, x).residual;
+      return seconds;
+    };
+    const auto is_close = [&state, name, residual] {
+      return state.counters[name + "_residual"] <= 1.1 * residual;  // they round differently
+    };
+    for (const double aim : {residual, residual / 4}) {
+      run(aim);
+      if (!is_close()) continue;
+      field.push_back({name, [&state, run, is_close, aim] {
+                         const double seconds = run(aim);
+                         check(state, is_close());
+                         return seconds;
+                       }});
+      break;
+    }
+  }
+}
+
+/// With the fewest steps of refinement that meet Wherry's tolerance.
+void add_cudss([[maybe_unused]] benchmark::State& state, [[maybe_unused]] const Large& large,
+               [[maybe_unused]] std::vector<Entrant>& field) {
+  if constexpr (wherry::detail::config::has_cudss) {
+    std::vector<double> x(large.work.batch * large.work.n);
+    int steps = 0;
+    for (; steps < 3; ++steps) {
+      cudss_one_by_one(large.work, large.rows, steps, x);
+      if (large.is_solved_by(x)) break;
+    }
+    state.counters["cudss_refinements"] = steps;
+    field.push_back({"cudss", [&state, &large, steps, x]() mutable {
+                       x.assign(x.size(), 0);
+                       const double seconds = cudss_one_by_one(large.work, large.rows, steps, x);
+                       check(state, large.is_solved_by(x, peer_tolerance));
+                       return seconds;
+                     }});
+  }
+}
+
+void race_large(benchmark::State& state, const Large& large, bool suits_cupy) {
+  const bool is_lone = large.work.batch == 1;
+  const auto solve = [&] {
+    return is_lone ? solve_one(state, large) : solve_in_turn(state, large);
   };
-  std::vector<Entrant> entrants{entrant("cupy", 1e-8)};
-  std::vector<double> x(work.n);
-  cupy.gmres(wherry_residual, x);
-  const Accuracy closest = accuracy_of(work, x);
-  note(state, "cupy_matched", closest);
-  if (closest.residual <= slack * wherry_residual)
-    entrants.push_back(entrant("cupy_matched", wherry_residual));
-  return entrants;
-}
-
-void large_grid(benchmark::State& state) {
-  const Workload<double> work = convection_diffusion(512, 2);
-  const LargeRun first = solve_large(state, work, fastest_space());
+  const LargeRun first = solve();
+  const double residual = accuracy_of(large.work, first.x).residual;
+  state.SetLabel(first.method);
   state.counters["wherry_first"] = first.seconds;
   state.counters["iterations"] = static_cast<double>(first.iterations);
-  const Accuracy accuracy = accuracy_of(work, first.x);
-  note(state, "wherry", accuracy);
+  state.counters["wherry_residual"] = residual;
 
+  std::vector<Entrant> field{{"wherry", [&] { return solve().seconds; }}};
   std::optional<Cupy> cupy;
-  if (fastest_space() == Space::cuda) cupy.emplace(work);
-  std::vector<Entrant> field;
-  if (cupy && cupy->is_found()) field = cupy_entrants(state, work, *cupy, accuracy.residual);
-  state.SetLabel(first.method + (field.empty() ? ", without CuPy" : ""));
-  field.push_back({"wherry", [&] { return solve_large(state, work, fastest_space()).seconds; }});
+  if (suits_cupy) {
+    field.push_back({"wherry_by_columns", [&] { return solve_one(state, large, true).seconds; }});
+    if (fastest_space() == Space::cuda) cupy.emplace(large.work, large.rows);
+    if (cupy && cupy->is_found()) add_cupy(state, large, *cupy, residual, field);
+  }
+  add_cudss(state, large, field);
   const Laps laps = race(state, field);
-  const double wherry = median(laps.at("wherry"));
   for (const auto& [name, times] : laps) {
     state.counters[name] = median(times);
-    if (name != "wherry") state.counters["over_" + name] = median(times) / wherry;
+    if (name.rfind("wherry", 0) != 0)
+      state.counters["over_" + name] = median(times) / median(laps.at("wherry"));
   }
-
-  // What a direct method costs here. Its factors would serve further solves, so it is no like peer.
-  Contender klu;
-  const double klu_seconds = state.counters["klu"] = seconds_for([&] {
-    klu = klu_factor_loop(work, 1);
-    klu.run();
-  });
-  check(state, klu.is_right());
-  state.counters["over_klu"] = klu_seconds / wherry;
 }
 
 /// The most memory in use since it was made, over what was in use then.
@@ -121,12 +187,12 @@ class MemoryPeaks {
   double host_before_;
 };
 
-void large_cube(benchmark::State& state, int side) {
-  const Workload<double> work = convection_diffusion(side, 3);
-  const auto entries = static_cast<double>(work.entries());
+void large_memory(benchmark::State& state) {
+  const Large large(convection_diffusion(216, 3));
+  const auto entries = static_cast<double>(large.work.entries());
   while (state.KeepRunning()) {
     const MemoryPeaks peaks;
-    const LargeRun run = solve_large(state, work, fastest_space());
+    const LargeRun run = solve_one(state, large);
     state.SetIterationTime(run.seconds);
     state.SetLabel(run.method);
     state.counters["wherry"] = run.seconds;
@@ -137,11 +203,18 @@ void large_cube(benchmark::State& state, int side) {
 }
 
 const Suite large_suite([] {
-  add("sparse/large/grid_512", 5, large_grid);
-  for (const int side : {100, 216}) {
-    add("sparse/large/cube_" + std::to_string(side), 1,
-        [side](benchmark::State& state) { large_cube(state, side); });
-  }
+  const auto add_race = [](const char* name, int rounds, bool suits_cupy, auto make) {
+    add(std::string("sparse/large/") + name, rounds, [suits_cupy, make](benchmark::State& state) {
+      race_large(state, Large(make()), suits_cupy);
+    });
+  };
+  add_race("grid_512", 5, true, [] { return convection_diffusion(512, 2); });
+  add_race("cube_100", 3, true, [] { return convection_diffusion(100, 3); });
+  add("sparse/large/cube_216", 1, large_memory);
+  if (!wherry::detail::config::has_cudss) return;  // these would take a host minutes
+  add_race("grid_512_x100", 3, false, [] { return drifting(convection_diffusion(512, 2), 100); });
+  add_race("stokes", 5, false, [] { return stokes(105); });
+  add_race("helmholtz", 5, false, [] { return helmholtz(316); });
 });
 
 }  // namespace

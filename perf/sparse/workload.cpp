@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <numeric>
 #include <wherry/sparse/matrix_market.hpp>
 
 #include "../../examples/photonics/circuit.hpp"
@@ -70,6 +71,25 @@ Entries<double> generate(const std::string& matrix) {
 
 }  // namespace
 
+template <class T>
+ByRows<T>::ByRows(const Workload<T>& work, std::int64_t systems)
+    : starts(work.n + 1), columns(work.entries()), values(systems * work.entries()) {
+  for (const int row : work.rows) ++starts[row + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<int> next = starts;
+  std::vector<int> place(work.entries());
+  for (int j = 0; j < work.n; ++j) {
+    for (int e = work.starts[j]; e < work.starts[j + 1]; ++e)
+      columns[place[e] = next[work.rows[e]]++] = j;
+  }
+  for (std::int64_t k = 0; k < systems; ++k) {
+    for (std::int64_t e = 0; e < work.entries(); ++e)
+      values[k * work.entries() + place[e]] = work.values_of(k)[e];
+  }
+}
+template struct ByRows<double>;
+template struct ByRows<Complex>;
+
 double scatter(std::uint64_t key) {
   for (int round = 0; round < 3; ++round) {
     key = (key + 1) * 0x9e3779b97f4a7c15U;
@@ -93,32 +113,6 @@ Workload<Complex> mzi_chain(int stages, std::int64_t batch) {
   work.rhs = static_cast<int>(circuit.outside.size());
   work.b.resize(static_cast<std::size_t>(work.n) * work.rhs);
   for (int r = 0; r < work.rhs; ++r) work.b[circuit.outside[r] * work.rhs + r] = 1;
-  return work;
-}
-
-Workload<double> convection_diffusion(int side, int dimensions) {
-  const int steps[] = {1, side, side * side, side * side * side};
-  Workload<double> work;
-  work.n = steps[dimensions];
-  work.batch = 1;
-  work.b.assign(work.n, 1);
-  work.rows.reserve(work.n * (2 * std::size_t(dimensions) + 1));
-  work.values.reserve(work.rows.capacity());
-  work.starts.push_back(0);
-  const auto add = [&](int row, double value) {
-    work.rows.push_back(row);
-    work.values.push_back(value);
-  };
-  for (int j = 0; j < work.n; ++j) {
-    for (int axis = dimensions - 1; axis >= 0; --axis) {
-      if (j / steps[axis] % side > 0) add(j - steps[axis], -0.9);
-    }
-    add(j, 2 * dimensions);
-    for (int axis = 0; axis < dimensions; ++axis) {
-      if (j / steps[axis] % side < side - 1) add(j + steps[axis], -1.1);
-    }
-    work.starts.push_back(static_cast<int>(work.rows.size()));
-  }
   return work;
 }
 

@@ -25,14 +25,21 @@ struct Workload {
   const T* values_of(std::int64_t k) const { return values.data() + k * entries(); }
 };
 
+/// A workload's first systems in compressed rows, which is the form of cuDSS and CuPy.
+template <class T>
+struct ByRows {
+  explicit ByRows(const Workload<T>& work, std::int64_t systems);
+
+  std::vector<int> starts;
+  std::vector<int> columns;
+  std::vector<T> values;
+};
+
 Workload<Complex> mzi_chain(int stages, std::int64_t batch);
 
 /// A public matrix from the folder that WHERRY_MATRICES names, or else a generated one of its
 /// kind. Each system has each value times a factor of its own from 0.99 to 1.01.
 Workload<double> perturbed(const std::string& matrix, std::int64_t batch);
-
-/// One system on a square or a cube, with -1.1, 2 and -0.9 along each axis, and b all ones.
-Workload<double> convection_diffusion(int side, int dimensions);
 
 /// A number in [0, 1) that depends on nothing else.
 double scatter(std::uint64_t key);

@@ -10,7 +10,9 @@ TEST_ON_EACH_SPACE(SparseAccuracy);
 
 std::vector<Method> every_method() {
   if (!wherry::detail::config::has_kokkos_kernels) return {Method::batched, Method::klu};
-  return {Method::batched, Method::klu, Method::cg, Method::bicgstab, Method::gmres};
+  std::vector all{Method::batched, Method::klu, Method::cg, Method::bicgstab, Method::gmres};
+  if (wherry::detail::config::has_cudss) all.push_back(Method::cudss);
+  return all;
 }
 
 Index rescued(const Report& report) {

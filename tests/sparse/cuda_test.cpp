@@ -1,7 +1,8 @@
 // The solver on a stream of the caller's, and on memory that both sides reach.
 
 #include "cuda/slow.hpp"
-#include "sparse/systems.hpp"
+#include "launch/graph/replays.hpp"
+#include "sparse/meshes.hpp"
 
 namespace {
 
@@ -28,11 +29,27 @@ void solve_in(const Kokkos::Cuda& exec, Method method) {
 
 TEST_F(SparseCuda, AnotherStreamSolvesInDevicePinnedAndManagedMemory) {
   const Stream stream;
-  for (const Method method : {Method::batched, Method::iterative}) {
+  for (const Method method :
+       {Method::batched, Method::iterative, method_for_one_system(Space::cuda)}) {
     if (method == Method::iterative && !wherry::detail::config::has_kokkos_kernels) continue;
     solve_in<Kokkos::CudaSpace>(stream.exec, method);
     solve_in<Kokkos::CudaHostPinnedSpace>(stream.exec, method);
     solve_in<Kokkos::CudaUVMSpace>(stream.exec, method);
+  }
+}
+
+TEST_F(SparseCuda, IterationIsReplayedAsAGraph) {
+  if (!wherry::detail::config::has_kokkos_kernels) GTEST_SKIP() << "needs Kokkos Kernels";
+  for (const Method method : {Method::cg, Method::bicgstab}) {
+    Systems<double> systems = poisson(30);
+    const Report report = solve_with(Space::cuda, systems, {method});
+    EXPECT_TRUE(systems.are_solved(report));
+    std::int64_t replayed = 0;
+    for (const auto& graph : wherry::detail::replays_now())
+      replayed += graph.graph.label == std::string("wherry::sparse::") + method_name(method)
+                      ? graph.device_steps
+                      : 0;
+    EXPECT_GE(replayed, report.iterations(0) - 1);
   }
 }
 

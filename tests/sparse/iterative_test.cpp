@@ -152,6 +152,35 @@ TEST_P(SparseIterative, EachPreconditionerWorksFromAnotherThread) {
   }
 }
 
+TEST_P(SparseIterative, LongRowsAreSolvedByEachMethod) {
+  Places arrow = mesh(1500, 1);
+  for (int j = 2; j < arrow.n; ++j) {
+    arrow.add(0, j);
+    arrow.add(j, 0);
+  }
+  for (const Places& places : {arrow, full(50)}) {
+    for (const Method method : {Method::cg, Method::bicgstab, Method::gmres}) {
+      Systems<double> systems = stencil<double>(places, 60, -1, -1);
+      EXPECT_TRUE(systems.are_solved(solve_with(space(), systems, {method}))) << places.n;
+    }
+  }
+}
+
+/// A matrix with k distinct eigenvalues takes k iterations, however many a device has queued.
+TEST_P(SparseIterative, AnIterationStopsAtTheSolution) {
+  for (const Method method : {Method::cg, Method::bicgstab, Method::gmres}) {
+    for (const int distinct : {1, 3}) {
+      Systems<double> systems = stencil<double>({90, counting(90), counting(90)}, 1, 0, 0);
+      for (int i = 0; i < 90; ++i) systems.values[i] = 1 + i % distinct;
+      wherry::sparse::Options options{method};
+      options.preconditioner = wherry::sparse::Preconditioner::none;
+      const Report report = solve_with(space(), systems, options);
+      EXPECT_TRUE(systems.are_solved(report));
+      EXPECT_EQ(report.iterations(0), distinct) << method_name(method);
+    }
+  }
+}
+
 TEST_P(SparseIterative, AZeroDiagonalIsNoObstacle) {
   const Places places{2, {0, 1}, {1, 0}};
   for (const Preconditioner preconditioner :

@@ -37,6 +37,38 @@ inline Systems<double> poisson(int side, Index batch = 1, Index rhs = 1) {
   return stencil<double>(mesh(side, 2), 4, -1, -1, batch, rhs);
 }
 
+/// Stokes flow in a staggered cube. Each cell has a pressure, and a velocity on three faces.
+inline Systems<double> stokes(int side, bool stores_zeros) {
+  const int cells = side * side * side;
+  const int steps[] = {1, side, side * side};
+  Places places{4 * cells, {}, {}};
+  Reals values;
+  const auto link = [&](int i, int j, double value) {
+    places.add(i, j);
+    if (i != j) places.add(j, i);
+    values.resize(places.entries(), value);
+  };
+  for (int u = 0; u < 3 * cells; ++u) {
+    const int pressure = 3 * cells + u % cells;
+    link(u, u, 6);
+    link(u, pressure, 1);
+    for (const int step : steps) {
+      if (u % cells / step % side == 0) continue;
+      link(u, u - step, -1);
+      if (step == steps[u / cells]) link(u, pressure - step, -1);
+    }
+  }
+  for (int p = 3 * cells; p < places.n && stores_zeros; ++p) link(p, p, 0);
+  Systems<double> systems = stencil<double>(places, 0, 0, 0);
+  systems.values = values;
+  return systems;
+}
+
+/// The direct method that takes large systems one by one.
+inline Method method_for_one_system(Space space) {
+  return space == Space::cuda && wherry::detail::config::has_cudss ? Method::cudss : Method::klu;
+}
+
 template <class T>
 Report solve_with(Space space, Systems<T>& systems, const wherry::sparse::Options& options) {
   return Solver<T>(systems.places.pattern(), options)

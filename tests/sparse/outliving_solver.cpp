@@ -19,6 +19,10 @@ int main() try {
     std::vector<double> y{1};
     if (!iterating.factor_solve(values, y, y).ok()) return 1;
   }
+  if (wherry::detail::config::has_cudss) {
+    static wherry::sparse::Solver<double> on_gpu(pattern, {wherry::sparse::Method::cudss});
+    if (!on_gpu.factor(values).ok()) return 1;
+  }
   const wherry::sparse::Report report = solver.solve(x, x);
   Kokkos::finalize();
   try {

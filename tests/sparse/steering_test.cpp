@@ -101,7 +101,7 @@ TEST_P(SparseSteering, ThePatternAndTheStoredValuesMoveOnce) {
 /// KLU needs about a second for it, and iteration far less.
 Systems<double> cube() { return stencil<double>(mesh(20, 3), 6, -1, -1); }
 
-TEST_P(SparseSteering, ASolidIsIteratedAndAStallFallsBackToKlu) {
+TEST_P(SparseSteering, ASolidIsIteratedAndAStallFallsBackToFactors) {
   Systems<double> systems = cube();
   const Report iterated = solve_with(space(), systems, {});
   EXPECT_TRUE(systems.are_solved(iterated));
@@ -118,15 +118,16 @@ TEST_P(SparseSteering, ASolidIsIteratedAndAStallFallsBackToKlu) {
   ASSERT_TRUE(solver.factor(space(), systems.values_in()).ok());
   const Report rescued = solver.solve(space(), systems.b_in(), systems.x_out());
   EXPECT_TRUE(systems.are_solved(rescued));
-  EXPECT_EQ(rescued.method(0), Method::klu);
+  const Method direct = method_for_one_system(space());
+  EXPECT_EQ(rescued.method(0), direct);
   EXPECT_EQ(rescued.preconditioner(0), wherry::sparse::Preconditioner::none);
   EXPECT_EQ(rescued.iterations(0), 3);
-  EXPECT_EQ(rescued.factored_by_klu(), 1);
-  EXPECT_EQ(last_heard, Method::klu);
+  EXPECT_EQ(rescued.factored_by_klu(), direct == Method::klu ? 1 : 0);
+  EXPECT_EQ(last_heard, direct);
 
   const Report again = solver.solve(space(), systems.b_in(), systems.x_out());
   EXPECT_TRUE(systems.are_solved(again));
-  EXPECT_EQ(again.method(), Method::klu);
+  EXPECT_EQ(again.method(), direct);
   EXPECT_EQ(again.iterations(0) + again.factored_by_klu(), 0);
 }
 
@@ -157,12 +158,12 @@ TEST_P(SparseSteering, ZerosOnTheDiagonalDoNotRuleOutAQuickIteration) {
   }
 }
 
-TEST_P(SparseSteering, ASlowIterationWithZerosOnTheDiagonalSoonGivesWayToKlu) {
+TEST_P(SparseSteering, ASlowIterationWithZerosOnTheDiagonalSoonGivesWayToFactors) {
   if (space() == Space::openmp) GTEST_SKIP() << "with enough threads, iteration is faster";
   Systems<double> systems = cube_with_zeros(3, true);
   const Report report = solve_with(space(), systems, {});
   EXPECT_TRUE(systems.are_solved(report));
-  EXPECT_EQ(report.method(), Method::klu);
+  EXPECT_EQ(report.method(), method_for_one_system(space()));
   EXPECT_LT(report.iterations(0), 1000);
 }
 
@@ -258,34 +259,6 @@ TEST_F(SparseChoice, TablesAreBuiltOnlyOnceASystemComesAgain) {
   }
 }
 
-/// Stokes flow in a staggered cube. Each cell has a pressure, and a velocity on three faces.
-Systems<double> stokes(bool stores_zeros) {
-  constexpr int side = 6;
-  constexpr int cells = side * side * side;
-  constexpr int steps[] = {1, side, side * side};
-  Places places{4 * cells, {}, {}};
-  Reals values;
-  const auto link = [&](int i, int j, double value) {
-    places.add(i, j);
-    if (i != j) places.add(j, i);
-    values.resize(places.entries(), value);
-  };
-  for (int u = 0; u < 3 * cells; ++u) {
-    const int pressure = 3 * cells + u % cells;
-    link(u, u, 6);
-    link(u, pressure, 1);
-    for (const int step : steps) {
-      if (u % cells / step % side == 0) continue;
-      link(u, u - step, -1);
-      if (step == steps[u / cells]) link(u, pressure - step, -1);
-    }
-  }
-  for (int p = 3 * cells; p < places.n && stores_zeros; ++p) link(p, p, 0);
-  Systems<double> systems = stencil<double>(places, 0, 0, 0);
-  systems.values = values;
-  return systems;
-}
-
 Index bytes_of_factors(Systems<double> systems) {
   Solver<double> solver(systems.places.pattern(), {Method::batched});
   EXPECT_TRUE(solver.factor(Space::serial, systems.values_in()).ok());
@@ -311,7 +284,7 @@ TEST_F(SparseChoice, ShuffledRowsAreNotIteratedAndFillInNoMore) {
 }
 
 TEST_F(SparseChoice, StoredZerosOnTheDiagonalFillInNoMoreThanMissingOnes) {
-  EXPECT_LT(bytes_of_factors(stokes(true)), bytes_of_factors(stokes(false)) * 5 / 4);
+  EXPECT_LT(bytes_of_factors(stokes(6, true)), bytes_of_factors(stokes(6, false)) * 5 / 4);
 }
 
 TEST_F(SparseChoice, BadOptionsAreRefused) {
@@ -323,6 +296,9 @@ TEST_F(SparseChoice, BadOptionsAreRefused) {
   EXPECT_TRUE(refuses([](Options& o) { o.restart = 0; }, "restart must be at least 1, but is 0"));
   EXPECT_TRUE(refuses([](Options& o) { o.max_iterations = -1; }, "max_iterations"));
   EXPECT_TRUE(refuses([](Options& o) { o.factor_memory = 0; }, "factor_memory"));
+  if (!wherry::detail::config::has_cudss) {
+    EXPECT_TRUE(refuses([](Options& o) { o.method = Method::cudss; }, "built without cuDSS"));
+  }
 }
 
 TEST_F(SparseChoice, EmptySystemsAndBatchesSucceed) {

@@ -31,6 +31,26 @@ inline void solve_on_four_threads(Space space, Index batch) {
 
 TEST_P(SolverThreads, EachGetsItsOwnAnswers) { solve_on_four_threads(space(), 40); }
 
+TEST_P(SolverThreads, EachIteratesOnItsOwnInstance) {
+  if (!wherry::detail::config::has_kokkos_kernels) GTEST_SKIP() << "needs Kokkos Kernels";
+  using wherry::sparse::Preconditioner;
+  std::deque<OwnInstance> instances;
+  for (int id = 0; id < 4; ++id) instances.emplace_back(space());
+  on_threads(4, [&](int id) {
+    Systems<double> systems = poisson(20 + id, 3);
+    wherry::sparse::Options options{id % 2 == 0 ? Method::bicgstab : Method::gmres};
+    if (id == 3 && space() == Space::cuda) options.preconditioner = Preconditioner::gauss_seidel;
+    if (id == 2) options.method = method_for_one_system(space());
+    Solver<double> solver(systems.places.pattern(), options);
+    for (int round = 0; round < 3; ++round) {
+      instances[id]([&](const auto& where) {
+        EXPECT_TRUE(systems.are_solved(
+            solver.factor_solve(where, systems.values_in(), systems.b_in(), systems.x_out())));
+      });
+    }
+  });
+}
+
 TEST_P(SolverThreads, TakeTurnsWhereMemoryIsShort) {
   wherry::set_device_memory_limit(300'000);
   solve_on_four_threads(space(), 60);

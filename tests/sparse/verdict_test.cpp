@@ -5,14 +5,14 @@
 #include <map>
 
 #include "sparse/hard_systems.hpp"
+#include "sparse/meshes.hpp"
 #include "sparse/reference.hpp"
-#include "sparse/systems.hpp"
 
 namespace {
 
 TEST_ON_EACH_SPACE(SparseVerdict);
 
-enum class Way { fused, stored, adjoint, klu, iterative };
+enum class Way { fused, stored, adjoint, alone, iterative };
 
 /// A system as the solver gets it: shuffled, and with its rows and unknowns in other units.
 template <class T>
@@ -61,7 +61,7 @@ class Disguised {
       b[rows_[at / rhs] * rhs + at % rhs] = narrowed(system_.b[at] * row_units_[at / rhs]);
 
     wherry::sparse::Options options;
-    options.method = way == Way::klu         ? Method::klu
+    options.method = way == Way::alone       ? method_for_one_system(space)
                      : way == Way::iterative ? Method::iterative
                                              : Method::batched;
     options.max_iterations = 300;

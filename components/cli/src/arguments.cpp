@@ -82,7 +82,7 @@ void add_solve(CLI::App& program, Command& command) {
       ->needs("--output");
   add_choice(app, "--space", "Where to solve", request->space, space_name, Space::automatic);
   add_choice(app, "--method", "How to solve", options.method, sparse::method_name,
-             sparse::Method::gmres);
+             sparse::Method::cudss);
   add_choice(app, "--preconditioner", "For iteration", options.preconditioner,
              sparse::preconditioner_name, sparse::Preconditioner::ilu);
   add_positive<double>(app, "--tolerance", "The largest backward error (default: 1e-12)",

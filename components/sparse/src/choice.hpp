@@ -3,6 +3,7 @@
 // Which method a call uses.
 
 #include <wherry/launch/detail/kernel_facts.hpp>
+#include <wherry/space/detail/queue.hpp>
 
 #include "pattern/problem.hpp"
 
@@ -18,7 +19,12 @@ struct Workload {
   Space space = Space::serial;
 };
 
-/// `batched`, `klu` or `iterative`.
+struct Attempt {
+  Method method;
+  Preconditioner preconditioner;
+};
+
+/// `batched`, `klu`, `cudss` or `iterative`.
 Method choose_method(Problem& problem, const Workload& work);
 
 /// The same, from only as much of the pattern as has been ordered.
@@ -26,8 +32,30 @@ Method likely_method(const Problem& problem, const Workload& work);
 
 double likely_iterations(const Problem& problem);
 
-/// How many iterations of the dearest kind take as long as KLU would for the work.
-double iterations_worth_factors(const Problem& problem, const Workload& work);
+// Costs are in KLU's flops, which take about a nanosecond each.
+
+double klu_cost(const Problem& problem, const Workload& work);
+double iteration_cost(const Problem& problem, Space space, const Attempt& attempt);
+
+/// Of the attempt's preconditioner.
+double setup_cost(const Problem& problem, Space space, const Attempt& attempt);
+
+struct CudssCosts {
+  double analysis;
+  double factors;
+  double solve;
+
+  double of(double matrices, double solves) const {
+    return analysis + matrices * factors + solves * solve;
+  }
+};
+CudssCosts cudss_costs(const Problem& problem);
+
+/// The most that one system's factors may take on that side.
+std::int64_t factor_memory(const Problem& problem, Side side);
+
+/// Whether the options allow cuDSS there, and its factors are likely to fit.
+bool may_use_cudss(const Problem& problem, Space space);
 
 /// Whether KLU's factors of one system would stay within `Options::factor_memory`.
 bool factors_fit(Problem& problem);

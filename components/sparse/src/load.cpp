@@ -47,6 +47,14 @@ bool describe_load(const Problem& problem, const Workload& work, Method method, 
             iterations * launches_per_iteration};
     return true;
   }
+  if (method == Method::cudss) {
+    constexpr double cost_of_a_launch = 4e3;
+    const CudssCosts costs = cudss_costs(problem);
+    const double repaid = work.earlier_matrices > 0 ? costs.analysis : 0;
+    load = {n, 8 * parts * matrices * entries, 0,
+            (costs.of(matrices, solves) - repaid) / cost_of_a_launch};
+    return is_device;
+  }
   const Estimate& estimate = problem.estimate();
   const double flops =
       matrices * (estimate.flops + 4 * estimate.fill) + solves * 4 * (estimate.fill + entries);

@@ -13,8 +13,8 @@ namespace {
 
 constexpr const char* status_names[] = {"solved",     "singular", "ill_conditioned", "non_finite",
                                         "inaccurate", "inactive", "not_converged"};
-constexpr const char* method_names[] = {"automatic", "direct", "iterative", "batched",
-                                        "klu",       "cg",     "bicgstab",  "gmres"};
+constexpr const char* method_names[] = {"automatic", "direct",   "iterative", "batched", "klu",
+                                        "cg",        "bicgstab", "gmres",     "cudss"};
 constexpr const char* preconditioner_names[] = {"automatic", "none", "jacobi", "gauss_seidel",
                                                 "ilu"};
 
@@ -93,7 +93,8 @@ std::ostream& operator<<(std::ostream& stream, const Report& report) {
   if (iterations > 0) {
     text += std::exchange(separator, ", ") + detail::counted(iterations, "iteration");
     if (report.method() != Method::klu)
-      text += std::string(", last by ") + method_name(report.method());
+      text += std::string(report.method() == Method::cudss ? ", then " : ", last by ") +
+              method_name(report.method());
   }
   add(report.refined(), "refined");
   add(report.repivoted(), "repivoted");

@@ -41,7 +41,8 @@ void Engine::State::settle_chunks(const Context& context, Batch& batch, const Se
 
 void Engine::State::solve(Context context, const Selection& selection, const Argument& values,
                           const Named& b, const Named& x, bool is_in_place, bool may_start_from_x) {
-  context.starts_from_x = may_start_from_x && iterates() && problem.options.start_from_x;
+  context.starts_from_x =
+      may_start_from_x && problem.method == Method::iterative && problem.options.start_from_x;
   Batch batch(context.call, problem.scalar, selection.members, table_bytes());
   const int in_values = batch.add(values, Access::in);
   const int in_b = batch.add(b.argument, Access::in, is_in_place);
@@ -121,8 +122,13 @@ void Engine::State::take_gradient(const Call& call, const Selection& selection, 
   const std::int64_t entries = structure.entries();
   if (!has_work(problem, selection) || entries == 0) return;
   if (places.get() == nullptr) {
-    Indices both = structure.rows;
-    both.insert(both.end(), structure.columns.begin(), structure.columns.end());
+    Indices both(2 * entries);
+    structure.rows_of(false).for_each([&](auto row, auto column, auto first) {
+      for (auto k = first; k >= 0; k = structure.duplicate_of(k)) {
+        both[k] = row;
+        both[entries + k] = column;
+      }
+    });
     places = array_of("wherry::sparse::pattern", both.data(),
                       entries * 2 * std::int64_t{sizeof both[0]}, call.label());
   }

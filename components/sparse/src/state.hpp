@@ -46,8 +46,9 @@ struct Engine::State {
       body(Context{call, problem, pivots, stored, outcome, task, op});
       pivots.end_call();
     };
-    run_call(workunit, request.place, arguments, facts, own_bytes(task, selection.members),
-             problem.options, std::cref(choose), std::cref(with_call));
+    run_call(
+        workunit, request.place, arguments, facts, problem.options, std::cref(choose),
+        [&] { return own_bytes(task, selection.members); }, std::cref(with_call));
     matrices_so_far += work.matrices;
     selection.prepare(outcome, problem.options);
     if (!iterates()) outcome.method = problem.method;
@@ -55,7 +56,7 @@ struct Engine::State {
     return outcome;
   }
 
-  bool iterates() const { return problem.method == Method::iterative; }
+  bool iterates() const { return is_iterated(problem.method); }
 
   /// Before there is a plan, a usual size for one.
   std::int64_t table_bytes() const {
@@ -63,11 +64,11 @@ struct Engine::State {
     return pivots.count() > 0 ? pivots.most_table_bytes() : 256 * problem.structure->entries();
   }
 
-  /// The tables, and what a `factor` keeps. Only pivots tell how much that is.
+  /// The tables or vectors, and what a `factor` keeps. Only pivots tell the size of the factors.
   std::optional<std::int64_t> own_bytes(Task task, std::int64_t members) const {
-    if (pivots.count() == 0) return std::nullopt;
-    const std::int64_t kept = problem.structure->entries() + pivots.most_slots();
-    return pivots.most_table_bytes() +
+    if (!iterates() && pivots.count() == 0) return std::nullopt;
+    const std::int64_t kept = problem.structure->entries() + (iterates() ? 0 : pivots.most_slots());
+    return (iterates() ? Iteration::most_bytes(problem) : pivots.most_table_bytes()) +
            (task == Task::factor ? members * kept * size_of(problem.scalar) : 0);
   }
 

@@ -22,6 +22,7 @@ Facts facts_of_the_build() {
   for (const Space space : available_spaces()) facts.spaces.emplace_back(space_name(space));
   if (config::has_sparse) facts.components.emplace_back("sparse");
   if (config::has_kokkos_kernels) facts.components.emplace_back("iterative");
+  if (config::has_cudss) facts.components.emplace_back("cudss");
   if (config::has_mpi) facts.components.emplace_back("mpi");
   return facts;
 }

@@ -28,6 +28,7 @@ std::string progress_text(const sparse::Progress& at, bool has_many) {
            std::to_string(at.right_hand_side + 1) + ", ";
   }
   if (at.method == sparse::Method::klu) return text + "iteration is too slow, factoring with KLU";
+  if (at.method == sparse::Method::cudss) return text + "factoring with cuDSS";
   char error[32];
   std::snprintf(error, sizeof error, "%.1e", at.backward_error);
   return text + sparse::method_name(at.method) + " iteration " + std::to_string(at.iterations) +

@@ -41,7 +41,8 @@ std::string method_text(const Attempt& attempt) {
   std::string text = sparse::method_name(attempt.method);
   if (attempt.iterations == 0) return text;
   const std::string iterations = detail::counted(attempt.iterations, "iteration");
-  if (attempt.method == sparse::Method::klu) return text + ", after " + iterations;
+  if (attempt.method == sparse::Method::klu || attempt.method == sparse::Method::cudss)
+    return text + ", after " + iterations;
   if (attempt.preconditioner != sparse::Preconditioner::none)
     text += std::string(" with ") + sparse::preconditioner_name(attempt.preconditioner);
   return text + ", " + iterations;

@@ -65,8 +65,8 @@ bool is_automatic(const Place& place) {
 
 void run_call(const Workunit& workunit, const Place& place,
               std::initializer_list<const Argument*> arguments, const KernelFacts& facts,
-              std::optional<std::int64_t> own_bytes, const Options& options,
-              const std::function<Method(Space)>& choose,
+              const Options& options, const std::function<Method(Space)>& choose,
+              const std::function<std::optional<std::int64_t>()>& own_bytes,
               const std::function<void(const Call&)>& body) {
   // For the solver's own Arrays, which a solve reads.
   static constexpr Demand own{Access::in, Order::any, 2,       1,       1,
@@ -86,15 +86,13 @@ void run_call(const Workunit& workunit, const Place& place,
   if (method == Method::klu && side_of(queue.space) != Side::host) {
     backend(side_of(queue.space)).wait(queue);
     queue = default_queue_of(is_built_in(Space::openmp) ? Space::openmp : Space::serial);
-  } else if (method == Method::iterative && place.instance.has_value()) {
-    backend(side_of(queue.space)).wait(queue);
-    queue = default_queue_of(queue.space);
+  } else if (method == Method::cudss && queue.space != device_space) {
+    queue = default_queue_of(device_space);
   }
   const Call placed{workunit, queue};
-  const bool iterates = method == Method::iterative;
-  const double share = iterates && options.progress
+  const double share = (method == Method::iterative || method == Method::cudss) && options.progress
                            ? 1  // the user's code may wait for anything
-                           : memory_share(placed, arguments, iterates ? std::nullopt : own_bytes);
+                           : memory_share(placed, arguments, own_bytes());
   const auto run = [&] { body(placed); };
   call.run(queue, share, std::cref(run));
 }

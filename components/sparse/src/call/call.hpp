@@ -34,12 +34,12 @@ struct Call {
 bool is_automatic(const Place& place);
 
 /// Chooses the space as a launch on `arguments` would, and calls `body` there.
-/// `own_bytes` are what it needs besides, if that is known. The method that `choose` gives for that
-/// space may move the call: KLU runs on the host, and Kokkos Kernels on a default instance.
+/// The method that `choose` gives for that space may move the call: KLU runs on the host, and cuDSS
+/// on the device. `own_bytes` then gives what it needs besides its arguments, if that is known.
 void run_call(const Workunit& workunit, const Place& place,
               std::initializer_list<const Argument*> arguments, const KernelFacts& facts,
-              std::optional<std::int64_t> own_bytes, const Options& options,
-              const std::function<Method(Space)>& choose,
+              const Options& options, const std::function<Method(Space)>& choose,
+              const std::function<std::optional<std::int64_t>()>& own_bytes,
               const std::function<void(const Call&)>& body);
 
 }  // namespace wherry::detail::sparse

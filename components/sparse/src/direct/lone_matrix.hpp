@@ -69,10 +69,9 @@ struct LoneMatrix {
   /// Of A or its transpose. Duplicates add in the caller's precision.
   template <class Given>
   LoneMatrix(const Structure& structure, bool transposed, const Given& given)
-      : columns(structure.rows_of(!transposed)), n(structure.n), values(columns.entries.size()) {
-    const Indices& next = structure.next_duplicate;
-    for (std::size_t e = 0; e < values.size(); ++e) {
-      for (auto k = columns.entries[e]; k >= 0; k = next.empty() ? -1 : next[k])
+      : columns(structure.rows_of(!transposed)), n(structure.n), values(columns.indices.size()) {
+    for (std::int64_t e = 0; e < columns.starts[n]; ++e) {
+      for (auto k = columns.entry(e); k >= 0; k = structure.duplicate_of(k))
         values[e] = Given::rounded(values[e] + given.load(k, 0));
     }
     sizes = moduli(values);

@@ -58,13 +58,12 @@ Elimination plan_elimination(const Structure& structure, const Slots& slots, Tab
   std::vector<Destination> destinations(structure.entries(), {Step::none, Step::none});
   int copies = 0;
   std::vector<bool> is_given(slots.count());
-  for (const std::int64_t k : structure.rows_of(false).entries) {
-    const int slot = slots.at(slots.position_of_row[structure.rows[k]],
-                              slots.position_of_column[structure.columns[k]]);
+  structure.rows_of(false).for_each([&](auto row, auto column, auto k) {
+    const int slot = slots.at(slots.position_of_row[row], slots.position_of_column[column]);
     const bool changes = slot < dense_slots || schedule.writes(slot);
     destinations[k] = {slot, changes ? slots.count() + copies++ : slot};
     is_given[slot] = true;
-  }
+  });
   std::vector<int> fill;
   for (int slot = 0; slot < slots.count(); ++slot) {
     if (!is_given[slot]) fill.push_back(slot);
@@ -118,9 +117,11 @@ Sweep plan_sweep(const Structure& structure, const Slots& slots, bool transposed
   const Compressed& rows = structure.rows_of(transposed);
   const auto& equations = transposed ? slots.position_of_column : slots.position_of_row;
   const auto& unknowns = transposed ? slots.position_of_row : slots.position_of_column;
-  std::vector<Term> terms(rows.entries.size());
-  for (std::size_t t = 0; t < terms.size(); ++t)
-    terms[t] = {static_cast<int>(rows.entries[t]), unknowns[rows.indices[t]]};
+  std::vector<Term> terms;
+  terms.reserve(rows.indices.size());
+  rows.for_each([&](auto /*row*/, auto column, auto entry) {
+    terms.push_back({static_cast<int>(entry), unknowns[column]});
+  });
 
   Sweep sweep;
   sweep.is_transposed = transposed;

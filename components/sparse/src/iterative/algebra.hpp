@@ -1,21 +1,15 @@
 #pragma once
 
-// All that the iterative methods ask of a space. They are compiled once, without Kokkos.
+// What a space does with one large system, besides the steps of its methods.
 
-#include <complex>
 #include <memory>
 
 #include "call/call.hpp"
-#include "kernels/job.hpp"
+#include "direct/cudss.hpp"
+#include "iterative/operator.hpp"
 #include "pattern/structure.hpp"
 
 namespace wherry::detail::sparse {
-
-/// Real algebras ignore the imaginary part.
-using Number = std::complex<double>;
-
-/// n doubles, or complex doubles, in the space's memory.
-using Vector = std::byte*;
 
 /// What a matrix's values allow.
 struct Survey {
@@ -40,6 +34,7 @@ struct Verdict {
   double backward_error;
   double excess;  // of the worst residual over what its row allows; at most 1 passes
   double x_size;
+  double residual_norm;
   std::int64_t largest_unknown;
 };
 
@@ -66,6 +61,11 @@ class Algebra {
  public:
   virtual ~Algebra() = default;
 
+  /// Whose instance the calls that follow launch on.
+  virtual void enter(const Call& call) = 0;
+
+  virtual Operator& operations() = 0;
+
   virtual Survey load(const Rows& values, bool conjugates) = 0;
 
   /// All rows alike if it `keeps_symmetry`, and else each to a norm near 1.
@@ -76,6 +76,15 @@ class Algebra {
 
   /// Why `Preconditioner::ilu` would cost too much, or nothing.
   virtual std::string obstacle_to_ilu(std::int64_t room) const = 0;
+
+  /// The moduli of the caller's values, row by row.
+  virtual std::vector<double> sizes() = 0;
+
+  /// Gives it the matrix, and makes its factors the preconditioner until the next `prepare`.
+  virtual void factor(Cudss& cudss) = 0;
+
+  /// While it is on, x and the norms of the rows are measured in the units of those factors.
+  virtual void measure_in_units(bool is_on) = 0;
 
   // The caller's vectors, of which these take one column.
   virtual Range survey_b(const Rows& b) = 0;
@@ -92,25 +101,6 @@ class Algebra {
   // A probe's two sides, as a caller would hold them. Its x is at first 0, and then the last one.
   virtual Rows probe_b(int number) = 0;
   virtual Rows probe_x() = 0;
-
-  virtual void multiply(Vector x, Vector product) = 0;
-  virtual void precondition(Vector r, Vector z) = 0;
-
-  /// xᴴ y
-  virtual Number dot(Vector x, Vector y) = 0;
-
-  /// y = a x + b y. A vector whose factor is 0 is not read.
-  virtual void axpby(Number a, Vector x, Number b, Vector y) = 0;
-
-  /// h = Vᴴ w and then w -= V h, for `count` vectors that follow each other from `basis`.
-  virtual void orthogonalise(Vector basis, int count, Vector w, Number* h) = 0;
-
-  /// y = V h
-  virtual void combine(Vector basis, int count, const Number* h, Vector y) = 0;
-
-  void copy(Vector from, Vector to) { axpby(1, from, 0, to); }
-  void zero(Vector x) { axpby(0, x, 0, x); }
-  double norm(Vector x) { return std::sqrt(dot(x, x).real()); }
 };
 
 /// A pattern's rows or columns, and the type of the caller's values.
@@ -120,7 +110,7 @@ struct Form {
   Scalar scalar;
 };
 
-// For the call's space. Kokkos Kernels runs them on its default instance.
+// For the call's space.
 std::unique_ptr<Algebra> make_real_algebra(const Call& call, const Form& form);
 std::unique_ptr<Algebra> make_complex_algebra(const Call& call, const Form& form);
 

@@ -36,6 +36,7 @@ class StallDetector {
 Column::Column(Algebra& algebra, Vectors work, const Rows& b, const Range& range,
                Tolerances tolerances)
     : algebra_(algebra),
+      vectors_(algebra.operations()),
       given_b_(b),
       factor_(normaliser(range.most)),
       range_{range.is_finite, range.least * factor_, range.most * factor_,
@@ -45,15 +46,19 @@ Column::Column(Algebra& algebra, Vectors work, const Rows& b, const Range& range
       x_(work[1]),
       best_(work[2]),
       residual_(work[3]) {
-  algebra_.zero(x_);
+  vectors_.zero(x_);
 }
 
 void Column::read_b() { algebra_.read_b(given_b_, factor_, b_); }
 
-void Column::check() {
-  verdict_ = algebra_.check(b_, range_, x_, tolerances_, residual_);
-  residual_norm_ = std::isfinite(verdict_.x_size) ? algebra_.norm(residual_) : HUGE_VAL;
-  if (std::isnan(residual_norm_)) residual_norm_ = HUGE_VAL;
+void Column::check() { verdict_ = algebra_.check(b_, range_, x_, tolerances_, residual_); }
+
+Column::Measures Column::measures_in_units() const {
+  algebra_.measure_in_units(true);
+  const double b_size = algebra_.survey_b(given_b_).most * factor_;
+  const Verdict verdict = algebra_.check(b_, range_, x_, tolerances_, residual_);
+  algebra_.measure_in_units(false);
+  return {verdict.backward_error, b_size > 0 ? verdict.x_size / b_size : 0, verdict.x_size};
 }
 
 void Column::start_from(const Rows& x) {
@@ -61,7 +66,7 @@ void Column::start_from(const Rows& x) {
   algebra_.read_x(x, factor_, x_);
   check();
   const bool is_sound = verdict_.x_size * std::numeric_limits<double>::epsilon() < range_.most;
-  if (!is_sound) algebra_.zero(x_);
+  if (!is_sound) vectors_.zero(x_);
 }
 
 Column::End Column::improve(Krylov& method, std::int64_t most_iterations, std::int64_t patience,
@@ -69,11 +74,11 @@ Column::End Column::improve(Krylov& method, std::int64_t most_iterations, std::i
   read_b();  // the rows may have been scaled anew
   check();
   if (verdict_.excess <= 1) return End::converged;
-  double least_norm = residual_norm_;
-  algebra_.copy(x_, best_);
+  double least_norm = verdict_.residual_norm;
+  vectors_.copy(x_, best_);
   const std::int64_t before = iterations_;
   StallDetector detector(patience);
-  detector.has_stalled(0, residual_norm_, verdict_.backward_error);
+  detector.has_stalled(0, verdict_.residual_norm, verdict_.backward_error);
 
   End end = End::out_of_iterations;
   bool needs_restart = true;
@@ -85,23 +90,24 @@ Column::End Column::improve(Krylov& method, std::int64_t most_iterations, std::i
     check();
     const bool may_go_on = listener(iterations_, verdict_.backward_error);
     if (verdict_.excess <= 1) return End::converged;
-    if (residual_norm_ < least_norm) {
-      least_norm = residual_norm_;
-      algebra_.copy(x_, best_);
+    if (verdict_.residual_norm < least_norm) {
+      least_norm = verdict_.residual_norm;
+      vectors_.copy(x_, best_);
     }
     if (!may_go_on) {
       end = End::cancelled;
-    } else if (stretch.end == Krylov::End::failed || !std::isfinite(residual_norm_) ||
-               detector.has_stalled(iterations_ - before, residual_norm_,
+    } else if (stretch.stop == Stop::failed || !std::isfinite(verdict_.residual_norm) ||
+               detector.has_stalled(iterations_ - before, verdict_.residual_norm,
                                     verdict_.backward_error)) {
       end = End::stalled;
     } else {
       needs_restart =
-          stretch.end == Krylov::End::exhausted || method.own_residual() < residual_norm_ / 10;
+          stretch.stop == Stop::exhausted || method.own_residual() < verdict_.residual_norm / 10;
     }
   }
   // CG's residual may well rise while its error falls, so an x that was only cut short stays.
-  if (residual_norm_ > least_norm * (end == End::stalled ? 1 : 1000)) algebra_.copy(best_, x_);
+  if (verdict_.residual_norm > least_norm * (end == End::stalled ? 1 : 1000))
+    vectors_.copy(best_, x_);
   return end;
 }
 

@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <functional>
 
+#include "iterative/algebra.hpp"
 #include "iterative/krylov.hpp"
 
 namespace wherry::detail::sparse {
@@ -36,6 +37,17 @@ class Column {
   /// Of the last check.
   const Verdict& verdict() const { return verdict_; }
 
+  /// What the error of x depends on, besides the matrix.
+  struct Measures {
+    double backward_error;
+    double amplification;
+    double x_size;
+  };
+  Measures measures() const { return {verdict_.backward_error, amplification(), verdict_.x_size}; }
+
+  /// With the unknowns in the units of cuDSS's factors, of which the largest is 1.
+  Measures measures_in_units() const;
+
   /// After `improve` has converged.
   Proof prove() const { return algebra_.prove(b_, range_, x_); }
 
@@ -52,6 +64,7 @@ class Column {
   void check();
 
   Algebra& algebra_;
+  Operator& vectors_;
   Rows given_b_;
   double factor_;  // takes b to a size near 1, so that no sum of squares leaves the range
   Range range_;
@@ -61,7 +74,6 @@ class Column {
   Vector best_;
   Vector residual_;
   Verdict verdict_{};
-  double residual_norm_ = 0;
   std::int64_t iterations_ = 0;
 };
 

@@ -59,57 +59,38 @@ class LeastSquares {
 /// Preconditioned from the right. Each `advance` is one cycle.
 class Gmres : public Krylov {
  public:
-  Gmres(Algebra& algebra, Vectors work, int restart)
-      : algebra_(algebra), z_(work[0]), basis_(work.from(1)), restart_(restart) {}
+  Gmres(Operator& a, Vectors work, int restart)
+      : a_(a), z_(work[0]), basis_(work.from(1)), restart_(restart) {}
 
   void restart(Vector residual) override {
-    beta_ = algebra_.norm(residual);
-    algebra_.axpby(1 / beta_, residual, 0, basis_[0]);
+    beta_ = std::sqrt(a_.sums(residual, residual).square);
+    a_.axpby(1 / beta_, residual, 0, basis_[0]);
   }
 
   Stretch advance(Vector x, std::int64_t most, double reduction) override {
+    const auto largest = static_cast<int>(std::min<std::int64_t>(most, restart_));
     LeastSquares problem(beta_);
-    bool can_grow = true;
-    while (can_grow && problem.size() < std::min<std::int64_t>(most, restart_) &&
-           problem.residual() > beta_ * reduction)
-      can_grow = extend(problem);
+    bool goes_on = true;
+    while (goes_on && problem.size() < largest) {
+      // A device makes several vectors before the host looks, and may so make a few too many.
+      for (auto& [parts, left, length] :
+           a_.extend(basis_, problem.size() + 1, largest - problem.size(), z_)) {
+        goes_on = goes_on && problem.add(std::move(parts), left, length) &&
+                  left > std::numeric_limits<double>::epsilon() * length &&
+                  problem.residual() > beta_ * reduction;
+      }
+    }
     const int size = problem.size();
-    if (size == 0) return {0, End::failed};
+    if (size == 0) return {0, Stop::failed};
 
-    algebra_.combine(basis_[0], size, problem.solution().data(), basis_[size]);
-    algebra_.precondition(basis_[size], z_);
-    algebra_.axpby(1, z_, 1, x);
-    return {size, End::exhausted};
+    a_.combine(basis_, problem.solution(), basis_[size]);
+    a_.precondition(basis_[size], z_);
+    a_.axpby(1, z_, 1, x);
+    return {size, Stop::exhausted};
   }
-
-  double own_residual() override { return 0; }
 
  private:
-  /// Classical Gram-Schmidt, which waits for a device twice and not once for each vector.
-  bool extend(LeastSquares& problem) {
-    const int count = problem.size() + 1;
-    Vector w = basis_[count];
-    algebra_.precondition(basis_[count - 1], z_);
-    algebra_.multiply(z_, w);
-    std::vector<Number> h(count);
-    algebra_.orthogonalise(basis_[0], count, w, h.data());
-    double left = algebra_.norm(w);
-    double length = left;
-    for (const Number& part : h) length = std::hypot(length, std::abs(part));
-
-    if (left < length / 100) {  // so much has cancelled that the rest is not orthogonal
-      std::vector<Number> more(count);
-      algebra_.orthogonalise(basis_[0], count, w, more.data());
-      for (int i = 0; i < count; ++i) h[i] += more[i];
-      left = algebra_.norm(w);
-    }
-    if (!problem.add(std::move(h), left, length)) return false;
-    if (left <= std::numeric_limits<double>::epsilon() * length) return false;
-    algebra_.axpby(0, w, 1 / left, w);
-    return true;
-  }
-
-  Algebra& algebra_;
+  Operator& a_;
   Vector z_;
   Vectors basis_;
   int restart_;
@@ -118,8 +99,8 @@ class Gmres : public Krylov {
 
 }  // namespace
 
-std::unique_ptr<Krylov> make_gmres(Algebra& algebra, Vectors work, int restart) {
-  return std::make_unique<Gmres>(algebra, work, restart);
+std::unique_ptr<Krylov> make_gmres(Operator& a, Vectors work, int restart) {
+  return std::make_unique<Gmres>(a, work, restart);
 }
 
 }  // namespace wherry::detail::sparse

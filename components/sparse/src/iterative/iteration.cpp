@@ -6,6 +6,7 @@
 #include "call/launches.hpp"
 #include "device/runtime.hpp"
 #include "direct/fallback_chain.hpp"
+#include "iterative/column.hpp"
 #include "iterative/system.hpp"
 
 namespace wherry::detail::sparse {
@@ -45,6 +46,13 @@ struct Iteration::Kept {
 Iteration::Iteration() = default;
 Iteration::~Iteration() = default;
 
+std::int64_t Iteration::most_bytes(const Problem& problem) {
+  const std::int64_t n = problem.structure->n;
+  const std::int64_t basis = std::min<std::int64_t>(problem.options.restart, n);
+  return (2 * Column::vectors + std::max<std::int64_t>(basis + 2, 6)) * n *
+         (is_complex(problem.scalar) ? 16 : 8);
+}
+
 void Iteration::forget_values() {
   for (const auto& kept : kept_) {
     if (kept != nullptr) kept->stored_member = -1;
@@ -57,6 +65,7 @@ Iteration::Kept& Iteration::kept_for(const Context& context) {
   const Space space = space_that_runs(context.call.queue.space);
   if (kept == nullptr || kept->space != space) kept = std::make_unique<Kept>(space);
   if (!kept->matrix) kept->matrix.emplace(context.call, context.problem, transposed);
+  kept->matrix->algebra().enter(context.call);
   return *kept;
 }
 
@@ -94,6 +103,7 @@ Members Iteration::iterate_each(const Context& context, const Job& job, std::int
       continue;
     }
     record(outcome, number, result.finding);
+    outcome.refined += result.was_refined ? 1 : 0;
     outcome.method = later_of(outcome.method, result.effort.method);
   }
   return stalled;
@@ -106,8 +116,6 @@ void Iteration::settle(const Context& context, const Job& job, std::int64_t firs
   if (members.empty()) return;
   Members stalled;
   try {
-    const auto instance = lock_instance(default_queue_of(
-        space_that_runs(context.call.queue.space)));  // Kokkos Kernels launches on it
     stalled = iterate_each(context, job, first, members);
   } catch (...) {
     // Kokkos Kernels may have left a preconditioner half made.

@@ -16,6 +16,9 @@ class Iteration {
   /// whose first member is `first`.
   void settle(const Context& context, const Job& job, std::int64_t first, const Members& members);
 
+  /// That it takes from the pools.
+  static std::int64_t most_bytes(const Problem& problem);
+
   /// Call when the stored values change.
   void forget_values();
 

@@ -9,6 +9,7 @@ namespace {
 /// The cheapest first. Gauss-Seidel about halves the iterations, but costs more than that on an
 /// easy matrix. GMRES is the one method that cannot diverge.
 std::vector<Attempt> attempts_for(const Options& options, const Survey& survey) {
+  if (options.method == Method::direct || options.method == Method::cudss) return {};
   const bool picks_method =
       options.method == Method::automatic || options.method == Method::iterative;
   const Method quick = survey.may_be_definite ? Method::cg : Method::bicgstab;
@@ -45,7 +46,9 @@ void allocating(const Call& call, const char* what, const Work& work) {
 }  // namespace
 
 Loaded::Loaded([[maybe_unused]] const Call& call, const Problem& problem, bool transposed)
-    : options_(problem.options) {
+    : budget(problem),
+      options_(problem.options),
+      factors_(problem, problem.structure->rows_of(transposed)) {
   [[maybe_unused]] const Form form{*problem.structure, problem.structure->rows_of(transposed),
                                    problem.scalar};
   if constexpr (config::has_kokkos_kernels) {
@@ -56,8 +59,10 @@ Loaded::Loaded([[maybe_unused]] const Call& call, const Problem& problem, bool t
 
 void Loaded::load(const Rows& values, bool conjugates) {
   keeps_symmetry_.reset();
+  prepared_.reset();
   probes = {};
-  spent = {};
+  budget.start_matrix();
+  factors_.forget();
   survey_ = algebra_->load(values, conjugates);
   attempts_ = attempts_for(options_, survey_);
 }
@@ -66,6 +71,18 @@ Rows Loaded::probe_b(const Call& call) {
   Rows b;
   allocating(call, "its probe", [&] { b = algebra_->probe_b(probes.count); });
   return b;
+}
+
+bool Loaded::factor(const Call& call) {
+  try {
+    factors_.make_next(call, *algebra_);
+  } catch (const OutOfMemory&) {
+    if (options_.method == Method::cudss) throw;
+    return false;
+  }
+  prepared_.reset();
+  probes = {};
+  return true;
 }
 
 void Loaded::drop_attempts(std::size_t count) {
@@ -79,7 +96,7 @@ void Loaded::prepare(const Call& call, const Attempt& attempt) {
     algebra_->scale(keeps_symmetry);
     keeps_symmetry_ = keeps_symmetry;
   }
-  if (prepared_ != attempt.preconditioner) {
+  if (attempt.method != Method::cudss && !is_prepared(attempt)) {
     allocating(call, "its preconditioner", [&] { algebra_->prepare(attempt.preconditioner); });
     prepared_ = attempt.preconditioner;
   }

@@ -3,15 +3,10 @@
 #include <optional>
 #include <vector>
 
-#include "iterative/krylov.hpp"
-#include "pattern/problem.hpp"
+#include "iterative/budget.hpp"
+#include "iterative/device_factors.hpp"
 
 namespace wherry::detail::sparse {
-
-struct Attempt {
-  Method method;
-  Preconditioner preconditioner;
-};
 
 /// A pattern on one space, with one matrix's values and the attempts that suit them.
 class Loaded {
@@ -35,13 +30,12 @@ class Loaded {
   /// The right-hand side of the next one.
   Rows probe_b(const Call& call);
 
-  /// What iteration has cost and done since the last `load`.
-  struct Spent {
-    double iterations = 0;  // of the dearest kind, with those of probes
-    std::int64_t solves = 0;
-    bool has_converged = false;
-  };
-  Spent spent;
+  Budget budget;
+
+  const DeviceFactors& factors() const { return factors_; }
+
+  /// Returns false if cuDSS has no room for its next factors. Throws if the options insist on it.
+  bool factor(const Call& call);
 
   /// In the order to make them, from the one that last converged.
   const std::vector<Attempt>& attempts() const { return attempts_; }
@@ -50,12 +44,15 @@ class Loaded {
   /// Scales the matrix and computes the preconditioner, unless they are as the attempt needs them.
   void prepare(const Call& call, const Attempt& attempt);
 
+  bool is_prepared(const Attempt& attempt) const { return prepared_ == attempt.preconditioner; }
+
   /// Whether the attempt's preconditioner is worth its cost. Throws if the options insist on it.
   bool can_afford(const Call& call, const Attempt& attempt) const;
 
  private:
   const Options& options_;
   std::unique_ptr<Algebra> algebra_;
+  DeviceFactors factors_;
   Survey survey_{};
   std::vector<Attempt> attempts_;
   std::optional<bool> keeps_symmetry_;

@@ -4,22 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "choice.hpp"
 #include "iterative/column.hpp"
 #include "kernels/accuracy.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
-
-/// What one iteration costs, beside the dearest kind.
-double weight_of(const Attempt& attempt) {
-  const bool sweeps = attempt.preconditioner == Preconditioner::gauss_seidel ||
-                      attempt.preconditioner == Preconditioner::ilu;
-  return (attempt.method == Method::cg         ? 0.15
-          : attempt.method == Method::bicgstab ? 0.3
-                                               : 0.6) +
-         (sweeps ? 0.4 : 0);
-}
 
 class IteratedSystem {
  public:
@@ -42,7 +31,7 @@ class IteratedSystem {
     }
     if (const std::int64_t row = matrix_.survey().empty_row; row >= 0)
       return give_up(Status::singular, Fault{system_.op == Op::none, row});
-    matrix_.spent.solves += system_.right_hand_sides;
+    if (system_.right_hand_sides == 0 && is_direct()) judge_matrix();
     for (std::int64_t r = 0; r < system_.right_hand_sides && !result_.goes_to_klu; ++r)
       solve_column(r, ranges[r], starts_from_x);
     return result_;
@@ -64,7 +53,17 @@ class IteratedSystem {
     return call_.buffer("wherry::sparse::vectors", count * vector_bytes_);
   }
 
-  bool is_stopped() const { return is_cancelled_ || result_.goes_to_klu; }
+  bool is_direct() const { return problem_.method == Method::cudss; }
+  bool has_factors() const { return matrix_.factors().is_factored(); }
+  bool is_stopped() const { return is_cancelled_ || has_new_factors_ || result_.goes_to_klu; }
+
+  /// Whether the caller lets `automatic` take that direct method.
+  bool allows(Method method) const {
+    auto question = progress_;
+    question.method = method;
+    return options_.method != Method::automatic || !options_.progress ||
+           options_.progress(question);
+  }
 
   bool tell() {
     is_cancelled_ = options_.progress && !options_.progress(progress_);
@@ -85,48 +84,65 @@ class IteratedSystem {
     const auto restart =
         static_cast<int>(std::min<std::int64_t>(options_.restart, problem_.structure->n));
     const ScopedBuffer work = vectors(krylov_vectors(attempt.method, restart));
-    const auto method =
-        make_krylov(attempt.method, matrix_.algebra(), {work.data(), vector_bytes_}, restart);
+    const auto method = make_krylov(attempt.method, matrix_.algebra().operations(),
+                                    {work.data(), vector_bytes_}, restart);
+    if (attempt.method == Method::cudss) {
+      constexpr int most_steps = 10;
+      return column.improve(*method, column.iterations() + most_steps, 1,
+                            [](auto... /*progress*/) { return true; });
+    }
     const std::int64_t most = is_probing_
                                   ? std::max(options_.max_iterations, Options{}.max_iterations)
                                   : options_.max_iterations;
     std::int64_t counted = column.iterations();
     const auto listen = [&](std::int64_t iterations, double error) {
-      matrix_.spent.iterations +=
-          weight_of(attempt) * static_cast<double>(iterations - std::exchange(counted, iterations));
+      matrix_.budget.spend(iteration_cost(problem_, call_.queue.space, attempt) *
+                           static_cast<double>(iterations - std::exchange(counted, iterations)));
       if (!is_probing_) {
         progress_.iterations = iterations;
         progress_.backward_error = error;
       }
-      return tell() && (column.verdict().excess <= 1 || !switches_to_klu());
+      return tell() && (column.verdict().excess <= 1 || !switches_to_factors());
     };
     return column.improve(*method, is_cancelled_ ? 0 : most, patience(is_last), listen);
   }
 
-  /// Once iteration with this matrix has cost as much as KLU would have. A saddle point must first
-  /// converge within a fifth of that: few do, but those are often far faster than KLU.
-  bool switches_to_klu() {
-    const Loaded::Spent& spent = matrix_.spent;
-    const bool is_unproven =
-        !spent.has_converged && problem_.lacks_diagonal(matrix_.survey().zeros_on_diagonal);
+  bool may_take_cudss() const { return may_take_cudss_ && matrix_.factors().has_next(); }
+
+  /// Returns whether cuDSS has made its next factors, for which the work is to start anew.
+  bool factor_anew() {
+    if (!may_take_cudss()) return false;
+    may_take_cudss_ = has_factors() || allows(Method::cudss);
+    return may_take_cudss_ && matrix_.factor(call_);
+  }
+
+  bool switches_to_factors() {
+    if (may_take_cudss()) {
+      return has_new_factors_ =
+                 matrix_.budget.prefers_cudss(matrix_.factors().is_analysed()) && factor_anew();
+    }
     const auto is_overdue = [&] {
-      Workload work{1, spent.solves};
-      work.space = call_.queue.space;
-      return spent.iterations > (is_unproven ? 0.2 : 1) * iterations_worth_factors(problem_, work);
+      return matrix_.budget.prefers_klu(
+          call_.queue.space, problem_.lacks_diagonal(matrix_.survey().zeros_on_diagonal));
     };
-    if (!may_switch_ || !is_overdue()) return false;
-    may_switch_ = factors_fit(problem_);  // which also makes the estimate exact
-    if (!may_switch_ || !is_overdue()) return false;
-    may_switch_ = false;
-    auto question = progress_;
-    question.method = Method::klu;
-    result_.goes_to_klu = !options_.progress || options_.progress(question);
-    return result_.goes_to_klu;
+    if (!may_switch_to_klu_ || !is_overdue()) return false;
+    may_switch_to_klu_ = factors_fit(problem_);  // which also makes the estimate exact
+    if (!may_switch_to_klu_ || !is_overdue()) return false;
+    may_switch_to_klu_ = false;
+    return result_.goes_to_klu = allows(Method::klu);
   }
 
   bool converges(Column& column) {
+    if (has_factors())
+      return make_attempt(column, {Method::cudss, Preconditioner::none}, false) ==
+             Column::End::converged;
     const std::vector<Attempt>& attempts = matrix_.attempts();
     for (std::size_t a = 0; a < attempts.size(); ++a) {
+      const double setup = setup_cost(problem_, call_.queue.space, attempts[a]);
+      if (setup > 0 && !matrix_.is_prepared(attempts[a])) {
+        matrix_.budget.spend(setup);
+        if (switches_to_factors()) break;
+      }
       if (!matrix_.can_afford(call_, attempts[a])) break;
       const bool is_last = a + 1 == attempts.size() && options_.method != Method::automatic;
       const Column::End end = make_attempt(column, attempts[a], is_last);
@@ -138,11 +154,10 @@ class IteratedSystem {
   }
 
   bool falls_back() {
-    if (result_.goes_to_klu) return true;
-    if (is_cancelled_ || options_.method != Method::automatic || !factors_fit(problem_))
-      return false;
-    progress_.method = Method::klu;
-    return tell();
+    if (result_.goes_to_klu || options_.method == Method::direct) return true;
+    if (is_cancelled_ || always_iterates(options_.method) || !factors_fit(problem_)) return false;
+    is_cancelled_ = !allows(Method::klu);
+    return !is_cancelled_;
   }
 
   /// A residual cannot show the errors that the matrix hardly acts on, but a random b excites them.
@@ -151,21 +166,24 @@ class IteratedSystem {
   void take_probe() {
     Algebra& algebra = matrix_.algebra();
     Loaded::Probes& probes = matrix_.probes;
+    const bool is_by_factors = has_factors();
+    algebra.measure_in_units(is_by_factors);
     const Rows b = matrix_.probe_b(call_);
     const ScopedBuffer work = vectors(Column::vectors);
     Column column(algebra, {work.data(), vector_bytes_}, b, algebra.survey_b(b),
                   {1, 0.01 / margin_for_residuals()});
-    if (probes.count == 0) column.start_from(algebra.probe_x());
+    if (probes.count == 0 && !is_by_factors) column.start_from(algebra.probe_x());
     const auto progress = progress_;
     is_probing_ = true;
     const bool has_converged = converges(column);
     is_probing_ = false;
+    algebra.measure_in_units(false);
     progress_ = progress;
     if (is_stopped()) return;
     const double amplification = has_converged ? column.amplification() : HUGE_VAL;
     if (amplification > probes.amplification)
       probes = {probes.count, amplification, column.verdict().largest_unknown};
-    if (probes.count++ == 0 && amplification <= highest_condition())
+    if (probes.count++ == 0 && amplification <= highest_condition() && !is_by_factors)
       column.finish(algebra.probe_x());
   }
 
@@ -191,14 +209,14 @@ class IteratedSystem {
   }
 
   bool takes_any_solution() const {
-    return options_.accept_any_solution || matrix_.survey().is_floating;
+    return !is_direct() && (options_.accept_any_solution || matrix_.survey().is_floating);
   }
 
   /// From the cheapest evidence that there is.
   double error_of(const Column& column) {
     const Survey& survey = matrix_.survey();
     const double backward_error = std::max(column.verdict().backward_error, DBL_EPSILON);
-    if (column.amplification() == 0) return 0;
+    if (column.amplification() == 0 && !is_direct()) return 0;
     const Proof proof = column.prove();
     if (takes_any_solution()) {
       // Double has the digits to ask for far less than `most_forward_error`.
@@ -209,18 +227,23 @@ class IteratedSystem {
     const double bound = std::min(proof.most_error, 2 * survey.most_condition * backward_error);
     if (bound <= highest_condition() * backward_error) return bound;
 
-    const double condition = std::max(probed_condition(), column.amplification());
+    const double probed = probed_condition();
+    if (is_stopped()) return HUGE_VAL;
+    const Column::Measures x = has_factors() ? column.measures_in_units() : column.measures();
+    const double condition = std::max(probed, x.amplification);
     if (condition > highest_condition()) return HUGE_VAL;
     // Rounding errors are as random as a probe.
-    const bool is_rounding = backward_error <= Column::least_backward_error;
-    return condition * backward_error * (is_rounding ? 1 : margin_for_residuals());
+    const bool is_rounding = x.backward_error <= Column::least_backward_error;
+    return condition * std::max(x.backward_error, DBL_EPSILON) *
+           (is_rounding ? 1 : margin_for_residuals()) *
+           (x.x_size > 0 ? x.x_size / column.verdict().x_size : 1);
   }
 
   /// Iterates beyond the tolerance where x needs that to have correct digits.
   Finding settle(Column& column) {
     const Loaded::Probes& probes = matrix_.probes;
     while (converges(column)) {
-      matrix_.spent.has_converged |= column.iterations() > 0;
+      if (column.iterations() > 0 && !has_factors()) matrix_.budget.note_convergence();
       const double error = error_of(column);
       if (error <= most_forward_error)
         return {Status::solved, 0, takes_any_solution() ? NAN : error};
@@ -236,21 +259,47 @@ class IteratedSystem {
     return {Status::not_converged, 0, NAN};
   }
 
+  /// For a `factor` by a direct method.
+  void judge_matrix() {
+    result_.effort.method = Method::cudss;
+    while (factor_anew()) {
+      if (probed_condition() <= highest_condition()) return;
+    }
+    result_.goes_to_klu = falls_back();
+    if (!result_.goes_to_klu && has_factors()) {
+      result_.finding = {Status::ill_conditioned, 0, 0,
+                         Fault{false, matrix_.probes.largest_unknown}};
+    }
+  }
+
   void solve_column(std::int64_t r, const Range& range, bool starts_from_x) {
     const ScopedBuffer work = vectors(Column::vectors);
     const Rows x = column_of(system_.x, r);
     const double tolerance = problem_.tolerance / 2;  // the rest is for rounding x to its type
-    Column column(matrix_.algebra(), {work.data(), vector_bytes_}, column_of(system_.b, r), range,
-                  {tolerance, std::sqrt(tolerance)});
-    if (starts_from_x) column.start_from(x);
     progress_.right_hand_side = r;
-    Finding found = settle(column);
-    result_.effort = {progress_.method, progress_.preconditioner,
-                      std::max(result_.effort.iterations, column.iterations())};
+    matrix_.budget.start_solve();
+    if (!has_factors() &&
+        (is_direct() || matrix_.budget.prefers_cudss(matrix_.factors().is_analysed())))
+      factor_anew();
+
+    std::optional<Column> column;
+    Finding found;
+    do {
+      column.emplace(matrix_.algebra(), Vectors{work.data(), vector_bytes_},
+                     column_of(system_.b, r), range, Tolerances{tolerance, std::sqrt(tolerance)});
+      const bool is_by_factors = has_factors();
+      if (starts_from_x && !is_by_factors) column->start_from(x);
+      found = settle(*column);
+      result_.was_refined = is_by_factors && (result_.was_refined || column->iterations() > 1);
+      result_.effort = {
+          progress_.method, progress_.preconditioner,
+          std::max(result_.effort.iterations, is_by_factors ? 0 : column->iterations())};
+    } while (std::exchange(has_new_factors_, false) ||
+             (found.status != Status::solved && !is_stopped() && factor_anew()));
     result_.goes_to_klu = found.status != Status::solved && falls_back();
     if (result_.goes_to_klu) return;
 
-    const double error = column.finish(x).backward_error;
+    const double error = column->finish(x).backward_error;
     if (found.status == Status::solved && error > problem_.tolerance)
       found.status = Status::inaccurate;
     Finding& all = result_.finding;
@@ -271,7 +320,9 @@ class IteratedSystem {
   wherry::sparse::Progress progress_;
   bool is_cancelled_ = false;
   bool is_probing_ = false;
-  bool may_switch_ = options_.method == Method::automatic;
+  bool has_new_factors_ = false;
+  bool may_take_cudss_ = may_use_cudss(problem_, call_.queue.space);
+  bool may_switch_to_klu_ = options_.method == Method::automatic;
   Iterated result_;
 };
 

@@ -8,6 +8,7 @@ namespace wherry::detail::sparse {
 struct Iterated {
   Finding finding{};
   Effort effort{};
+  bool was_refined = false;  // with cuDSS's factors
   bool goes_to_klu = false;  // and x is not complete
 };
 

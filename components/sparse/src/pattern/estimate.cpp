@@ -2,18 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace wherry::detail::sparse {
 namespace {
 
 Estimate estimate_around(const Structure& structure, std::int64_t seed, std::int64_t size) {
   const Compressed& rows = structure.rows_of(false);
-  Indices place(structure.n, -1);
+  std::vector<int> place(structure.n, -1);
   Indices reached;
   const auto reach = [&](std::int64_t i) {
     if (place[i] >= 0 || static_cast<std::int64_t>(reached.size()) == size) return;
-    place[i] = static_cast<std::int64_t>(reached.size());
+    place[i] = static_cast<int>(reached.size());
     reached.push_back(i);
   };
 
@@ -43,26 +42,24 @@ Estimate extrapolate(const Estimate& quarter, const Estimate& part, double times
 
 }  // namespace
 
-Samples::Samples(const Structure& structure) : structure_(structure) {
-  places_[0].seed = structure.n / 3;
-  places_[1].seed = structure.n / 4 * 3;
-  for (Place& place : places_) place.part = estimate_around(structure, place.seed, size_);
-}
-
 bool Samples::grow() {
   if (16 * size_ > structure_.n) return false;
+  const bool is_first = parts_[0].fill == 0;
+  Estimate found[4] = {{}, {}, parts_[0], parts_[1]};  // the last two are of a quarter
+  run_tasks(is_first ? 4 : 2, [&](std::int64_t task) {
+    const std::int64_t seed = task % 2 == 0 ? structure_.n / 3 : structure_.n / 4 * 3;
+    found[task] = estimate_around(structure_, seed, task < 2 ? 4 * size_ : size_);
+  });
   size_ *= 4;
   const double times = static_cast<double>(structure_.n) / static_cast<double>(size_);
   whole_ = {HUGE_VAL, HUGE_VAL};
-  for (Place& place : places_) {
-    const Estimate quarter =
-        std::exchange(place.part, estimate_around(structure_, place.seed, size_));
-    const Estimate whole = extrapolate(quarter, place.part, times);
+  for (const int place : {0, 1}) {
+    const Estimate whole = extrapolate(found[2 + place], parts_[place] = found[place], times);
     if (whole.flops < whole_.flops) whole_ = whole;
   }
   return true;
 }
 
-double Samples::fill_seen() const { return std::max(places_[0].part.fill, places_[1].part.fill); }
+double Samples::fill_seen() const { return std::max(parts_[0].fill, parts_[1].fill); }
 
 }  // namespace wherry::detail::sparse

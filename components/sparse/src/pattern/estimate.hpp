@@ -21,7 +21,7 @@ class Samples {
   /// A smaller pattern is ordered at once, in about the time that sampling would save.
   static constexpr std::int64_t least_pattern_size = 65'536;
 
-  explicit Samples(const Structure& structure);
+  explicit Samples(const Structure& structure) : structure_(structure) {}
 
   /// Takes four times as many unknowns. Returns false if that is much of the whole.
   bool grow();
@@ -33,14 +33,9 @@ class Samples {
   double fill_seen() const;
 
  private:
-  struct Place {
-    std::int64_t seed;
-    Estimate part;
-  };
-
   const Structure& structure_;
   std::int64_t size_ = least_pattern_size / 16;
-  Place places_[2] = {};
+  Estimate parts_[2] = {};
   Estimate whole_{};
 };
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstring>
 #include <wherry/diagnostics/error.hpp>
+#include <wherry/memory/detail/snapshot.hpp>
 #include <wherry/sparse/detail/indices.hpp>
 
 #include "base/text.hpp"
-#include "call/lists.hpp"
 #include "pattern/structure.hpp"
 
 namespace wherry::detail::sparse {
@@ -13,35 +13,37 @@ namespace {
 using std::to_string;
 
 template <class Integer>
-void widen(const std::vector<std::byte>& bytes, Indices& indices) {
-  for (std::size_t k = 0; k < indices.size(); ++k) {
-    Integer index;
-    std::memcpy(&index, bytes.data() + k * sizeof index, sizeof index);
-    indices[k] = static_cast<std::int64_t>(index);
-  }
+Indices widened(const std::byte* bytes, std::int64_t count) {
+  Indices indices = zeros(count);
+  sum_over_parts(count, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t k = begin; k < end; ++k) {
+      Integer index;
+      std::memcpy(&index, bytes + k * sizeof index, sizeof index);
+      indices[k] = index;
+    }
+    return 0;
+  });
+  return indices;
 }
 
 Indices read(const IndexList& list, const Label& call) {
-  const Region& region = list.source->shape();
-  const std::vector<std::byte> bytes = bytes_of(*list.source, call);
-  Indices indices(region.size());
-  if (region.element_size == 8) {
-    widen<std::int64_t>(bytes, indices);
-  } else {
-    list.is_signed ? widen<std::int32_t>(bytes, indices) : widen<std::uint32_t>(bytes, indices);
-  }
-  return indices;
+  Region region = packed(list.source->shape(), Order::right);
+  Indices copy = zeros((region.bytes() + 7) / 8);
+  region.data = reinterpret_cast<std::byte*>(copy.data());
+  region.memory = Memory::host;
+  copy_to_host(region, *list.source, call);
+  if (region.element_size == 8) return copy;
+  return list.is_signed ? widened<std::int32_t>(region.data, region.size())
+                        : widened<std::uint32_t>(region.data, region.size());
 }
 
 [[noreturn]] void refuse(const Label& call, const std::string& cause) {
   throw ShapeError(call.describe() + ": " + cause + ".");
 }
 
-/// The row or column of each entry.
-Indices expand(const Indices& starts, std::int64_t n, std::int64_t entries, const std::string& line,
-               const Label& call) {
+void require_starts(const Indices& starts, std::int64_t n, std::int64_t entries,
+                    const std::string& line, const Label& call) {
   const std::string name = "the " + line + " starts";
-  if (n == 0 && starts.empty() && entries == 0) return {};
   if (static_cast<std::int64_t>(starts.size()) - 1 != n) {
     refuse(call, "a matrix of size " + to_string(n) + " needs one more " + line +
                      " start than that, but there are " + to_string(starts.size()));
@@ -58,24 +60,44 @@ Indices expand(const Indices& starts, std::int64_t n, std::int64_t entries, cons
     refuse(call, name + " end at " + to_string(starts[n]) + ", but the indices number " +
                      to_string(entries));
   }
-  Indices lines(entries);
-  for (std::int64_t i = 0; i < n; ++i)
-    std::fill(lines.begin() + starts[i], lines.begin() + starts[i + 1], i);
-  return lines;
 }
 
-void require_in_range(const Indices& rows, const Indices& columns, std::int64_t n,
-                      const Label& call) {
+bool is_outside(std::int64_t index, std::int64_t n) { return index < 0 || index >= n; }
+
+bool are_inside(const Indices& indices, std::int64_t n) {
+  return count_where(static_cast<std::int64_t>(indices.size()),
+                     [&](std::int64_t k) { return is_outside(indices[k], n); }) == 0;
+}
+
+void require_inside(std::int64_t entry, std::int64_t row, std::int64_t column, std::int64_t n,
+                    const Label& call) {
+  if (!is_outside(row, n) && !is_outside(column, n)) return;
+  const std::int64_t place[] = {row, column};
+  refuse(call, "entry " + to_string(entry) + " is at " + tuple_text(place, 2) + ", outside the " +
+                   to_string(n) + " x " + to_string(n) + " matrix, whose indices count from 0");
+}
+
+Compressed from_coordinates(std::int64_t n, const Indices& rows, Indices columns,
+                            const Label& call) {
   if (rows.size() != columns.size()) {
     refuse(call, "there are " + to_string(rows.size()) + " row indices but " +
                      to_string(columns.size()) + " column indices");
   }
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    const std::int64_t place[] = {rows[k], columns[k]};
-    if (std::min(rows[k], columns[k]) >= 0 && std::max(rows[k], columns[k]) < n) continue;
-    refuse(call, "entry " + to_string(k) + " is at " + tuple_text(place, 2) + ", outside the " +
-                     to_string(n) + " x " + to_string(n) + " matrix, whose indices count from 0");
+  for (std::size_t k = 0; k < rows.size(); ++k)
+    require_inside(static_cast<std::int64_t>(k), rows[k], columns[k], n, call);
+  return compress(n, rows, std::move(columns));
+}
+
+Compressed from_lines(std::int64_t n, Compressed lines, bool are_rows, const Label& call) {
+  if (n == 0 && lines.starts.empty() && lines.indices.empty()) lines.starts = {0};
+  require_starts(lines.starts, n, static_cast<std::int64_t>(lines.indices.size()),
+                 are_rows ? "row" : "column", call);
+  if (!are_inside(lines.indices, n)) {
+    lines.for_each([&](auto line, auto index, auto entry) {
+      require_inside(entry, are_rows ? line : index, are_rows ? index : line, n, call);
+    });
   }
+  return are_rows ? std::move(lines) : lines.transposed();
 }
 
 }  // namespace
@@ -86,15 +108,12 @@ std::shared_ptr<const Structure> make_structure(Format format, std::int64_t n,
   require_host_code(call);
   if (n < 0 || n > std::int64_t{1} << 48) refuse(call, "a matrix cannot have size " + to_string(n));
   try {
-    Indices rows = read(first, call);
-    Indices columns = read(second, call);
-    if (format != Format::coo) {
-      rows = expand(rows, n, static_cast<std::int64_t>(columns.size()),
-                    format == Format::csr ? "row" : "column", call);
-    }
-    if (format == Format::csc) rows.swap(columns);
-    require_in_range(rows, columns, n, call);
-    return std::make_shared<const Structure>(n, std::move(rows), std::move(columns));
+    Indices lines = read(first, call);
+    Indices indices = read(second, call);
+    return std::make_shared<const Structure>(
+        format == Format::coo ? from_coordinates(n, lines, std::move(indices), call)
+                              : from_lines(n, {std::move(lines), std::move(indices), {}},
+                                           format == Format::csr, call));
   } catch (const std::bad_alloc&) {
     throw OutOfMemory(call.describe() + " has too little host memory for a matrix of size " +
                       to_string(n) + ".");

@@ -46,8 +46,17 @@ Problem::Problem(std::shared_ptr<const Structure> pattern, Scalar type, const Op
     throw Error(std::string("a solver cannot use an iterative method, since ") +
                 obstacle_to_iteration() + ".");
   }
-  if (options.method == Method::automatic && can_iterate() &&
-      structure->n >= Samples::least_pattern_size) {
+  if (options.method == Method::cudss && !(config::has_cudss && can_iterate())) {
+    throw Error(std::string("a solver cannot use Method::cudss, since ") +
+                (config::has_cudss ? obstacle_to_iteration()
+                                   : "Wherry was built without cuDSS. Build it for the cuda back "
+                                     "end, with -DWHERRY_CUDSS=ON") +
+                ".");
+  }
+  const bool may_skip_klu = options.method == Method::automatic ||
+                            options.method == Method::cudss ||
+                            (options.method == Method::direct && config::has_cudss);
+  if (may_skip_klu && can_iterate() && structure->n >= Samples::least_pattern_size) {
     samples_.emplace(*structure);
     refine_estimate();
   } else if (structure->n > 0) {

@@ -14,6 +14,11 @@ constexpr bool always_iterates(Method method) {
          method == Method::gmres;
 }
 
+/// Of a call's method. cuDSS's factors are a preconditioner, and get the same checks.
+constexpr bool is_iterated(Method method) {
+  return method == Method::iterative || method == Method::cudss;
+}
+
 /// What all calls of one solver have in common.
 class Problem {
  public:
@@ -57,7 +62,7 @@ class Problem {
   const bool has_shuffled_rows = lacks_diagonal(structure->rows_of(false).diagonal_holes()) &&
                                  !structure->rows_of(false).is_nearly_symmetric();
 
-  /// Of the current call: `batched`, `klu` or `iterative`.
+  /// Of the current call: `batched`, `klu`, `cudss` or `iterative`.
   Method method = Method::batched;
 
  private:

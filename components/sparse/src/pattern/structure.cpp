@@ -7,25 +7,32 @@
 namespace wherry::detail::sparse {
 namespace {
 
-/// The entries, stably sorted by their keys in linear time.
-Indices sorted_by(const Indices& keys, std::int64_t n, const Indices& entries) {
-  Indices next(n + 1);
-  for (const std::int64_t k : entries) ++next[keys[k] + 1];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  Indices sorted(entries.size());
-  for (const std::int64_t k : entries) sorted[next[keys[k]]++] = k;
-  return sorted;
+/// Where each line would start if the entries were sorted by it.
+Indices starts_of(std::int64_t n, const Indices& lines) {
+  Indices starts = zeros(n + 1);
+  for (const std::int64_t line : lines) ++starts[line + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  return starts;
 }
 
-Compressed compress(const Indices& lines, const Indices& indices, std::int64_t n, Indices sorted) {
-  Compressed result{Indices(n + 1), {}, std::move(sorted)};
-  result.indices.reserve(result.entries.size() + 1);  // KLU refuses a null pointer
-  for (const std::int64_t k : result.entries) {
-    ++result.starts[lines[k] + 1];
-    result.indices.push_back(indices[k]);
-  }
-  std::partial_sum(result.starts.begin(), result.starts.end(), result.starts.begin());
+/// A stable sort by line. `for_each(add)` calls `add(line, index, entry)` for each entry.
+template <class ForEach>
+Compressed grouped(Indices starts, const ForEach& for_each) {
+  Compressed result{starts, zeros(starts.back()), zeros(starts.back())};
+  for_each([&](std::int64_t line, std::int64_t index, std::int64_t entry) {
+    result.indices[starts[line]] = index;
+    result.entries[starts[line]++] = entry;
+  });
   return result;
+}
+
+/// The lines in which `is_wrong(index, next index)` holds anywhere.
+template <class Compare>
+std::int64_t lines_with(const Compressed& lines, const Compare& is_wrong) {
+  return count_where(lines.size(), [&](std::int64_t line) {
+    const auto end = lines.indices.begin() + lines.starts[line + 1];
+    return std::adjacent_find(lines.indices.begin() + lines.starts[line], end, is_wrong) != end;
+  });
 }
 
 }  // namespace
@@ -36,55 +43,71 @@ bool Compressed::has(std::int64_t line, std::int64_t index) const {
 }
 
 std::int64_t Compressed::diagonal_holes() const {
-  std::int64_t holes = 0;
-  for (std::int64_t i = 0; i < size(); ++i) holes += has(i, i) ? 0 : 1;
-  return holes;
+  return count_where(size(), [this](std::int64_t i) { return !has(i, i); });
 }
 
 bool Compressed::is_nearly_symmetric() const {
-  std::size_t mirrored = 0;
-  for (std::int64_t i = 0; i < size(); ++i) {
-    for (auto e = starts[i]; e < starts[i + 1]; ++e) mirrored += has(indices[e], i) ? 1 : 0;
-  }
-  return 10 * mirrored >= 9 * indices.size();
+  const std::int64_t mirrored = sum_over_parts(size(), [this](auto begin, auto end) {
+    std::int64_t found = 0;
+    for (std::int64_t i = begin; i < end; ++i) {
+      for (auto e = starts[i]; e < starts[i + 1]; ++e) found += has(indices[e], i) ? 1 : 0;
+    }
+    return found;
+  });
+  return 10 * mirrored >= 9 * starts.back();
 }
 
-Structure::Structure(std::int64_t size, Indices given_rows, Indices given_columns)
-    : n(size), rows(std::move(given_rows)), columns(std::move(given_columns)) {
-  by_rows_ = compress(rows, columns, n, distinct_entries());
+Compressed Compressed::transposed() const {
+  return grouped(starts_of(size(), indices), [this](const auto& add) {
+    for_each([&](auto line, auto index, auto entry) { add(index, line, entry); });
+  });
+}
+
+Compressed compress(std::int64_t n, const Indices& lines, Indices indices) {
+  Indices starts = starts_of(n, lines);
+  if (std::is_sorted(lines.begin(), lines.end()))
+    return {std::move(starts), std::move(indices), {}};
+  return grouped(std::move(starts), [&](const auto& add) {
+    for (std::size_t k = 0; k < lines.size(); ++k)
+      add(lines[k], indices[k], static_cast<std::int64_t>(k));
+  });
+}
+
+Structure::Structure(Compressed rows)
+    : n(rows.size()), entries_(rows.starts.back()), by_rows_(std::move(rows)) {
+  if (lines_with(by_rows_, std::greater_equal<>()) == 0) return;
+  by_rows_ = by_rows_.transposed();
+  by_rows_ = by_rows_.transposed();
+  if (lines_with(by_rows_, std::equal_to<>()) > 0) link_duplicates();
 }
 
 const Compressed& Structure::rows_of(bool transposed) const {
   if (!transposed) return by_rows_;
-  std::call_once(has_columns_, [this] {
-    by_columns_ = compress(columns, rows, n, sorted_by(columns, n, by_rows_.entries));
-  });
+  std::call_once(has_columns_, [this] { by_columns_ = by_rows_.transposed(); });
   return by_columns_;
 }
 
-/// By row and then column. Links the duplicates on the way.
-Indices Structure::distinct_entries() {
-  Indices all(rows.size());
-  std::iota(all.begin(), all.end(), 0);
-  const auto is_out_of_order = [this](std::int64_t a, std::int64_t b) {
-    return std::pair(rows[a], columns[a]) >= std::pair(rows[b], columns[b]);
-  };
-  if (std::adjacent_find(all.begin(), all.end(), is_out_of_order) == all.end()) return all;
-
-  Indices distinct;
-  distinct.reserve(all.size());
+/// Leaves the first of each in the rows.
+void Structure::link_duplicates() {
+  auto& [starts, indices, entries] = by_rows_;
+  next_duplicate.assign(entries_, -1);
+  std::int64_t kept = 0;
   std::int64_t last = -1;
-  if (!std::is_sorted(columns.begin(), columns.end())) all = sorted_by(columns, n, all);
-  for (const std::int64_t k : sorted_by(rows, n, all)) {
-    if (last >= 0 && rows[k] == rows[last] && columns[k] == columns[last]) {
-      next_duplicate.resize(rows.size(), -1);
-      next_duplicate[last] = k;
-    } else {
-      distinct.push_back(k);
+  for (std::int64_t i = 0; i < n; ++i) {
+    for (auto e = std::exchange(starts[i], kept); e < starts[i + 1]; ++e) {
+      const std::int64_t entry = entries[e];
+      if (kept > starts[i] && indices[e] == indices[kept - 1]) {
+        next_duplicate[last] = entry;
+      } else {
+        indices[kept] = indices[e];
+        entries[kept++] = entry;
+      }
+      last = entry;
     }
-    last = k;
   }
-  return distinct;
+  starts[n] = kept;
+  indices.resize(kept);
+  entries.resize(kept);
 }
 
 }  // namespace wherry::detail::sparse

@@ -31,7 +31,7 @@ class RecordedStep {
   RecordedStep& operator=(const RecordedStep&) = delete;
 
   void record(const std::function<void()>& body, std::uintptr_t (*default_queue)()) {
-    Recording recording = record_calls(user_.get(), place_.space, body);
+    Recording recording = record_calls(user_.get(), place_.space, name_.get().is_workunit(), body);
     const std::lock_guard lock(mutex_);
     default_queue_ = default_queue();
     calls_.swap(recording.calls);

@@ -89,13 +89,15 @@ void record_closure(const Label& label, const void* closure, void* (*copy)(const
   views.close_to_host();
 }
 
-Recording record_calls(const Label& graph, std::optional<Space> where,
+Recording record_calls(const Label& graph, std::optional<Space> where, bool watches_kokkos,
                        const std::function<void()>& body) {
   require_host_code(graph);
   const SpaceChoice choice{where.value_or(Space{}), true};
   const Override<const SpaceChoice*> space(space_in_scope, where ? &choice : nullptr);
   Recorder recorder{graph};
-  const KokkosWatch watch;
+  // Wherry's own bodies have no plain Kokkos, and must not keep other threads from starting any.
+  std::optional<KokkosWatch> watch;
+  if (watches_kokkos) watch.emplace();
   const RecorderScope recording(&recorder);
   const Override views(RecordedViews::current, &recorder.recording.views);
   body();

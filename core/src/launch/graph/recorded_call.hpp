@@ -65,7 +65,7 @@ struct Recording {
 };
 
 /// Runs the body, and returns its calls. Those that name no space get `where`, if there is one.
-Recording record_calls(const Label& graph, std::optional<Space> where,
+Recording record_calls(const Label& graph, std::optional<Space> where, bool watches_kokkos,
                        const std::function<void()>& body);
 
 }  // namespace wherry::detail

@@ -10,14 +10,15 @@ namespace wherry::sparse {
 enum class Op { none, transpose, adjoint };
 
 enum class Method : std::uint8_t {
-  automatic,  // whichever of the next two seems cheaper, and KLU where iteration is slow
-  direct,     // `batched` or `klu`
+  automatic,  // whichever of the next two seems cheaper, and factors where iteration is slow
+  direct,     // `batched`, `klu` or `cudss`
   iterative,  // `cg`, `bicgstab` and `gmres`, as far as they suit the matrix, until one converges
   batched,    // one choice of pivots for many systems, on any space
   klu,        // KLU for each system by itself, on the host: the reference
   cg,         // for Hermitian definite matrices
   bicgstab,
   gmres,
+  cudss,  // cuDSS for each system by itself, on the GPU
 };
 
 enum class Preconditioner : std::uint8_t {
@@ -36,7 +37,7 @@ const char* preconditioner_name(Preconditioner preconditioner);
 struct Progress {
   std::int64_t system;
   std::int64_t right_hand_side;
-  Method method;  // `klu` asks whether to give up iterating and factor the system
+  Method method;  // `cudss` and `klu` ask whether to give up iterating and factor the system
   Preconditioner preconditioner;
   std::int64_t iterations;
   double backward_error;
@@ -48,8 +49,8 @@ struct Options {
   /// The largest backward error of a solved system. The default is 1e-12, and 1e-5 in float.
   std::optional<double> tolerance{};
 
-  /// The most host memory, in bytes, that `automatic` lets one system's factors take. The default
-  /// is half of what the machine has.
+  /// The most bytes that `automatic` lets one system's factors take, and that cuDSS may take. The
+  /// default is half of the host's memory for KLU, and half of the GPU's for cuDSS.
   std::optional<std::int64_t> factor_memory{};
 
   // The rest is for the iterative methods.
@@ -66,7 +67,7 @@ struct Options {
   bool start_from_x = false;
 
   /// Called every few iterations, on the caller's thread. False gives that system up, except
-  /// that it only declines `Method::klu`: iteration then goes on if it can.
+  /// that it only declines `Method::cudss` or `Method::klu`: iteration then goes on if it can.
   std::function<bool(const Progress&)> progress{};
 
   /// Whether any x that meets the equations will do, as for a singular matrix with b in its range.

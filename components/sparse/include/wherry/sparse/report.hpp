@@ -33,8 +33,8 @@ class Report {
   std::optional<Fault> fault(std::int64_t k) const;
 
   /// The method that gave system k its status, or for a whole call the last to be needed:
-  /// `batched`, `klu`, `cg`, `bicgstab` or `gmres`. After a `factor` that leaves the rest to
-  /// `solve`, `iterative`. The rescues of `batched`, KLU among them, count as that method.
+  /// `batched`, `klu`, `cudss`, `cg`, `bicgstab` or `gmres`. After a `factor` that leaves the rest
+  /// to `solve`, `iterative`. The rescues of `batched`, KLU among them, count as that method.
   Method method() const { return outcome_.method; }
   Method method(std::int64_t k) const;
 

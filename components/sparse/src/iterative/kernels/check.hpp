@@ -24,15 +24,16 @@ struct MeasureB {
 template <class Value>
 struct MeasureX {
   KOKKOS_FUNCTION void operator()(int i, Maxima& maxima) const {
-    maxima.raise(0, modulus(x[i]) + taint(at_most(parts(x[i]))));
+    maxima.raise(0, a.size_of(x, i) + taint(at_most(parts(x[i]))));
   }
+  Scaled<Value> a;
   const Value* x;
 };
 
 /// The checks of docs/iterative.md, with every row scaled to norm 1.
 template <class Value>
 struct Check {
-  enum { backward_error, excess, largest_unknown };
+  enum { backward_error, excess, largest_unknown, square };  // the last is a sum
 
   KOKKOS_FUNCTION void operator()(int i, Maxima& maxima) const {
     Value r = b[i];
@@ -54,8 +55,10 @@ struct Check {
     const double own_size = fmin(norm * range.most, fmin(own_terms, b_as_given) + unresolved);
     const double allowed =
         fmin(tolerances.backward * reach, fmax(tolerances.own * own_size, noise));
-    residual[i] = miss <= fmin(noise, allowed) ? Value(0) : r;
-    if (modulus(x[i]) >= 0.999 * x_size) maxima.raise(largest_unknown, i);
+    if (miss <= fmin(noise, allowed)) r = 0;
+    residual[i] = r;
+    maxima.of[square] += squared(r);
+    if (a.size_of(x, i) >= 0.999 * x_size) maxima.raise(largest_unknown, i);
     if (miss == 0) return;
     maxima.raise(backward_error, miss / reach);
     maxima.raise(excess, miss / allowed);

@@ -1,17 +1,8 @@
 #pragma once
 
-#include <KokkosBlas1_axpby.hpp>
-#include <KokkosBlas1_dot.hpp>
-#include <KokkosBlas1_mult.hpp>
-#include <KokkosBlas2_gemv.hpp>
-#include <KokkosSparse_spmv.hpp>
-#include <optional>
-#include <wherry/launch/parallel_for.hpp>
-#include <wherry/launch/parallel_reduce.hpp>
-
 #include "iterative/kernels/check.hpp"
+#include "iterative/kernels/kernels_operator.hpp"
 #include "iterative/kernels/loading.hpp"
-#include "iterative/kernels/preconditioners.hpp"
 
 namespace wherry::detail::sparse {
 
@@ -24,22 +15,22 @@ class KernelsAlgebra final : public Algebra {
 
  public:
   KernelsAlgebra(const Call& call, const Form& form)
-      : lines_(form.lines),
+      : launcher_{&call, static_cast<int>(form.structure.n)},
+        lines_(form.lines),
         is_wide_(real_size(form.scalar) == 8),
-        a_(Own::matrix("matrix", static_cast<int>(form.structure.n), lines_.indices.size())),
+        a_(Own::matrix("matrix", launcher_.n, lines_.indices.size())),
         norms_(Own::template list<double>("norms", a_.n)),
         weights_(Own::template list<double>("weights", a_.n)),
-        inverse_diagonal_(Own::template list<Value>("diagonal", a_.n)),
-        product_("wherry::sparse::matrix", a_.n, a_.n, a_.values.size(), a_.values, a_.starts,
-                 a_.columns) {
+        operator_(launcher_, a_, scaled(), lines_) {
     static_assert(sizeof(std::size_t) == sizeof(std::int64_t));
-    upload(call, lines_.starts, a_.starts);
-    upload(call, std::vector<int>(lines_.indices.begin(), lines_.indices.end()), a_.columns);
-    const Indices& duplicates = form.structure.next_duplicate;
-    if (!duplicates.empty()) next_duplicate_ = uploaded(call, duplicates);
-    if (!duplicates.empty() || !std::is_sorted(lines_.entries.begin(), lines_.entries.end()))
-      sources_ = uploaded(call, lines_.entries);
+    upload(lines_.starts, a_.starts.data(), a_.starts.size() * sizeof(std::size_t));
+    upload(packed_as_ints(lines_.indices), a_.columns.data(), a_.columns.size() * sizeof(int));
+    next_duplicate_ = uploaded(form.structure.next_duplicate);
+    sources_ = uploaded(lines_.entries);
   }
+
+  void enter(const Call& call) override { launcher_.call = &call; }
+  Operator& operations() override { return operator_; }
 
   Survey load(const Rows& values, bool conjugates) override {
     using Load = rowwise::Load<Value>;
@@ -63,30 +54,39 @@ class KernelsAlgebra final : public Algebra {
 
   void scale(bool keeps_symmetry) override {
     for_each_row("wherry::sparse::scale",
-                 rowwise::Rescale<Value>{scaled(), inverse_diagonal_.data(),
+                 rowwise::Rescale<Value>{scaled(), operator_.inverse_diagonal(),
                                          keeps_symmetry ? common_weight_ : 0});
   }
 
   void prepare(Preconditioner preconditioner) override {
-    preconditioner_ = preconditioner;
-    if (preconditioner == Preconditioner::gauss_seidel) {
-      if (!gauss_seidel_) gauss_seidel_.emplace(a_, has_symmetric_pattern_);
-      gauss_seidel_->take(a_, inverse_diagonal_);
-    } else if (preconditioner == Preconditioner::ilu) {
-      if (!ilu_) ilu_.emplace(a_, Levels(lines_));
-      ilu_->take(a_);
-    }
+    operator_.prepare(preconditioner, has_symmetric_pattern_);
   }
 
   std::string obstacle_to_ilu(std::int64_t room) const override {
-    if (ilu_) return {};
+    if (operator_.has_ilu()) return {};
     return Levels(lines_).obstacle(room, versions::can_split_ilu_levels,
                                    versions::scans_rows_for_each_level);
   }
 
+  std::vector<double> sizes() override {
+    std::vector<Value> values(a_.values.size());
+    std::vector<double> weights(a_.n);
+    download(values, a_.values.data());
+    download(weights, weights_.data());
+    std::vector<double> found(values.size());
+    for (int i = 0; i < a_.n; ++i) {
+      for (auto e = lines_.starts[i]; e < lines_.starts[i + 1]; ++e)
+        found[e] = rowwise::modulus(values[e] / weights[i]);
+    }
+    return found;
+  }
+
+  void factor(Cudss& cudss) override { operator_.factor(cudss); }
+  void measure_in_units(bool is_on) override { measures_in_units_ = is_on; }
+
   Range survey_b(const Rows& b) override {
     using Measure = rowwise::MeasureB<Value>;
-    const auto sizes = maximise("wherry::sparse::measure_b", Measure{given(b), norms_.data()});
+    const auto sizes = maximise("wherry::sparse::measure_b", Measure{given(b), measured().norms});
     return {std::isfinite(sizes.of[Measure::element]), 1 / sizes.of[Measure::inverse_least],
             sizes.of[Measure::most], sizes.of[Measure::element]};
   }
@@ -107,12 +107,15 @@ class KernelsAlgebra final : public Algebra {
                 Vector residual) override {
     using Check = rowwise::Check<Value>;
     const double x_size =
-        maximise("wherry::sparse::measure_x", rowwise::MeasureX<Value>{values_at(x)}).of[0];
-    if (!std::isfinite(x_size)) return {HUGE_VAL, HUGE_VAL, HUGE_VAL, 0};
-    const auto worst =
-        maximise("wherry::sparse::check", Check{scaled(), values_at(b), values_at(x),
-                                                values_at(residual), range, x_size, tolerances});
+        maximise("wherry::sparse::measure_x", rowwise::MeasureX<Value>{measured(), values_at(x)})
+            .of[0];
+    if (!std::isfinite(x_size)) return {HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL, 0};
+    const auto worst = maximise<Check::square>(
+        "wherry::sparse::check", Check{measured(), values_at(b), values_at(x), values_at(residual),
+                                       range, x_size, tolerances});
+    const double square = worst.of[Check::square];
     return {worst.of[Check::backward_error], worst.of[Check::excess], x_size,
+            std::isnan(square) ? HUGE_VAL : std::sqrt(square),
             static_cast<std::int64_t>(worst.of[Check::largest_unknown])};
   }
 
@@ -128,107 +131,66 @@ class KernelsAlgebra final : public Algebra {
   Rows probe_b(int number) override {
     const Rows b = side_of_probe(0);
     for_each_row("wherry::sparse::probe",
-                 rowwise::WriteProbe<Value>{norms_.data(), number, given(b)});
+                 rowwise::WriteProbe<Value>{measured().norms, number, given(b)});
     return b;
   }
   Rows probe_x() override { return side_of_probe(1); }
 
-  void multiply(Vector x, Vector product) override {
-    KokkosSparse::spmv("N", Value(1), product_, view(x), Value(0), view(product));
-  }
-
-  void precondition(Vector r, Vector z) override {
-    if (preconditioner_ == Preconditioner::gauss_seidel) {
-      gauss_seidel_->apply(a_, view(r), view(z));
-    } else if (preconditioner_ == Preconditioner::ilu) {
-      ilu_->apply(view(r), view(z));
-    } else if (preconditioner_ == Preconditioner::jacobi) {
-      KokkosBlas::mult(Value(0), view(z), Value(1), inverse_diagonal_, view(r));
-    } else {
-      copy(r, z);
-    }
-  }
-
-  Number dot(Vector x, Vector y) override { return number(KokkosBlas::dot(view(x), view(y))); }
-
-  void axpby(Number a, Vector x, Number b, Vector y) override {
-    KokkosBlas::axpby(value(a), view(x), value(b), view(y));
-  }
-
-  // Not `gemv`, whose transposed form gives each column only one of a GPU's multiprocessors.
-  void orthogonalise(Vector basis, int count, Vector w, Number* h) override {
-    constexpr int most_at_once = 16;  // the sums are in a GPU's shared memory
-    const View<Value*> factors = room_for_factors(count);
-    for (int first = 0; first < count; first += most_at_once) {
-      const int some = std::min(most_at_once, count - first);
-      KokkosBlas::dot(View<Value*>(factors.data() + first, some), columns(basis, first, some),
-                      view(w));
-    }
-    KokkosBlas::gemv("N", Value(-1), columns(basis, 0, count), factors, Value(1), view(w));
-    std::vector<Value> on_host(count);
-    Kokkos::deep_copy(host_view(on_host), factors);
-    std::transform(on_host.begin(), on_host.end(), h, number);
-  }
-
-  void combine(Vector basis, int count, const Number* h, Vector y) override {
-    std::vector<Value> on_host(count);
-    std::transform(h, h + count, on_host.begin(), value);
-    const View<Value*> factors = room_for_factors(count);
-    Kokkos::deep_copy(factors, host_view(on_host));
-    KokkosBlas::gemv("N", Value(1), columns(basis, 0, count), factors, Value(0), view(y));
-  }
-
  private:
-  static Value value(const Number& a) { return Given::value(a.real(), a.imag()); }
-  static Number number(const Value& a) { return {rowwise::parts(a).re, rowwise::parts(a).im}; }
   static Value* values_at(Vector x) { return reinterpret_cast<Value*>(x); }
-  static auto host_view(std::vector<Value>& list) {
-    return Kokkos::View<Value*, Kokkos::LayoutLeft, Kokkos::HostSpace>(list.data(), list.size());
-  }
 
-  View<Value*> view(Vector x) const { return View<Value*>(values_at(x), a_.n); }
-  View<Value**> columns(Vector basis, std::int64_t first, int count) const {
-    return View<Value**>(values_at(basis) + first * a_.n, a_.n, count);
-  }
   Given given(const Rows& rows) const { return {rows.data, rows.element, is_wide_}; }
   rowwise::Scaled<Value> scaled() const {
     return {a_.starts.data(), a_.columns.data(), a_.values.data(), norms_.data(), weights_.data()};
   }
 
+  rowwise::Scaled<Value> measured() const {
+    rowwise::Scaled<Value> a = scaled();
+    if (!measures_in_units_) return a;
+    a.norms = operator_.cudss()->arrays().norms;
+    a.units = operator_.cudss()->arrays().units;
+    return a;
+  }
+
   double epsilon() const { return is_wide_ ? DBL_EPSILON : FLT_EPSILON; }
 
   Rows side_of_probe(std::size_t which) {
-    if (probe_.size() == 0) probe_ = View<Value*>("wherry::sparse::probe", 2 * std::size_t(a_.n));
+    if (probe_.size() == 0) {
+      probe_ = Own::template list<Value>("probe", 2 * std::size_t(a_.n));
+      operator_.zero(reinterpret_cast<Vector>(probe_.data() + a_.n));
+    }
     return {reinterpret_cast<std::byte*>(probe_.data() + which * a_.n), 0, 1, 0};
   }
 
-  View<Value*> room_for_factors(std::size_t count) {
-    if (factors_.size() < count) factors_ = Own::template list<Value>("factors", 2 * count + 32);
-    return View<Value*>(factors_.data(), count);
+  void upload(const Indices& from, void* to, std::size_t bytes) const {
+    launcher_.call->upload("wherry::sparse::pattern", static_cast<std::byte*>(to), from.data(),
+                           static_cast<std::int64_t>(bytes));
   }
-
-  template <class From, class To>
-  static void upload(const Call& call, const std::vector<From>& from, const To& to) {
-    call.upload("wherry::sparse::pattern", reinterpret_cast<std::byte*>(to.data()), from.data(),
-                static_cast<std::int64_t>(from.size() * sizeof(From)));
-  }
-  static View<std::int64_t*> uploaded(const Call& call, const Indices& from) {
+  View<std::int64_t*> uploaded(const Indices& from) const {
+    if (from.empty()) return {};
     const auto to = Own::template list<std::int64_t>("pattern", from.size());
-    upload(call, from, to);
+    upload(from, to.data(), from.size() * sizeof(std::int64_t));
     return to;
+  }
+  template <class T>
+  void download(std::vector<T>& to, const T* from) const {
+    launcher_.call->download("wherry::sparse::matrix", to.data(),
+                             reinterpret_cast<const std::byte*>(from),
+                             static_cast<std::int64_t>(to.size() * sizeof(T)));
   }
 
   template <class Row>
   void for_each_row(const char* label, const Row& row) const {
-    wherry::parallel_for(Exec{}, label, a_.n, row);
+    launcher_.for_each_row(label, row);
   }
   template <int first_sum = rowwise::Maxima::count, class Row>
   rowwise::Maxima maximise(const char* label, const Row& row) const {
     rowwise::Maxima maxima{};
-    wherry::parallel_reduce(Exec{}, label, a_.n, rowwise::Maximise<Row, first_sum>{row}, maxima);
+    launcher_.reduce(label, rowwise::Maximise<Row, first_sum>{row}, maxima);
     return maxima;
   }
 
+  Launcher<Exec> launcher_;
   const Compressed& lines_;
   bool is_wide_;
   typename Own::Matrix a_;
@@ -236,15 +198,11 @@ class KernelsAlgebra final : public Algebra {
   View<std::int64_t*> next_duplicate_;
   View<double*> norms_;
   View<double*> weights_;
-  View<Value*> inverse_diagonal_;
-  View<Value*> factors_;
   View<Value*> probe_;
-  KokkosSparse::CrsMatrix<Value, int, typename Own::Device, void, std::size_t> product_;
+  KernelsOperator<Exec, Value> operator_;
   double common_weight_ = 1;
   bool has_symmetric_pattern_ = false;
-  Preconditioner preconditioner_ = Preconditioner::none;
-  std::optional<GaussSeidel<Exec, Value>> gauss_seidel_;
-  std::optional<Ilu<Exec, Value>> ilu_;
+  bool measures_in_units_ = false;
 };
 
 template <class Value>

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the solver's own kernels share. They do only what Kokkos Kernels has no function for.
+// What the kernels on one large system share.
 
 #include <Kokkos_Core.hpp>
 #include <cfloat>
@@ -19,6 +19,28 @@ KOKKOS_INLINE_FUNCTION double conjugate(double a) { return a; }
 KOKKOS_INLINE_FUNCTION Wide conjugate(const Wide& a) { return {a.real(), -a.imag()}; }
 KOKKOS_INLINE_FUNCTION double modulus(double a) { return fabs(a); }
 KOKKOS_INLINE_FUNCTION double modulus(const Wide& a) { return hypot(a.real(), a.imag()); }
+KOKKOS_INLINE_FUNCTION double squared(double a) { return a * a; }
+KOKKOS_INLINE_FUNCTION double squared(const Wide& a) {
+  return a.real() * a.real() + a.imag() * a.imag();
+}
+
+template <class Value>
+KOKKOS_INLINE_FUNCTION Value value_of(const Complex<double>& a) {
+  if constexpr (std::is_same_v<Value, double>) {
+    return a.re;
+  } else {
+    return {a.re, a.im};
+  }
+}
+
+/// The identity if it is null.
+template <class Value>
+struct Diagonal {
+  KOKKOS_FUNCTION Value times(std::int64_t i, const Value& a) const {
+    return elements != nullptr ? elements[i] * a : a;
+  }
+  const Value* elements;
+};
 
 /// One column of one system in a caller's array, which may hold floats.
 template <class Value>
@@ -30,7 +52,7 @@ struct Given {
     return is_wide ? reinterpret_cast<double*>(data)[at] : reinterpret_cast<float*>(data)[at];
   }
   KOKKOS_FUNCTION Value operator[](std::int64_t i) const {
-    return value(part(i, 0), part(i, reals - 1));
+    return value_of<Value>({part(i, 0), part(i, reals - 1)});
   }
   KOKKOS_FUNCTION void set(std::int64_t i, const Complex<double>& to) const {
     for (int which = 0; which < reals; ++which) {
@@ -46,15 +68,7 @@ struct Given {
     if (is_wide) return a + b;
     const volatile auto re = static_cast<float>(parts(a).re + parts(b).re);
     const volatile auto im = static_cast<float>(parts(a).im + parts(b).im);
-    return value(re, im);
-  }
-
-  KOKKOS_FUNCTION static Value value(double re, [[maybe_unused]] double im) {
-    if constexpr (reals == 1) {
-      return re;
-    } else {
-      return {re, im};
-    }
+    return value_of<Value>({re, im});
   }
 
   std::byte* data;
@@ -77,11 +91,16 @@ struct Scaled {
     return nullptr;
   }
 
+  KOKKOS_FUNCTION double size_of(const Value* x, int j) const {
+    return units != nullptr ? modulus(x[j]) / units[j] : modulus(x[j]);
+  }
+
   const std::size_t* starts;
   const int* columns;
   Value* values;
   double* norms;
   double* weights;
+  const double* units = nullptr;  // of the unknowns in those norms, unless they are the caller's
 };
 
 /// The largest of each of a few numbers, which are at least 0. NaN counts as Inf.

@@ -46,8 +46,8 @@ struct Outcome {
 
 /// The one that a solver resorts to later.
 inline Method later_of(Method a, Method b) {
-  constexpr std::array order{Method::batched,  Method::iterative, Method::cg,
-                             Method::bicgstab, Method::gmres,     Method::klu};
+  constexpr std::array order{Method::batched, Method::iterative, Method::cg, Method::bicgstab,
+                             Method::gmres,   Method::cudss,     Method::klu};
   return std::find(order.begin(), order.end(), a) < std::find(order.begin(), order.end(), b) ? b
                                                                                              : a;
 }

@@ -1,0 +1,71 @@
+#include "pattern/passes.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <exception>
+#include <memory>
+
+#include "device/host_threads.hpp"
+
+namespace wherry::detail::sparse {
+
+Indices zeros(std::int64_t count) {
+  constexpr std::size_t huge_page = 2 << 20;
+  Indices list;
+  list.reserve(count + 1);  // KLU refuses a null pointer
+  void* start = list.data();
+  std::size_t bytes = count * sizeof(std::int64_t);
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr) {
+    const auto pages = static_cast<std::int64_t>(bytes / huge_page);
+    madvise(start, pages * huge_page, MADV_HUGEPAGE);
+    // The system clears each page on the thread that first writes to it.
+    run_tasks(pages,
+              [&](std::int64_t page) { static_cast<volatile char*>(start)[page * huge_page] = 0; });
+  }
+  list.resize(count);
+  return list;
+}
+
+Indices packed_as_ints(const Indices& indices) {
+  const auto count = static_cast<std::int64_t>(indices.size());
+  Indices packed = zeros((count + 1) / 2);
+  sum_over_parts(count, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t k = begin; k < end; ++k) {
+      const auto index = static_cast<int>(indices[k]);
+      std::memcpy(reinterpret_cast<int*>(packed.data()) + k, &index, sizeof index);
+    }
+    return 0;
+  });
+  return packed;
+}
+
+void run_tasks(std::int64_t tasks, const std::function<void(std::int64_t)>& work) {
+  std::atomic<std::int64_t> next{0};
+  std::atomic<bool> has_failed{false};
+  std::exception_ptr failure;
+  const auto workers = static_cast<int>(std::clamp<std::int64_t>(tasks, 1, host_thread_count()));
+  run_on_host_threads(workers, [&](int /*worker*/) {
+    try {
+      for (std::int64_t task = next++; task < tasks && !has_failed; task = next++) work(task);
+    } catch (...) {
+      if (!has_failed.exchange(true)) failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+std::int64_t sum_over_parts(std::int64_t count,
+                            const std::function<std::int64_t(std::int64_t, std::int64_t)>& work) {
+  constexpr std::int64_t part = 1 << 13;
+  if (count < 8 * part) return work(0, count);
+  std::atomic<std::int64_t> sum{0};
+  run_tasks((count + part - 1) / part, [&](std::int64_t task) {
+    sum += work(task * part, std::min(count, (task + 1) * part));
+  });
+  return sum;
+}
+
+}  // namespace wherry::detail::sparse
