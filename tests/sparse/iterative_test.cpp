@@ -171,7 +171,7 @@ TEST_P(SparseIterative, AnIterationStopsAtTheSolution) {
   for (const Method method : {Method::cg, Method::bicgstab, Method::gmres}) {
     for (const int distinct : {1, 3}) {
       Systems<double> systems = stencil<double>({90, counting(90), counting(90)}, 1, 0, 0);
-      for (int i = 0; i < 90; ++i) systems.values[i] = 1 + i % distinct;
+      for (int i = 0; i < 90; ++i) systems.values[i] = 1 + 0.25 * (i % distinct);
       wherry::sparse::Options options{method};
       options.preconditioner = wherry::sparse::Preconditioner::none;
       const Report report = solve_with(space(), systems, options);
