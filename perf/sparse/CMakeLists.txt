@@ -19,6 +19,7 @@ target_link_libraries(sparse_perf PRIVATE sparse_peers wherry::sparse benchmark:
 wherry_enable_warnings(sparse_perf)
 if(wherry_has_kokkos_kernels)
   target_sources(sparse_perf PRIVATE large.cpp)
+  wherry_use_core_headers(sparse_perf)
   target_sources(sparse_peers PRIVATE cupy_peer.cpp meshes.cpp)
   # Not a definition, whose quotes Kokkos's compiler launcher would strip.
   file(CONFIGURE OUTPUT cupy_script.hpp CONTENT [[

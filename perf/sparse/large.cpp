@@ -10,6 +10,7 @@
 #include "cupy_peer.hpp"
 #include "meshes.hpp"
 #include "runner.hpp"
+#include "transfer/pool.hpp"
 
 namespace perf {
 namespace {
@@ -44,7 +45,8 @@ LargeRun solve_one(benchmark::State& state, const Large& large, bool is_by_colum
   std::vector<double> x(work.n);
   std::optional<Solver<double>> solver;
   std::optional<Report> report;
-  wherry::release_cached_memory();
+  // As for the peers, the GPU's memory is new each time, and the pinned memory for copies is not.
+  wherry::detail::pool(wherry::detail::side_of(fastest_space())).free_idle_blocks();
   const double seconds = seconds_for([&, &work = work, &rows = rows] {
     solver.emplace(is_by_columns ? pattern_of(work)
                                  : Pattern::from_csr(work.n, rows.starts, rows.columns));
@@ -137,6 +139,7 @@ void race_large(benchmark::State& state, const Large& large, bool suits_cupy) {
   const auto solve = [&] {
     return is_lone ? solve_one(state, large) : solve_in_turn(state, large);
   };
+  wherry::release_cached_memory();
   const LargeRun first = solve();
   const double residual = accuracy_of(large.work, first.x).residual;
   state.SetLabel(first.method);

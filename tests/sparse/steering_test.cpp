@@ -237,7 +237,7 @@ TEST_F(SparseChoice, SolidSpotsInAChainDoNotRuleOutItsFactors) {
   Options options;
   options.max_iterations = 2;
   options.factor_memory = 25'000'000;
-  // Each lies where only the larger of the first two samples reaches it.
+  // Each lies where only the larger samples reach it.
   for (const int first : {n / 3 + 3000, n / 4 * 3 + 3000}) {
     for (Index e = 0; e < spot.entries(); ++e)
       places.add(first + spot.rows[e], first + spot.columns[e]);

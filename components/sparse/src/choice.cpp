@@ -105,7 +105,7 @@ CudssCosts cudss_costs(const Problem& problem) {
   const auto entries = static_cast<double>(problem.structure->entries());
   const Estimate& estimate = problem.estimate();
   return {1e7 + entries * (300 + 1000.0 / host_threads_for(device_space)),
-          1e6 + 5 * entries + estimate.flops / 2e4, 5e5 + entries + estimate.fill / 100};
+          1e6 + 5 * entries + estimate.flops / 4e4, 5e5 + entries + estimate.fill / 100};
 }
 
 std::int64_t factor_memory(const Problem& problem, Side side) {

@@ -77,20 +77,34 @@ class IteratedSystem {
     return std::min(100 + 2 * across, 20 + options_.max_iterations / 4);
   }
 
-  Column::End make_attempt(Column& column, const Attempt& attempt, bool is_last) {
+  void prepare(const Attempt& attempt) {
     matrix_.prepare(call_, attempt);
     progress_.method = attempt.method;
     progress_.preconditioner = attempt.preconditioner;
+  }
+
+  Column::End improve(Column& column, Method method, std::int64_t most_iterations,
+                      std::int64_t patience, const Column::Listener& listener) {
     const auto restart =
         static_cast<int>(std::min<std::int64_t>(options_.restart, problem_.structure->n));
-    const ScopedBuffer work = vectors(krylov_vectors(attempt.method, restart));
-    const auto method = make_krylov(attempt.method, matrix_.algebra().operations(),
-                                    {work.data(), vector_bytes_}, restart);
-    if (attempt.method == Method::cudss) {
-      constexpr int most_steps = 10;
-      return column.improve(*method, column.iterations() + most_steps, 1,
-                            [](auto... /*progress*/) { return true; });
-    }
+    const ScopedBuffer work = vectors(krylov_vectors(method, restart));
+    const auto krylov =
+        make_krylov(method, matrix_.algebra().operations(), {work.data(), vector_bytes_}, restart);
+    return column.improve(*krylov, most_iterations, patience, listener);
+  }
+
+  /// With cuDSS's factors. GMRES makes up for pivots that were replaced, about one in each step.
+  bool refines(Column& column) {
+    prepare({Method::cudss, Preconditioner::none});
+    const auto reaches = [&](Method method, int steps) {
+      return improve(column, method, column.iterations() + steps, 1,
+                     [](auto... /*progress*/) { return true; }) == Column::End::converged;
+    };
+    return reaches(Method::cudss, 3) || reaches(Method::gmres, 30);
+  }
+
+  Column::End make_attempt(Column& column, const Attempt& attempt, bool is_last) {
+    prepare(attempt);
     const std::int64_t most = is_probing_
                                   ? std::max(options_.max_iterations, Options{}.max_iterations)
                                   : options_.max_iterations;
@@ -104,7 +118,7 @@ class IteratedSystem {
       }
       return tell() && (column.verdict().excess <= 1 || !switches_to_factors());
     };
-    return column.improve(*method, is_cancelled_ ? 0 : most, patience(is_last), listen);
+    return improve(column, attempt.method, is_cancelled_ ? 0 : most, patience(is_last), listen);
   }
 
   bool may_take_cudss() const { return may_take_cudss_ && matrix_.factors().has_next(); }
@@ -133,9 +147,7 @@ class IteratedSystem {
   }
 
   bool converges(Column& column) {
-    if (has_factors())
-      return make_attempt(column, {Method::cudss, Preconditioner::none}, false) ==
-             Column::End::converged;
+    if (has_factors()) return refines(column);
     const std::vector<Attempt>& attempts = matrix_.attempts();
     for (std::size_t a = 0; a < attempts.size(); ++a) {
       const double setup = setup_cost(problem_, call_.queue.space, attempts[a]);

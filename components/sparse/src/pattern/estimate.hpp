@@ -34,7 +34,7 @@ class Samples {
 
  private:
   const Structure& structure_;
-  std::int64_t size_ = least_pattern_size / 16;
+  std::int64_t size_ = least_pattern_size / 64;
   Estimate parts_[2] = {};
   Estimate whole_{};
 };

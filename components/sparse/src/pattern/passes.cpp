@@ -4,42 +4,48 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <exception>
-#include <memory>
 
 #include "device/host_threads.hpp"
 
 namespace wherry::detail::sparse {
 
-Indices zeros(std::int64_t count) {
+namespace {
+
+void take_huge_pages(void* start, std::size_t bytes) {
   constexpr std::size_t huge_page = 2 << 20;
+  if (std::align(huge_page, huge_page, start, bytes) == nullptr) return;
+  const auto pages = static_cast<std::int64_t>(bytes / huge_page);
+  madvise(start, pages * huge_page, MADV_HUGEPAGE);
+  // The system clears each page on the thread that first writes to it.
+  run_tasks(pages,
+            [&](std::int64_t page) { static_cast<volatile char*>(start)[page * huge_page] = 0; });
+}
+
+}  // namespace
+
+Indices zeros(std::int64_t count) {
   Indices list;
   list.reserve(count + 1);  // KLU refuses a null pointer
-  void* start = list.data();
-  std::size_t bytes = count * sizeof(std::int64_t);
-  if (std::align(huge_page, huge_page, start, bytes) != nullptr) {
-    const auto pages = static_cast<std::int64_t>(bytes / huge_page);
-    madvise(start, pages * huge_page, MADV_HUGEPAGE);
-    // The system clears each page on the thread that first writes to it.
-    run_tasks(pages,
-              [&](std::int64_t page) { static_cast<volatile char*>(start)[page * huge_page] = 0; });
-  }
+  take_huge_pages(list.data(), count * sizeof(std::int64_t));
   list.resize(count);
   return list;
 }
 
-Indices packed_as_ints(const Indices& indices) {
+std::unique_ptr<std::uint32_t[]> unwritten_words(std::int64_t count) {
+  std::unique_ptr<std::uint32_t[]> list(new std::uint32_t[count]);
+  take_huge_pages(list.get(), count * sizeof(std::uint32_t));
+  return list;
+}
+
+std::unique_ptr<std::uint32_t[]> as_words(const Indices& indices) {
   const auto count = static_cast<std::int64_t>(indices.size());
-  Indices packed = zeros((count + 1) / 2);
+  auto words = unwritten_words(count);
   sum_over_parts(count, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t k = begin; k < end; ++k) {
-      const auto index = static_cast<int>(indices[k]);
-      std::memcpy(reinterpret_cast<int*>(packed.data()) + k, &index, sizeof index);
-    }
+    std::copy(indices.begin() + begin, indices.begin() + end, words.get() + begin);
     return 0;
   });
-  return packed;
+  return words;
 }
 
 void run_tasks(std::int64_t tasks, const std::function<void(std::int64_t)>& work) {

@@ -4,17 +4,18 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 namespace wherry::detail::sparse {
 
 using Indices = std::vector<std::int64_t>;
 
-/// On huge pages if it is large, since faults on small ones cost more than the passes.
+// Large lists lie on huge pages, since faults on small ones cost more than the passes.
 Indices zeros(std::int64_t count);
+std::unique_ptr<std::uint32_t[]> unwritten_words(std::int64_t count);
 
-/// The same numbers in 32 bits, two to an element.
-Indices packed_as_ints(const Indices& indices);
+std::unique_ptr<std::uint32_t[]> as_words(const Indices& indices);
 
 /// Calls `work(task)` for each task, on the host's threads, and rethrows an exception.
 void run_tasks(std::int64_t tasks, const std::function<void(std::int64_t)>& work);

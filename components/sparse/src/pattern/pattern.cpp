@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 #include <wherry/diagnostics/error.hpp>
 #include <wherry/memory/detail/snapshot.hpp>
 #include <wherry/sparse/detail/indices.hpp>
@@ -12,29 +11,21 @@ namespace {
 
 using std::to_string;
 
-template <class Integer>
-Indices widened(const std::byte* bytes, std::int64_t count) {
-  Indices indices = zeros(count);
-  sum_over_parts(count, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t k = begin; k < end; ++k) {
-      Integer index;
-      std::memcpy(&index, bytes + k * sizeof index, sizeof index);
-      indices[k] = index;
-    }
+Indices read(const IndexList& list, const Label& call) {
+  Region region = packed(list.source->shape(), Order::right);
+  const bool is_narrow = region.element_size == 4;
+  Indices indices = zeros(region.size());
+  const auto words = unwritten_words(is_narrow ? region.size() : 0);
+  region.data = is_narrow ? reinterpret_cast<std::byte*>(words.get())
+                          : reinterpret_cast<std::byte*>(indices.data());
+  region.memory = Memory::host;
+  copy_to_host(region, *list.source, call);
+  sum_over_parts(is_narrow ? region.size() : 0, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t k = begin; k < end; ++k)
+      indices[k] = list.is_signed ? std::int64_t{static_cast<std::int32_t>(words[k])} : words[k];
     return 0;
   });
   return indices;
-}
-
-Indices read(const IndexList& list, const Label& call) {
-  Region region = packed(list.source->shape(), Order::right);
-  Indices copy = zeros((region.bytes() + 7) / 8);
-  region.data = reinterpret_cast<std::byte*>(copy.data());
-  region.memory = Memory::host;
-  copy_to_host(region, *list.source, call);
-  if (region.element_size == 8) return copy;
-  return list.is_signed ? widened<std::int32_t>(region.data, region.size())
-                        : widened<std::uint32_t>(region.data, region.size());
 }
 
 [[noreturn]] void refuse(const Label& call, const std::string& cause) {

@@ -53,6 +53,12 @@ class Factors final : public Cudss {
                reinterpret_cast<double*>(allocate(call, n * 8))};
     describe(call, rows, uploaded(call, std::vector<int>(rows.starts.begin(), rows.starts.end())),
              uploaded(call, columns), is_complex);
+    // A replaced pivot errs by its size, and by rounding over its size. Each row has a norm near 1.
+    double least_pivot = 1e-10;
+    check(
+        call,
+        cudssConfigSet(config_.get(), CUDSS_CONFIG_PIVOT_EPSILON, &least_pivot, sizeof least_pivot),
+        "start");
     use_threads(call);
     execute(call, CUDSS_PHASE_ANALYSIS, "order the matrix");
   }

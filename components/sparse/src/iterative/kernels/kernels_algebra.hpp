@@ -23,8 +23,8 @@ class KernelsAlgebra final : public Algebra {
         weights_(Own::template list<double>("weights", a_.n)),
         operator_(launcher_, a_, scaled(), lines_) {
     static_assert(sizeof(std::size_t) == sizeof(std::int64_t));
-    upload(lines_.starts, a_.starts.data(), a_.starts.size() * sizeof(std::size_t));
-    upload(packed_as_ints(lines_.indices), a_.columns.data(), a_.columns.size() * sizeof(int));
+    upload(lines_.starts.data(), a_.starts.data(), a_.starts.size() * sizeof(std::size_t));
+    upload(as_words(lines_.indices).get(), a_.columns.data(), a_.columns.size() * sizeof(int));
     next_duplicate_ = uploaded(form.structure.next_duplicate);
     sources_ = uploaded(lines_.entries);
   }
@@ -162,14 +162,14 @@ class KernelsAlgebra final : public Algebra {
     return {reinterpret_cast<std::byte*>(probe_.data() + which * a_.n), 0, 1, 0};
   }
 
-  void upload(const Indices& from, void* to, std::size_t bytes) const {
-    launcher_.call->upload("wherry::sparse::pattern", static_cast<std::byte*>(to), from.data(),
+  void upload(const void* from, void* to, std::size_t bytes) const {
+    launcher_.call->upload("wherry::sparse::pattern", static_cast<std::byte*>(to), from,
                            static_cast<std::int64_t>(bytes));
   }
   View<std::int64_t*> uploaded(const Indices& from) const {
     if (from.empty()) return {};
     const auto to = Own::template list<std::int64_t>("pattern", from.size());
-    upload(from, to.data(), from.size() * sizeof(std::int64_t));
+    upload(from.data(), to.data(), from.size() * sizeof(std::int64_t));
     return to;
   }
   template <class T>

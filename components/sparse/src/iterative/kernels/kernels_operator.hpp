@@ -128,7 +128,7 @@ class KernelsOperator final : public Operator {
   Loop loop([[maybe_unused]] const char* name, std::function<void()> iteration) override {
     std::shared_ptr<const Graph> graph;
     if constexpr (is_device) {
-      if (runs_ahead() && !has_long_rows_ && !getenv("NOGRAPH")) {
+      if (runs_ahead() && !has_long_rows_) {
         const Label label = Label::of_call(name, launcher_.call->label().site());
         graph = std::make_shared<const Graph>(launcher_.exec(), label, iteration);
       }
@@ -188,8 +188,7 @@ class KernelsOperator final : public Operator {
   /// One thread of a device would read such a row slowly, and Kokkos Kernels gives it several.
   static bool are_long(const Compressed& rows) {
     const auto is_very_long = [&](auto i) { return rows.starts[i + 1] - rows.starts[i] > 1000; };
-    return rows.starts.back() > (getenv("LONG") ? atoi(getenv("LONG")) : 32) * rows.size() ||
-           count_where(rows.size(), is_very_long) > 0;
+    return rows.starts.back() > 32 * rows.size() || count_where(rows.size(), is_very_long) > 0;
   }
 
   static Number number(const Value& a) { return {rowwise::parts(a).re, rowwise::parts(a).im}; }

@@ -105,7 +105,10 @@ struct Summed {
     join(sums, {parts(conjugate(u) * y), squared(y)});
   }
   KOKKOS_FUNCTION void final(Sums& sums) const {
-    if (scalars != nullptr) scalars->take(phase, sums);
+    if (scalars == nullptr) return;
+    Recurrence own = *scalars;  // a device would wait for each member in turn
+    own.take(phase, sums);
+    *scalars = own;
   }
 
   Row row;
