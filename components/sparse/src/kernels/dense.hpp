@@ -97,36 +97,62 @@ WHERRY_SPARSE_INLINE void eliminate_panel(const Team& team, const Square<Value>&
   team.barrier();
 }
 
+/// As many columns as the registers allow.
+template <class Team>
+inline constexpr int panel_width =
+    std::is_same_v<typename Team::Value, typename Team::Real> ? 4 : 2;
+
 /// LU in place, with a unit diagonal in L and the reciprocals of the pivots in U.
 template <class Team, class Value>
 WHERRY_SPARSE_INLINE void factor_dense(const Team& team, const Square<Value>& a) {
-  constexpr int width = std::is_same_v<Value, typename Team::Real> ? 4 : 2;  // for the registers
+  constexpr int width = panel_width<Team>;
   int k = 0;
   for (; k + width <= a.size; k += width) eliminate_panel<width>(team, a, k);
   for (; k < a.size; ++k) eliminate_panel<1>(team, a, k);
+}
+
+/// Finds `width` unknowns with one barrier, after the `done` before them. Each thread solves their
+/// corner of the triangle for itself.
+template <int width, int direction, class Team, class Value, int own>
+WHERRY_SPARSE_INLINE void substitute_panel(const Team& team, Share share, const Square<Value>& a,
+                                           bool has_pivots, Columns<Value, own> x, int done) {
+  const auto at = [&](int step) { return direction > 0 ? done + step : a.size - 1 - done - step; };
+  const int rest = a.size - done - width;
+  Value known[width][own] = {};
+  if (share.rank < rest || share.rank == 0) {
+    for (int p = 0; p < width; ++p) {
+      for (int c = 0; c < own; ++c) {
+        known[p][c] = x[at(p)][c];
+        for (int q = 0; q < p; ++q) subtract(known[p][c], a(at(p), at(q)), known[q][c]);
+        if (has_pivots) known[p][c] = known[p][c] * a(at(p), at(p));
+      }
+    }
+    WHERRY_SPARSE_ROLLED
+    for (int t = share.rank; t < rest; t += share.size) {
+      const int i = at(width + t);
+      for (int c = 0; c < own; ++c) {
+        Value sum = x[i][c];
+        for (int p = 0; p < width; ++p) subtract(sum, a(i, at(p)), known[p][c]);
+        x[i][c] = sum;
+      }
+    }
+  }
+  team.barrier();
+  for (int p = 0; p < width && share.rank == 0; ++p) {
+    for (int c = 0; c < own; ++c) x[at(p)][c] = known[p][c];
+  }
 }
 
 /// Solves with the triangle below the diagonal if `direction` is 1, and above it for -1.
 template <int direction, class Team, class Value, int own>
 WHERRY_SPARSE_INLINE void substitute_dense(const Team& team, Share share, const Square<Value>& a,
                                            bool has_pivots, Columns<Value, own> x) {
-  for (int left = a.size - 1; left > 0; --left) {
-    const int k = direction > 0 ? a.size - 1 - left : left;
-    if (share.rank < left) {
-      Value known[own];
-      for (int c = 0; c < own; ++c) known[c] = has_pivots ? x[k][c] * a(k, k) : x[k][c];
-      WHERRY_SPARSE_ROLLED
-      for (int t = share.rank; t < left; t += share.size) {
-        const int i = k + direction * (t + 1);
-        for (int c = 0; c < own; ++c) subtract(x[i][c], a(i, k), known[c]);
-      }
-    }
-    team.barrier();
-  }
-  if (!has_pivots) return;
-  for (int k = share.rank; k < a.size; k += share.size) {
-    for (int c = 0; c < own; ++c) x[k][c] = x[k][c] * a(k, k);
-  }
+  constexpr int width = own > 1 ? 1 : panel_width<Team>;
+  int done = 0;
+  for (; done + width <= a.size; done += width)
+    substitute_panel<width, direction>(team, share, a, has_pivots, x, done);
+  for (; width > 1 && done < a.size; ++done)
+    substitute_panel<1, direction>(team, share, a, has_pivots, x, done);
   team.barrier();
 }
 
