@@ -16,9 +16,10 @@ struct Survey {
   bool is_finite;
   std::int64_t empty_row;          // or -1
   std::int64_t zeros_on_diagonal;  // stored or not
-  bool may_be_definite;            // Hermitian, with a diagonal of one sign
-  bool is_floating;                // each row adds up to 0, so a constant can be added to x
-  double most_condition;           // from a dominant diagonal, or else Inf
+  bool is_like_a_wave;   // most rows add up against the sign of their diagonal, so it is indefinite
+  bool may_be_definite;  // Hermitian, with a diagonal of one sign
+  bool is_floating;      // each row adds up to 0, so a constant can be added to x
+  double most_condition;  // from a dominant diagonal, or else Inf
 };
 
 /// The least nonzero and the largest element of a right-hand side, each over its row's norm.

@@ -9,22 +9,23 @@ double Budget::cost_by_cudss() const {
   return solves_ == 0 ? 0 : costs.factors + costs.solve * static_cast<double>(solves_);
 }
 
-void Budget::start_matrix() {
+void Budget::start_matrix(bool is_indefinite) {
   lost_ = std::max(0.0, lost_ + spent_ - cost_by_cudss());
   spent_ = 0;
   solves_ = 0;
+  is_indefinite_ = is_indefinite;
   has_converged_ = false;
 }
 
-bool Budget::prefers_klu(Space space, bool is_saddle_point) const {
+bool Budget::prefers_klu(Space space) const {
   Workload work{1, solves_};
   work.space = space;
-  return spent_ > (is_saddle_point && !has_converged_ ? 0.2 : 1) * klu_cost(problem_, work);
+  return spent_ > (is_indefinite_ && !has_converged_ ? 0.2 : 1) * klu_cost(problem_, work);
 }
 
 bool Budget::prefers_cudss(bool is_analysed) const {
   // A GPU that converges at all mostly does so in a small part of the time of an analysis.
-  constexpr double share_to_converge = 0.125;
+  const double share_to_converge = is_indefinite_ ? 0.025 : 0.125;
   if (!is_analysed) {
     const double share = has_ever_converged_ ? 0.4 : share_to_converge;
     return lost_ + spent_ > cost_by_cudss() + share * cudss_costs(problem_).analysis;

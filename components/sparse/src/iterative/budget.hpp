@@ -10,14 +10,15 @@ class Budget {
  public:
   explicit Budget(const Problem& problem) : problem_(problem) {}
 
-  void start_matrix();
+  /// Few indefinite matrices converge, though those are often far faster than by factors.
+  void start_matrix(bool is_indefinite);
   void start_solve() { ++solves_; }
   void spend(double cost) { spent_ += cost; }
   void note_convergence() { has_converged_ = has_ever_converged_ = true; }
 
-  /// Once this matrix has cost as much as KLU would have. A saddle point must first converge within
-  /// a fifth of that: few do, but those are often far faster than KLU.
-  bool prefers_klu(Space space, bool is_saddle_point) const;
+  /// Once this matrix has cost as much as KLU would have. An indefinite one must first converge
+  /// within a fifth of that.
+  bool prefers_klu(Space space) const;
 
   bool prefers_cudss(bool is_analysed) const;
 
@@ -27,6 +28,7 @@ class Budget {
   const Problem& problem_;
   double spent_ = 0;  // on this matrix, with its probes
   std::int64_t solves_ = 0;
+  bool is_indefinite_ = false;
   bool has_converged_ = false;
   double lost_ = 0;  // on earlier matrices, beside what cuDSS would have cost after its analysis
   bool has_ever_converged_ = false;

@@ -47,6 +47,7 @@ void allocating(const Call& call, const char* what, const Work& work) {
 
 Loaded::Loaded([[maybe_unused]] const Call& call, const Problem& problem, bool transposed)
     : budget(problem),
+      problem_(problem),
       options_(problem.options),
       factors_(problem, problem.structure->rows_of(transposed)) {
   [[maybe_unused]] const Form form{*problem.structure, problem.structure->rows_of(transposed),
@@ -61,9 +62,9 @@ void Loaded::load(const Rows& values, bool conjugates) {
   keeps_symmetry_.reset();
   prepared_.reset();
   probes = {};
-  budget.start_matrix();
   factors_.forget();
   survey_ = algebra_->load(values, conjugates);
+  budget.start_matrix(survey_.is_like_a_wave || problem_.lacks_diagonal(survey_.zeros_on_diagonal));
   attempts_ = attempts_for(options_, survey_);
 }
 

@@ -50,6 +50,7 @@ class Loaded {
   bool can_afford(const Call& call, const Attempt& attempt) const;
 
  private:
+  const Problem& problem_;
   const Options& options_;
   std::unique_ptr<Algebra> algebra_;
   DeviceFactors factors_;

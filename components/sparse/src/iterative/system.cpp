@@ -135,10 +135,7 @@ class IteratedSystem {
       return has_new_factors_ =
                  matrix_.budget.prefers_cudss(matrix_.factors().is_analysed()) && factor_anew();
     }
-    const auto is_overdue = [&] {
-      return matrix_.budget.prefers_klu(
-          call_.queue.space, problem_.lacks_diagonal(matrix_.survey().zeros_on_diagonal));
-    };
+    const auto is_overdue = [&] { return matrix_.budget.prefers_klu(call_.queue.space); };
     if (!may_switch_to_klu_ || !is_overdue()) return false;
     may_switch_to_klu_ = factors_fit(problem_);  // which also makes the estimate exact
     if (!may_switch_to_klu_ || !is_overdue()) return false;

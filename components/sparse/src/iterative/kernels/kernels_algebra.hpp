@@ -46,6 +46,7 @@ class KernelsAlgebra final : public Algebra {
     return {std::isfinite(sizes.of[Load::element]),
             static_cast<std::int64_t>(sizes.of[Load::empty_row]) - 1,
             static_cast<std::int64_t>(sizes.of[Load::zeros_on_diagonal]),
+            2 * sizes.of[Load::outweighed_diagonals] > a_.n,
             faults.of[Inspect::not_hermitian] == 0 &&
                 (is_negative || faults.of[Inspect::not_positive] == 0),
             faults.of[Inspect::not_floating] == 0,

@@ -9,11 +9,13 @@ namespace wherry::detail::sparse::rowwise {
 
 template <class Value>
 struct Load {
-  enum { element, norm, inverse_norm, empty_row, zeros_on_diagonal };  // the last is a sum
+  // The last two are sums.
+  enum { element, norm, inverse_norm, empty_row, zeros_on_diagonal, outweighed_diagonals };
 
   KOKKOS_FUNCTION void operator()(int i, Maxima& maxima) const {
     double sum = 0;
-    bool has_diagonal = false;
+    Value total(0);
+    Value diagonal(0);
     for (std::size_t e = a.starts[i]; e < a.starts[i + 1]; ++e) {
       std::int64_t k = sources != nullptr ? sources[e] : static_cast<std::int64_t>(e);
       Value value = given[k];
@@ -22,9 +24,12 @@ struct Load {
       a.values[e] = conjugates ? conjugate(value) : value;
       maxima.raise(element, at_most(parts(value * 0.5)));
       sum += modulus(value);
-      if (a.columns[e] == i) has_diagonal = modulus(value) > 0;
+      total += value;
+      if (a.columns[e] == i) diagonal = value;
     }
-    if (!has_diagonal) maxima.of[zeros_on_diagonal] += 1;
+    if (modulus(diagonal) == 0) maxima.of[zeros_on_diagonal] += 1;
+    if (parts(total / sum * conjugate(diagonal / sum)).re < -1e-6)
+      maxima.of[outweighed_diagonals] += 1;
     a.norms[i] = sum;
     a.weights[i] = 1;
     maxima.raise(norm, sum);
