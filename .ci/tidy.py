@@ -80,8 +80,6 @@ def main() -> int:
                 flags[source.resolve()] = its_flags
     # No build here compiles the consumer, which needs only what an example does.
     like_an_example = flags[ROOT / "examples/10_heat_mpi.cpp"]
-    # Nor the peer that needs cuDSS.
-    flags.setdefault(ROOT / "perf/sparse/cudss_peer.cpp", flags[ROOT / "perf/map.cpp"])
 
     unities = [compiled for compiled, _ in compiled_in(sys.argv[1]) if is_unity_of_tests(compiled)]
     unity_of = {source.resolve(): unity for unity in unities for source in sources_of(unity)}

@@ -118,6 +118,19 @@ prepare_to_run() {
   export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}
 }
 
+# For CI: require_cudss VERSION sets $cudss to the prefix of NVIDIA's wheel for this nvcc.
+require_cudss() {
+  local cuda folder=$root/build/cudss-$1
+  cuda=$(nvcc --version | sed -n 's/.*release \([0-9]*\).*/\1/p')
+  # shellcheck disable=SC2034  # for the caller
+  cudss=$folder/nvidia/cu$cuda
+  [[ ! -d $cudss ]] || return 0
+  require_packages python3-venv
+  step "Installing cuDSS $1"
+  python3 -m venv "$root/build/pip"
+  "$root/build/pip/bin/pip" install --quiet --no-deps --target "$folder" "nvidia-cudss-cu$cuda==$1.*"
+}
+
 # For CI: require_from_conda FOLDER PACKAGE...
 require_from_conda() {
   [[ ! -e $1/complete ]] || return 0

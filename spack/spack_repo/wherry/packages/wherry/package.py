@@ -32,6 +32,12 @@ class Wherry(CMakePackage, CudaPackage):
 
     variant("openmp", default=True, description="Offer the OpenMP space")
     variant("sparse", default=True, description="Build the sparse solver, wherry::sparse")
+    variant(
+        "cudss",
+        default=False,
+        when="+sparse +cuda",
+        description="Factor large systems on the GPU, with NVIDIA's cuDSS",
+    )
     variant("mpi", default=False, description="Build wherry::mpi")
     variant("shared", default=True, description="Build shared libraries")
     variant(
@@ -50,6 +56,7 @@ class Wherry(CMakePackage, CudaPackage):
     depends_on("kokkos@3.7: +serial")
     depends_on("kokkos-kernels", when="+sparse")
     depends_on("suite-sparse", when="+sparse")
+    depends_on("cudss@0.7:", when="+cudss")
     depends_on("mpi@3:", when="+mpi")
 
     for choice in ("+openmp", "~openmp", "+cuda", "~cuda", "+shared", "~shared"):
@@ -105,6 +112,7 @@ class Wherry(CMakePackage, CudaPackage):
             self.define("WHERRY_CLI", True),
             self.define_from_variant("WHERRY_SPARSE", "sparse"),
             self.define_from_variant("WHERRY_ITERATIVE", "sparse"),
+            self.define("WHERRY_CUDSS", self.spec.satisfies("+cudss")),
             self.define_from_variant("WHERRY_MPI", "mpi"),
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
         ]
