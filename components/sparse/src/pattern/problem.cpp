@@ -49,8 +49,8 @@ Problem::Problem(std::shared_ptr<const Structure> pattern, Scalar type, const Op
   if (options.method == Method::cudss && !(config::has_cudss && can_iterate())) {
     throw Error(std::string("a solver cannot use Method::cudss, since ") +
                 (config::has_cudss ? obstacle_to_iteration()
-                                   : "Wherry was built without cuDSS. Build it for the cuda back "
-                                     "end, with -DWHERRY_CUDSS=ON") +
+                                   : "Wherry was built without cuDSS. Build it for a GPU, "
+                                     "with -DWHERRY_CUDSS=ON") +
                 ".");
   }
   const bool may_skip_klu = options.method == Method::automatic ||
