@@ -85,6 +85,7 @@ class CudaBackend final : public Backend {
             nullptr};
   }
 
+  int device_number() override { return default_instance().device; }
   std::int64_t capacity() override { return default_instance().capacity; }
 
   std::byte* allocate(Memory memory, std::int64_t bytes) override {

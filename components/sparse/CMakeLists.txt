@@ -17,7 +17,7 @@ endif()
 # As in the core, what includes no Kokkos skips nvcc.
 add_library(wherry_sparse_plain OBJECT)
 wherry_add_sources(wherry_sparse_plain src choice.cpp engine.cpp load.cpp state.cpp)
-wherry_add_sources(wherry_sparse_plain src/call batch.cpp call.cpp host_rows.cpp shapes.cpp)
+wherry_add_sources(wherry_sparse_plain src/call batch.cpp call.cpp host_rows.cpp products.cpp shapes.cpp)
 wherry_add_sources(wherry_sparse_plain src/direct single_system.cpp by_klu.cpp fallback_chain.cpp klu.cpp lone_factors.cpp
   matching.cpp pass.cpp pivots.cpp plan.cpp schedule.cpp slots.cpp stored.cpp)
 wherry_add_sources(wherry_sparse_plain src/iterative budget.cpp column.cpp device_factors.cpp gmres.cpp

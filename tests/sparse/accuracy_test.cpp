@@ -28,8 +28,8 @@ Systems<T> dense(int n, const std::function<T(int, int)>& entry) {
 
 /// A grid of resistors from 1 to 10^decades, with no ground.
 template <class T>
-Systems<T> floating_grid(int side, double decades) {
-  Systems<T> systems = stencil<T>(mesh(side, 2), 0, 0, 0);
+Systems<T> floating_grid(int side, double decades, int dimensions = 2) {
+  Systems<T> systems = stencil<T>(mesh(side, dimensions), 0, 0, 0);
   for (Index e = 0, diagonal = 0; e < systems.places.entries(); ++e) {
     const int row = systems.places.rows[e];
     const int column = systems.places.columns[e];
@@ -92,6 +92,18 @@ TEST_P(SparseAccuracy, IterationFindsASolutionOfABalancedFloatingGrid) {
   EXPECT_TRUE(systems.are_solved(solve_with(space(), systems, {Method::cg})));
   Systems<float> narrow = floating_grid<float>(12, 1);
   EXPECT_TRUE(narrow.are_solved(solve_with(space(), narrow, {Method::cg})));
+}
+
+TEST_P(SparseAccuracy, ManySolvesDoNotSendAFloatingGridToFactors) {
+  if (!wherry::detail::config::has_kokkos_kernels) GTEST_SKIP() << "needs Kokkos Kernels";
+  constexpr int count = 60;
+  Systems<double> systems = floating_grid<double>(18, 0, 3);
+  Solver<double> solver(systems.places.pattern());
+  ASSERT_EQ(solver.factor(space(), systems.values_in()).method(), Method::iterative);
+  Reals x(systems.b.size() * count);
+  const Report report = solver.solve(space(), systems.b, rows_out(x, systems.places.n));
+  EXPECT_EQ(report.count(Status::solved), count);
+  EXPECT_EQ(report.method(), Method::cg);
 }
 
 TEST_P(SparseAccuracy, OtherSingularMatricesNeedTheOptionAndABInTheirRange) {

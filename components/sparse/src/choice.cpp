@@ -45,7 +45,10 @@ bool prefers_cudss(const Problem& problem, const Workload& work) {
   if (!may_use_cudss(problem, work.space)) return false;
   const auto matrices = static_cast<double>(std::max<std::int64_t>(work.matrices, 1));
   const double calls = 1 + static_cast<double>(work.earlier_matrices) / matrices;
-  return cudss_costs(problem).of(calls * matrices, calls * static_cast<double>(work.solves)) <
+  const auto solves = static_cast<double>(work.solves);
+  // Only one matrix keeps its factors.
+  const double factored = matrices + (work.keeps_factors && matrices > 1 ? solves : 0);
+  return cudss_costs(problem).of(calls * factored, calls * solves) <
          calls * klu_cost(problem, work);
 }
 
@@ -109,7 +112,8 @@ CudssCosts cudss_costs(const Problem& problem) {
 }
 
 std::int64_t factor_memory(const Problem& problem, Side side) {
-  return problem.options.factor_memory.value_or(pool(side).room() / 2);
+  return problem.options.factor_memory.value_or(
+      (side == Side::host ? pool(side).room() : backend(side).capacity()) / 2);
 }
 
 bool may_use_cudss(const Problem& problem, Space space) {

@@ -44,6 +44,8 @@ Engine::State& Engine::state(const Label& call) const {
   return *state_;
 }
 
+const Argument& Engine::factored_values() const { return state_->stored.values; }
+
 Outcome Engine::factor(const Request& request, const Argument& values) {
   const Label label("wherry::sparse::factor", request.site.file, request.site.line);
   State& self = state(label);

@@ -4,7 +4,6 @@
 #include <wherry/diagnostics/error.hpp>
 
 #include "call/launches.hpp"
-#include "call/lists.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
@@ -118,38 +117,20 @@ void Engine::State::require_factors_of(const Label& call, const Selection& selec
 
 void Engine::State::take_gradient(const Call& call, const Selection& selection, const Named& x,
                                   const Named& b_bar, const Argument& values_bar, Op op) {
-  const Structure& structure = *problem.structure;
-  const std::int64_t entries = structure.entries();
+  const std::int64_t entries = problem.structure->entries();
   if (!has_work(problem, selection) || entries == 0) return;
-  if (places.get() == nullptr) {
-    Indices both(2 * entries);
-    structure.rows_of(false).for_each([&](auto row, auto column, auto first) {
-      for (auto k = first; k >= 0; k = structure.duplicate_of(k)) {
-        both[k] = row;
-        both[entries + k] = column;
-      }
-    });
-    places = array_of("wherry::sparse::pattern", both.data(),
-                      entries * 2 * std::int64_t{sizeof both[0]}, call.label());
-  }
-  Lease lease(call.label(), call.queue);
-  lease.add(*places, Access::in);
-  lease.open();
-  const auto* const rows = reinterpret_cast<const std::int64_t*>(lease.region(0).data);
-
-  Batch batch(call, problem.scalar, selection.members, places->shape().bytes());
+  Batch batch(call, problem.scalar, selection.members, products.bytes());
   const int left = batch.add(b_bar.argument, Access::in);
   const int right = batch.add(x.argument, Access::in);
   const int result = batch.add(values_bar, selection.result_access());
   const auto take = [&](const Chunk& chunk) {
     const Members members = selection.in(chunk);
     const MemberList list(call, members);
-    take_outer_products(call, {problem.scalar, chunk.rows[result], chunk.rows[left],
-                               chunk.rows[right], op == Op::adjoint, rows, rows + entries,
-                               list.data(), Extents{members.count(), entries, x.columns()}});
+    products.take(
+        call, {problem.scalar, true, -1, chunk.rows[result], chunk.rows[left], chunk.rows[right],
+               Extents{members.count(), entries, x.columns()}, list.data(), op == Op::adjoint});
   };
   batch.run(std::cref(take), [](const Chunk& /*chunk*/) {});
-  lease.finish(Written::nothing);
 }
 
 }  // namespace wherry::detail::sparse

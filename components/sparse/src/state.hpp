@@ -1,5 +1,6 @@
 #pragma once
 
+#include "call/products.hpp"
 #include "call/selection.hpp"
 #include "call/shapes.hpp"
 #include "choice.hpp"
@@ -88,8 +89,8 @@ struct Engine::State {
   Pivots pivots;
   Stored stored;
   Iteration iteration;
+  Products products{problem.structure};
   std::int64_t matrices_so_far = 0;
-  SourceRef places;  // each entry's row, and then each one's column
 };
 
 }  // namespace wherry::detail::sparse

@@ -77,6 +77,9 @@ class Backend {
   /// Only for a side whose kernels can be traced.
   virtual std::unique_ptr<DeviceGraph> make_graph() { return nullptr; }
 
+  /// Among those that the process sees.
+  virtual int device_number() { return 0; }
+
   virtual void destroy(Event /*event*/) noexcept {}
 };
 

@@ -190,6 +190,7 @@ void Batch::run(const std::function<void(const Chunk&)>& start,
       if (has_next) cross(number + 1, true);
       settle(chunk(number));
       backend(call_.side()).wait(call_.queue);
+      allow_interruption();
       if (has_next) start(chunk(number + 1));
       cross(number, false);
     }

@@ -7,6 +7,8 @@
 namespace wherry::detail::sparse {
 namespace {
 
+std::atomic<void (*)()> interruption{nullptr};
+
 Region bytes_at(const void* data, std::int64_t bytes, Memory memory) {
   Region region = make_region(1, 1, &bytes, Order::right);
   region.data = static_cast<std::byte*>(const_cast<void*>(data));
@@ -39,6 +41,12 @@ double memory_share(const Call& call, std::initializer_list<const Argument*> arg
 }
 
 }  // namespace
+
+void allow_interruption() {
+  if (const auto check = interruption.load(std::memory_order_relaxed)) check();
+}
+
+void set_interruption(void (*check)()) { interruption = check; }
 
 int host_threads_for(Space space) {
   const bool is_threaded = space == Space::openmp || space == device_space;

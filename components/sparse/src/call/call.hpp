@@ -11,6 +11,11 @@ namespace wherry::detail::sparse {
 /// The threads that work on the host may use, in a call on that space.
 int host_threads_for(Space space);
 
+/// Long calls pass through this between their parts, on any of their threads. It calls the function
+/// that was set, if any, which may throw to end the call.
+void allow_interruption();
+void set_interruption(void (*check)());
+
 /// A call of the solver, once it has its queue.
 struct Call {
   Workunit workunit;

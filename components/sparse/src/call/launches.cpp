@@ -1,10 +1,10 @@
 #include "call/launches.hpp"
 
-#include <atomic>
-#include <exception>
 #include <wherry/launch/parallel_for.hpp>
 
+#include "device/host_threads.hpp"
 #include "kernels/numbers.hpp"
+#include "pattern/passes.hpp"
 
 namespace wherry::detail::sparse {
 namespace {
@@ -32,24 +32,25 @@ struct EachCell {
 };
 
 template <class Cell>
-struct EachRow {
-  Cell cell;
-  std::int64_t elements;
-  void operator()(std::int64_t k) const {
-    for (std::int64_t i = 0; i < elements; ++i) cell(k, i);
-  }
-};
-
-template <class Cell>
 void for_each_cell(const Call& call, const char* label, const Extents& extents, const Cell& cell) {
-  on_instance(call.queue.space, call.queue, [&](const auto& exec) {
-    if constexpr (ExecutionTraits<std::decay_t<decltype(exec)>>::is_device) {
-      parallel_for(exec, label, extents.members * extents.elements,
-                   EachCell<Cell>{cell, extents.elements});
-    } else {
-      parallel_for(exec, label, extents.members, EachRow<Cell>{cell, extents.elements});
-    }
-  });
+  const std::int64_t cells = extents.members * extents.elements;
+  if (call.side() == Side::device) {
+    return on_instance(call.queue.space, call.queue, [&](const auto& exec) {
+      if constexpr (ExecutionTraits<std::decay_t<decltype(exec)>>::is_device)
+        parallel_for(exec, label, cells, EachCell<Cell>{cell, extents.elements});
+    });
+  }
+  constexpr std::int64_t part = 1 << 14;
+  for_each_task(call, label, (cells + part - 1) / part, call.host_threads(),
+                [&](std::int64_t task, int /*worker*/) {
+                  const Cell own = cell;  // which no store can alias
+                  auto [k, i] = std::div(task * part, extents.elements);
+                  for (auto left = std::min(part, cells - task * part); left > 0; --left) {
+                    own(k, i);
+                    k += ++i == extents.elements ? 1 : 0;
+                    i = i == extents.elements ? 0 : i;
+                  }
+                });
 }
 
 KOKKOS_INLINE_FUNCTION std::int64_t offset(const Rows& rows, const int* members, std::int64_t k,
@@ -82,33 +83,64 @@ struct CopyCell {
   }
 };
 
+/// Of the values if it `samples`, and else of the vectors.
+template <class Real, bool is_complex, bool samples>
 struct ProductCell {
-  OuterProducts job;
-  std::int64_t reals;
-  bool is_wide;
+  using Value = ValueOf<Real, is_complex>;
 
-  template <class Real>
-  KOKKOS_FUNCTION void take(std::int64_t k, std::int64_t entry) const {
-    const auto at = [&](const Rows& rows, std::int64_t element, std::int64_t column) {
-      return reinterpret_cast<Real*>(rows.data) +
-             reals * offset(rows, job.members, k, element, column);
-    };
-    const auto load = [&](const Real* parts) {
-      return Complex<Real>{parts[0], reals == 2 ? parts[1] : 0};
-    };
-    Complex<Real> sum{};
-    for (std::int64_t r = 0; r < job.extents.columns; ++r) {
-      subtract(sum, load(at(job.left, job.rows[entry], r)),
-               conjugate_if(job.conjugates_right, load(at(job.right, job.columns[entry], r))));
+  KOKKOS_FUNCTION Real* at(const Rows& rows, std::int64_t k, std::int64_t element,
+                           std::int64_t column) const {
+    return reinterpret_cast<Real*>(rows.data) +
+           (is_complex ? 2 : 1) * offset(rows, job.members, k, element, column);
+  }
+  KOKKOS_FUNCTION static Value load(const Real* parts) {
+    if constexpr (is_complex) {
+      return {parts[0], parts[1]};
+    } else {
+      return *parts;
     }
-    Real* const result = at(job.result, entry, 0);
-    result[0] = sum.re;
-    if (reals == 2) result[1] = sum.im;
+  }
+  KOKKOS_FUNCTION void store(Real* parts, const Value& negated) const {
+    const Value sum = scaled(negated, static_cast<Real>(-job.sign));
+    if constexpr (is_complex) {
+      parts[0] = sum.re;
+      parts[1] = sum.im;
+    } else {
+      *parts = sum;
+    }
   }
 
-  KOKKOS_FUNCTION void operator()(std::int64_t k, std::int64_t entry) const {
-    is_wide ? take<double>(k, entry) : take<float>(k, entry);
+  KOKKOS_FUNCTION void operator()(std::int64_t k, std::int64_t i) const {
+    Value sum{};
+    for (std::int64_t r = 0; r < job.extents.columns; ++r) {
+      if constexpr (samples) {
+        subtract(sum, load(at(job.left, k, places.rows[i], r)),
+                 conjugate_if(job.conjugates_right, load(at(job.right, k, places.columns[i], r))));
+      } else {
+        sum = {};
+        for (std::int64_t t = places.starts[i]; t < places.starts[i + 1]; ++t) {
+          const std::int64_t entry = places.by_rows[t];
+          subtract(sum, load(at(job.left, k, entry, 0)),
+                   load(at(job.right, k, places.columns[entry], r)));
+        }
+        store(at(job.result, k, i, r), sum);
+      }
+    }
+    if constexpr (samples) store(at(job.result, k, i, 0), sum);
   }
+
+  PatternProduct job;
+  Places places;
+};
+
+struct CompareCell {
+  KOKKOS_FUNCTION void operator()(std::int64_t /*k*/, std::int64_t i) const {
+    if (a[i] != b[i]) Kokkos::atomic_exchange(differs, 1);
+  }
+
+  const std::uint32_t* a;
+  const std::uint32_t* b;
+  int* differs;
 };
 
 }  // namespace
@@ -125,28 +157,22 @@ Space space_that_runs(Space space) {
 
 void for_each_task(const Call& call, const char* label, std::int64_t tasks, int workers,
                    const std::function<void(std::int64_t, int)>& work) {
-  std::atomic<std::int64_t> next{0};
-  std::atomic<bool> has_failed{false};
-  std::exception_ptr failure;
-  const auto each = [&](int worker) {
-    try {
-      for (std::int64_t task = next++; task < tasks && !has_failed; task = next++)
-        work(task, worker);
-    } catch (...) {
-      if (!has_failed.exchange(true)) failure = std::current_exception();
+  const auto start = [&](int count, const std::function<void(int)>& each) {
+    if (space_that_runs(Space::openmp) != Space::openmp) {
+      // Old Kokkos gives its threads only to the one that started it, but OpenMP has no such limit.
+      const auto turn = lock_instance({Space::openmp, 0, nullptr});
+      return run_on_host_threads(count, each);
     }
-  };
-  const std::function<void(int)> erased = std::cref(each);
-  const std::int64_t count = std::min<std::int64_t>(workers, tasks);
-  if (count > 1 && space_that_runs(Space::openmp) == Space::openmp) {
     on_instance(Space::openmp, call.queue, [&](const auto& exec) {
       if constexpr (!ExecutionTraits<std::decay_t<decltype(exec)>>::is_device)
-        parallel_for(exec, label, count, Workers{&erased});
+        parallel_for(exec, label, count, Workers{&each});
     });
-  } else {
-    each(0);  // as a launch, it would keep other threads' solvers from the one serial instance
-  }
-  if (failure) std::rethrow_exception(failure);
+  };
+  const auto interruptible = [&](std::int64_t task, int worker) {
+    allow_interruption();
+    work(task, worker);
+  };
+  share_tasks(tasks, workers, std::cref(start), std::cref(interruptible));
 }
 
 void copy_rows(const Call& call, Scalar scalar, const ListedRows& to, const ListedRows& from,
@@ -156,10 +182,32 @@ void copy_rows(const Call& call, Scalar scalar, const ListedRows& to, const List
       CopyCell{to, from, extents.columns, is_complex(scalar) ? 2 : 1, real_size(scalar) == 8});
 }
 
-void take_outer_products(const Call& call, const OuterProducts& products) {
+void take_product(const Call& call, const PatternProduct& product, const Places& places) {
+  with_type_of(product.scalar, [&](auto type) {
+    using Real = typename decltype(type)::real;
+    constexpr bool is_complex = decltype(type)::is_complex;
+    if (product.samples) {
+      for_each_cell(call, "wherry::sparse::outer_products", product.extents,
+                    ProductCell<Real, is_complex, true>{product, places});
+    } else {
+      for_each_cell(call, "wherry::sparse::products", product.extents,
+                    ProductCell<Real, is_complex, false>{product, places});
+    }
+  });
+}
+
+bool have_same_bits(const Call& call, const std::byte* a, const std::byte* b, std::int64_t bytes) {
+  if (call.side() != Side::device) return std::memcmp(a, b, bytes) == 0;
+  constexpr const char* name = "wherry::sparse::compare";
+  int differs = 0;
+  const ScopedBuffer flag = call.buffer(name, sizeof differs);
+  call.upload(name, flag.data(), &differs, sizeof differs);
   for_each_cell(
-      call, "wherry::sparse::outer_products", products.extents,
-      ProductCell{products, is_complex(products.scalar) ? 2 : 1, real_size(products.scalar) == 8});
+      call, name, {1, bytes / 4, 1},
+      CompareCell{reinterpret_cast<const std::uint32_t*>(a),
+                  reinterpret_cast<const std::uint32_t*>(b), reinterpret_cast<int*>(flag.data())});
+  call.download(name, &differs, flag.data(), sizeof differs);
+  return differs == 0;
 }
 
 }  // namespace wherry::detail::sparse

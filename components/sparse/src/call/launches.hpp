@@ -32,19 +32,31 @@ struct Extents {
 void copy_rows(const Call& call, Scalar scalar, const ListedRows& to, const ListedRows& from,
                const Extents& extents);
 
-/// result(entry) = -Σ left(row of entry, r) * right(column of entry, r), for each member
-struct OuterProducts {
+/// For each member, with A's values on the left: result = sign A right. If it `samples`,
+/// result(entry) = sign Σ left(row of entry, r) right(column of entry, r) instead.
+struct PatternProduct {
   Scalar scalar;
+  bool samples;
+  double sign;
   Rows result;
   Rows left;
   Rows right;
-  bool conjugates_right;
+  Extents extents;  // of the result, but with the vectors' columns
+  const int* members = nullptr;
+  bool conjugates_right = false;  // if it samples
+};
+
+/// A pattern's entries, with the duplicates, where the call runs.
+struct Places {
   const std::int64_t* rows;
   const std::int64_t* columns;
-  const int* members;
-  Extents extents;
+  const std::int64_t* by_rows;  // their numbers
+  const std::int64_t* starts;   // of each row in those
 };
-void take_outer_products(const Call& call, const OuterProducts& products);
+void take_product(const Call& call, const PatternProduct& product, const Places& places);
+
+/// Of whole numbers of 32-bit words, where the call runs.
+bool have_same_bits(const Call& call, const std::byte* a, const std::byte* b, std::int64_t bytes);
 
 // Each queues a job, and is defined in its folder under kernels/.
 void run_in_lanes(const Call& call, const Job& job);

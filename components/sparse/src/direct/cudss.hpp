@@ -23,12 +23,14 @@ class Cudss {
   };
 
   /// Takes column j as column `places[j]`, with units of 1. Like all calls, it throws `OutOfMemory`
-  /// if the device has too little. So it does if the factors would take more than `room`.
+  /// if the device has too little.
   static std::unique_ptr<Cudss> analyse(const Call& call, const Compressed& rows,
-                                        const std::vector<int>& places, bool is_complex,
-                                        std::int64_t room);
+                                        const std::vector<int>& places, bool is_complex);
 
   virtual ~Cudss() = default;
+
+  /// The most that the factors will take.
+  virtual std::int64_t bytes() const = 0;
 
   virtual const Arrays& arrays() const = 0;
 

@@ -16,8 +16,7 @@ void DeviceFactors::analyse([[maybe_unused]] const Call& call, std::vector<int> 
   cudss_.reset();
   places_ = std::move(places);
   if constexpr (config::has_cudss) {
-    cudss_ = Cudss::analyse(call, rows_, places_, is_complex(problem_.scalar),
-                            factor_memory(problem_, Side::device));
+    cudss_ = Cudss::analyse(call, rows_, places_, is_complex(problem_.scalar));
   }
 }
 
@@ -36,26 +35,36 @@ void DeviceFactors::match(const Call& call, Algebra& algebra) {
   is_matched_ = true;
 }
 
+void DeviceFactors::factor(const Call& call, Algebra& algebra, bool matches) {
+  if (matches) match(call, algebra);
+  if (cudss_ == nullptr) {
+    std::vector<int> same(rows_.size());
+    std::iota(same.begin(), same.end(), 0);
+    analyse(call, std::move(same));
+  }
+  is_factored_ = cudss_->bytes() <= factor_memory(problem_, Side::device);
+  if (is_factored_) algebra.factor(*cudss_);
+}
+
 void DeviceFactors::make_next(const Call& call, Algebra& algebra) {
-  const bool matches =
-      std::exchange(is_factored_, false) || (cudss_ == nullptr && problem_.has_shuffled_rows);
-  // cuDSS allocates outside the pool, which may be sitting on the memory that it needs.
-  while (!is_factored_) {
+  const bool is_second = std::exchange(is_factored_, false);
+  const bool matches = is_second || (cudss_ == nullptr && problem_.has_shuffled_rows);
+  for (bool is_retry = false;; is_retry = true) {
     try {
-      if (matches) match(call, algebra);
-      if (cudss_ == nullptr) {
-        std::vector<int> same(rows_.size());
-        std::iota(same.begin(), same.end(), 0);
-        analyse(call, std::move(same));
-      }
-      algebra.factor(*cudss_);
-      is_factored_ = true;
+      factor(call, algebra, matches);
+      break;
     } catch (const OutOfMemory&) {
+      // cuDSS allocates outside the pool, which may be sitting on the memory that it needs.
       cudss_.reset();
-      lacks_room_ = !pool(call.side()).free_idle_blocks();
-      if (lacks_room_) throw;
+      if (is_retry || !pool(call.side()).free_idle_blocks()) throw;
     }
   }
+  if (is_factored_) return;
+  const std::string bytes = std::to_string(std::exchange(cudss_, nullptr)->bytes());
+  is_too_large_ = !is_second && problem_.options.method != Method::cudss;
+  throw OutOfMemory(call.label().describe() + ": cuDSS needs " + bytes +
+                    " bytes for the factors, but Options::factor_memory allows " +
+                    std::to_string(factor_memory(problem_, Side::device)) + ".");
 }
 
 }  // namespace wherry::detail::sparse

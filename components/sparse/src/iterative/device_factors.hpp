@@ -12,19 +12,28 @@ class DeviceFactors {
   DeviceFactors(const Problem& problem, const Compressed& rows) : problem_(problem), rows_(rows) {}
 
   /// Call when the values change.
-  void forget() { is_factored_ = is_matched_ = false; }
+  void forget() { is_factored_ = is_matched_ = has_given_up_ = false; }
+
+  /// Until then, there are neither factors nor a next.
+  void give_up() {
+    is_factored_ = false;
+    has_given_up_ = true;
+  }
 
   bool is_analysed() const { return cudss_ != nullptr; }
   bool is_factored() const { return is_factored_; }
 
   /// Whether there are other factors to try.
-  bool has_next() const { return !lacks_room_ && !(is_factored_ && is_matched_); }
+  bool has_next() const {
+    return !has_given_up_ && !is_too_large_ && !(is_factored_ && is_matched_);
+  }
 
-  /// Throws `OutOfMemory`, and then has neither factors nor a next.
+  /// Throws `OutOfMemory` if the device has no room for them, or the options allow none.
   void make_next(const Call& call, Algebra& algebra);
 
  private:
   void analyse(const Call& call, std::vector<int> places);
+  void factor(const Call& call, Algebra& algebra, bool matches);
   void match(const Call& call, Algebra& algebra);
 
   const Problem& problem_;
@@ -33,7 +42,8 @@ class DeviceFactors {
   std::vector<int> places_;
   bool is_factored_ = false;
   bool is_matched_ = false;
-  bool lacks_room_ = false;
+  bool has_given_up_ = false;
+  bool is_too_large_ = false;  // for any values
 };
 
 }  // namespace wherry::detail::sparse

@@ -76,6 +76,7 @@ Members Iteration::iterate_each(const Context& context, const Job& job, std::int
   Kept& kept = kept_for(context);
   Members stalled;
   for (int k = 0; k < members.count(); ++k) {
+    allow_interruption();
     const std::int64_t number = first + members[k];
     const std::int64_t in_store = task == Task::factor_solve ? -1 : stored.number_of(number);
     const bool shares_stalled_values = job.values.member == 0 && !stalled.empty();
@@ -112,7 +113,7 @@ Members Iteration::iterate_each(const Context& context, const Job& job, std::int
 void Iteration::settle(const Context& context, const Job& job, std::int64_t first,
                        const Members& members) {
   Outcome& outcome = context.outcome;
-  outcome.efforts.resize(outcome.statuses.size());
+  outcome.efforts.resize(outcome.statuses.size(), {context.problem.method});
   if (members.empty()) return;
   Members stalled;
   try {

@@ -78,12 +78,18 @@ bool Loaded::factor(const Call& call) {
   try {
     factors_.make_next(call, *algebra_);
   } catch (const OutOfMemory&) {
+    factors_.give_up();
     if (options_.method == Method::cudss) throw;
     return false;
   }
   prepared_.reset();
   probes = {};
   return true;
+}
+
+void Loaded::drop_factors() {
+  factors_.give_up();
+  probes = {};
 }
 
 void Loaded::drop_attempts(std::size_t count) {

@@ -37,6 +37,9 @@ class Loaded {
   /// Returns false if cuDSS has no room for its next factors. Throws if the options insist on it.
   bool factor(const Call& call);
 
+  /// cuDSS then makes no others for this matrix.
+  void drop_factors();
+
   /// In the order to make them, from the one that last converged.
   const std::vector<Attempt>& attempts() const { return attempts_; }
   void drop_attempts(std::size_t count);

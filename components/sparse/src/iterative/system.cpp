@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <wherry/diagnostics/error.hpp>
 
 #include "iterative/column.hpp"
 #include "kernels/accuracy.hpp"
@@ -46,7 +47,7 @@ class IteratedSystem {
   Iterated give_up(Status status, std::optional<Fault> fault = {}) {
     for (std::int64_t r = 0; r < system_.right_hand_sides; ++r)
       matrix_.algebra().fill_x(NAN, column_of(system_.x, r));
-    return {{status, NAN, NAN, fault}};
+    return {{status, NAN, NAN, fault}, {problem_.method}};
   }
 
   ScopedBuffer vectors(std::int64_t count) const {
@@ -66,6 +67,7 @@ class IteratedSystem {
   }
 
   bool tell() {
+    allow_interruption();
     is_cancelled_ = options_.progress && !options_.progress(progress_);
     return !is_cancelled_;
   }
@@ -100,7 +102,12 @@ class IteratedSystem {
       return improve(column, method, column.iterations() + steps, 1,
                      [](auto... /*progress*/) { return true; }) == Column::End::converged;
     };
-    return reaches(Method::cudss, 3) || reaches(Method::gmres, 30);
+    try {
+      return reaches(Method::cudss, 3) || reaches(Method::gmres, 30);
+    } catch (const OutOfMemory&) {  // the factors may have taken the room
+      if (options_.method == Method::cudss) throw;
+      return false;
+    }
   }
 
   Column::End make_attempt(Column& column, const Attempt& attempt, bool is_last) {
@@ -130,7 +137,15 @@ class IteratedSystem {
     return may_take_cudss_ && matrix_.factor(call_);
   }
 
+  /// It may have been given up only for its speed.
+  bool returns_to_iteration() {
+    if (options_.method != Method::automatic) return false;
+    matrix_.drop_factors();
+    return true;
+  }
+
   bool switches_to_factors() {
+    if (takes_any_solution()) return false;  // factors would refuse the matrix
     if (may_take_cudss()) {
       return has_new_factors_ =
                  matrix_.budget.prefers_cudss(matrix_.factors().is_analysed()) && factor_anew();
@@ -287,16 +302,17 @@ class IteratedSystem {
     const double tolerance = problem_.tolerance / 2;  // the rest is for rounding x to its type
     progress_.right_hand_side = r;
     matrix_.budget.start_solve();
-    if (!has_factors() &&
+    if (!has_factors() && !takes_any_solution() &&
         (is_direct() || matrix_.budget.prefers_cudss(matrix_.factors().is_analysed())))
       factor_anew();
 
     std::optional<Column> column;
     Finding found;
+    bool is_by_factors = false;
     do {
       column.emplace(matrix_.algebra(), Vectors{work.data(), vector_bytes_},
                      column_of(system_.b, r), range, Tolerances{tolerance, std::sqrt(tolerance)});
-      const bool is_by_factors = has_factors();
+      is_by_factors = has_factors();
       if (starts_from_x && !is_by_factors) column->start_from(x);
       found = settle(*column);
       result_.was_refined = is_by_factors && (result_.was_refined || column->iterations() > 1);
@@ -304,7 +320,8 @@ class IteratedSystem {
           progress_.method, progress_.preconditioner,
           std::max(result_.effort.iterations, is_by_factors ? 0 : column->iterations())};
     } while (std::exchange(has_new_factors_, false) ||
-             (found.status != Status::solved && !is_stopped() && factor_anew()));
+             (found.status != Status::solved && !is_stopped() &&
+              (factor_anew() || (is_by_factors && returns_to_iteration()))));
     result_.goes_to_klu = found.status != Status::solved && falls_back();
     if (result_.goes_to_klu) return;
 

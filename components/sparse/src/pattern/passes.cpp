@@ -12,17 +12,21 @@ namespace wherry::detail::sparse {
 
 namespace {
 
+constexpr std::size_t huge_page = 2 << 20;
+
+/// The system clears each page on the thread that first writes to it.
 void take_huge_pages(void* start, std::size_t bytes) {
-  constexpr std::size_t huge_page = 2 << 20;
-  if (std::align(huge_page, huge_page, start, bytes) == nullptr) return;
-  const auto pages = static_cast<std::int64_t>(bytes / huge_page);
-  madvise(start, pages * huge_page, MADV_HUGEPAGE);
-  // The system clears each page on the thread that first writes to it.
-  run_tasks(pages,
+  ask_for_huge_pages(start, bytes);
+  run_tasks(static_cast<std::int64_t>(bytes / huge_page),
             [&](std::int64_t page) { static_cast<volatile char*>(start)[page * huge_page] = 0; });
 }
 
 }  // namespace
+
+void ask_for_huge_pages(void* start, std::size_t bytes) {
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr)
+    madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+}
 
 Indices zeros(std::int64_t count) {
   Indices list;
@@ -48,19 +52,27 @@ std::unique_ptr<std::uint32_t[]> as_words(const Indices& indices) {
   return words;
 }
 
-void run_tasks(std::int64_t tasks, const std::function<void(std::int64_t)>& work) {
+void share_tasks(std::int64_t tasks, int workers, const StartWorkers& start,
+                 const std::function<void(std::int64_t, int)>& work) {
   std::atomic<std::int64_t> next{0};
   std::atomic<bool> has_failed{false};
   std::exception_ptr failure;
-  const auto workers = static_cast<int>(std::clamp<std::int64_t>(tasks, 1, host_thread_count()));
-  run_on_host_threads(workers, [&](int /*worker*/) {
+  const auto each = [&](int worker) {
     try {
-      for (std::int64_t task = next++; task < tasks && !has_failed; task = next++) work(task);
+      for (std::int64_t task = next++; task < tasks && !has_failed; task = next++)
+        work(task, worker);
     } catch (...) {
       if (!has_failed.exchange(true)) failure = std::current_exception();
     }
-  });
+  };
+  const auto count = static_cast<int>(std::min<std::int64_t>(tasks, workers));
+  count > 1 ? start(count, std::cref(each)) : each(0);
   if (failure) std::rethrow_exception(failure);
+}
+
+void run_tasks(std::int64_t tasks, const std::function<void(std::int64_t)>& work) {
+  share_tasks(tasks, host_thread_count(), run_on_host_threads,
+              [&](std::int64_t task, int /*worker*/) { work(task); });
 }
 
 std::int64_t sum_over_parts(std::int64_t count,

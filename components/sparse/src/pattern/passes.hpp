@@ -11,13 +11,22 @@ namespace wherry::detail::sparse {
 
 using Indices = std::vector<std::int64_t>;
 
-// Large lists lie on huge pages, since faults on small ones cost more than the passes.
+/// Before its first use. Faults on small pages cost more than a pass over them.
+void ask_for_huge_pages(void* start, std::size_t bytes);
+
+// These lie on huge pages.
 Indices zeros(std::int64_t count);
 std::unique_ptr<std::uint32_t[]> unwritten_words(std::int64_t count);
 
 std::unique_ptr<std::uint32_t[]> as_words(const Indices& indices);
 
-/// Calls `work(task)` for each task, on the host's threads, and rethrows an exception.
+/// Calls `work(task, worker)` for each task, and rethrows the first exception. `start(workers,
+/// each)` calls `each(worker)` on up to so many threads.
+using StartWorkers = std::function<void(int, const std::function<void(int)>&)>;
+void share_tasks(std::int64_t tasks, int workers, const StartWorkers& start,
+                 const std::function<void(std::int64_t, int)>& work);
+
+/// The same on all of the host's threads.
 void run_tasks(std::int64_t tasks, const std::function<void(std::int64_t)>& work);
 
 /// Adds up `work(begin, end)` over parts of the numbers below `count`.

@@ -83,7 +83,9 @@ Structure::Structure(Compressed rows)
 
 const Compressed& Structure::rows_of(bool transposed) const {
   if (!transposed) return by_rows_;
-  std::call_once(has_columns_, [this] { by_columns_ = by_rows_.transposed(); });
+  // Not `call_once`, whose thread-locals keep this library from being loaded after libstdc++.
+  const std::lock_guard lock(columns_mutex_);
+  if (by_columns_.starts.empty()) by_columns_ = by_rows_.transposed();
   return by_columns_;
 }
 

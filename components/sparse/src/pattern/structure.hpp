@@ -62,7 +62,7 @@ struct Structure {
   std::int64_t entries_;
   Compressed by_rows_;
   mutable Compressed by_columns_;  // made when first asked for, which iteration rarely does
-  mutable std::once_flag has_columns_;
+  mutable std::mutex columns_mutex_;
 };
 
 }  // namespace wherry::detail::sparse

@@ -61,9 +61,7 @@ class Factors final : public Cudss {
         "start");
     use_threads(call);
     execute(call, CUDSS_PHASE_ANALYSIS, "order the matrix");
-  }
 
-  std::int64_t most_bytes(const Call& call) const {
     constexpr int peak_on_device = 1;
     std::int64_t estimates[16] = {};
     std::size_t written = 0;
@@ -71,9 +69,10 @@ class Factors final : public Cudss {
           cudssDataGet(handle_.get(), data_.get(), CUDSS_DATA_MEMORY_ESTIMATES, estimates,
                        sizeof estimates, &written),
           "estimate its memory");
-    return estimates[peak_on_device];
+    bytes_ = estimates[peak_on_device];
   }
 
+  std::int64_t bytes() const override { return bytes_; }
   const Arrays& arrays() const override { return arrays_; }
   void factor(const Call& call) override {
     execute(call, CUDSS_PHASE_FACTORIZATION, "factor the matrix");
@@ -154,6 +153,7 @@ class Factors final : public Cudss {
 
   std::vector<Owned<void*>> memory_;
   Arrays arrays_{};
+  std::int64_t bytes_ = 0;
   Owned<cudssHandle_t> handle_;
   Owned<cudssConfig_t> config_;
   Owned<cudssData_t> data_;
@@ -165,14 +165,8 @@ class Factors final : public Cudss {
 }  // namespace
 
 std::unique_ptr<Cudss> Cudss::analyse(const Call& call, const Compressed& rows,
-                                      const std::vector<int>& places, bool is_complex,
-                                      std::int64_t room) {
-  auto factors = std::make_unique<Factors>(call, rows, places, is_complex);
-  const std::int64_t bytes = factors->most_bytes(call);
-  if (bytes <= room) return factors;
-  throw OutOfMemory(call.label().describe() + ": cuDSS needs " + std::to_string(bytes) +
-                    " bytes for the factors, but Options::factor_memory allows " +
-                    std::to_string(room) + ".");
+                                      const std::vector<int>& places, bool is_complex) {
+  return std::make_unique<Factors>(call, rows, places, is_complex);
 }
 
 }  // namespace wherry::detail::sparse

@@ -42,10 +42,12 @@ void run_tasks(const Call& call, const Job& job, std::int64_t threads) {
   const Kernel kernel =
       kernel_for(std::min(lanes_to_fill * real_bytes, most_bytes / layout.size), real_bytes);
 
-  // Tasks are long enough to stream, and many enough to even out the threads.
+  // Tasks are long enough to stream, and many enough to even out the threads and to be interrupted.
   const std::int64_t lanes = kernel.vector_bytes / real_bytes;
   const std::int64_t per_task =
-      std::max<std::int64_t>(job.count / (lanes * threads * 16), 1) * lanes;
+      std::max<std::int64_t>(std::min(job.count / (lanes * threads * 16), (1 << 21) / layout.size),
+                             1) *
+      lanes;
   const std::int64_t tasks = (job.count + per_task - 1) / per_task;
   const std::int64_t workers = std::min(threads, tasks);
   const std::int64_t worker_bytes = (layout.size * kernel.vector_bytes + 127) / 128 * 128;

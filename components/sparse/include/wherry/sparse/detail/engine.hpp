@@ -47,6 +47,9 @@ class Engine {
   Outcome gradient(const Request& request, const Argument& x, const Argument& x_bar,
                    const Argument& values_bar, const Argument& b_bar, Op op);
 
+  /// The copy that `factor` has kept, in row-major order, or none.
+  const Argument& factored_values() const;
+
  private:
   struct State;
   State& state(const Label& call) const;
