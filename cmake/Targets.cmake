@@ -31,7 +31,10 @@ endfunction()
 # For each target whose objects go into a library.
 function(wherry_set_library_options target)
   # A launch would feel the indirection of calls within the library and of its few thread-locals.
-  target_compile_options(${target} PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  if(NOT SKBUILD)  # Python's other modules may have used up the room for such thread-locals
+    target_compile_options(${target} PRIVATE -ftls-model=initial-exec)
+  endif()
   target_compile_features(${target} PUBLIC cxx_std_17)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
   wherry_shorten_paths(${target})

@@ -140,6 +140,11 @@ if(wherry_has_cli)
   add_subdirectory(cli)
 endif()
 
+if(WHERRY_PYTHON)
+  add_test(NAME python COMMAND "${CMAKE_COMMAND}" -E env --unset=OMP_PROC_BIND --unset=OMP_PLACES
+    "PYTHONPATH=${PROJECT_BINARY_DIR}/python" "${wherry_python}" -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/python")
+endif()
+
 if(wherry_backend STREQUAL "cuda")
   add_test(NAME ptx COMMAND "${CMAKE_COMMAND}" "-DPTX=$<TARGET_PROPERTY:addsub,WHERRY_PTX>"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/soa/check_ptx.cmake")

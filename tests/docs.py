@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
-CODE = re.compile(r"(?:<!-- (\S+) -->\n)?```(?:cpp|cmake|yaml)\n(.*?)```", re.DOTALL)
+CODE = re.compile(r"(?:<!-- (\S+) -->\n)?```(?:cpp|cmake|python|yaml)\n(.*?)```", re.DOTALL)
 SETTING = re.compile(r"(?:^ *(?:option|set|find_\w+)\(|\")(WHERRY_[A-Z_]+)[ \"]", re.MULTILINE)
 
 

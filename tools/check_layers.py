@@ -36,6 +36,7 @@ HEADERS = {
 COMPONENTS_MAY_USE = {
     "sparse": ("backends/cuda/",),
     "mpi": ("components/sparse/include/",),
+    "python": ("components/sparse/",),
     "cli": ("components/sparse/", "core/src/placement/"),
 }
 

@@ -118,6 +118,17 @@ prepare_to_run() {
   export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}
 }
 
+# For CI: makes build/python-env, with the packages that the Python tests and linters need.
+require_python_packages() {
+  local folder=$root/build/python-env wanted=$root/tests/python/requirements.txt
+  ! cmp --silent "$wanted" "$folder/requirements.txt" || return 0
+  require_packages python3-venv python3-dev
+  step "Installing Python packages"
+  python3 -m venv "$folder"
+  "$folder/bin/pip" install --quiet --requirement "$wanted"
+  cp "$wanted" "$folder"
+}
+
 # For CI: require_cudss VERSION sets $cudss to the prefix of NVIDIA's wheel for this nvcc.
 require_cudss() {
   local cuda folder=$root/build/cudss-$1
@@ -125,10 +136,9 @@ require_cudss() {
   # shellcheck disable=SC2034  # for the caller
   cudss=$folder/nvidia/cu$cuda
   [[ ! -d $cudss ]] || return 0
-  require_packages python3-venv
+  require_python_packages
   step "Installing cuDSS $1"
-  python3 -m venv "$root/build/pip"
-  "$root/build/pip/bin/pip" install --quiet --no-deps --target "$folder" "nvidia-cudss-cu$cuda==$1.*"
+  "$root/build/python-env/bin/pip" install --quiet --no-deps --target "$folder" "nvidia-cudss-cu$cuda==$1.*"
 }
 
 # For CI: require_from_conda FOLDER PACKAGE...

@@ -1,12 +1,10 @@
 from pathlib import Path
 
-from spack_repo.builtin.build_systems.cmake import CMakePackage
-from spack_repo.builtin.build_systems.cuda import CudaPackage
-
 from spack.package import (
     InstallError,
     conflicts,
     depends_on,
+    extends,
     install_test_root,
     install_tree,
     license,
@@ -16,6 +14,8 @@ from spack.package import (
     version,
     which,
 )
+from spack_repo.builtin.build_systems.cmake import CMakePackage
+from spack_repo.builtin.build_systems.cuda import CudaPackage
 
 CHECKOUT = Path(__file__).resolve().parents[5]
 
@@ -38,6 +38,8 @@ class Wherry(CMakePackage, CudaPackage):
         when="+sparse +cuda",
         description="Factor large systems on the GPU, with NVIDIA's cuDSS",
     )
+    variant("python", default=False, when="+sparse", description="Build the Python package")
+    variant("jax", default=False, when="+python", description="Build wherry.klujax too")
     variant("mpi", default=False, description="Build wherry::mpi")
     variant("shared", default=True, description="Build shared libraries")
     variant(
@@ -57,6 +59,11 @@ class Wherry(CMakePackage, CudaPackage):
     depends_on("kokkos-kernels", when="+sparse")
     depends_on("suite-sparse", when="+sparse")
     depends_on("cudss@0.7:", when="+cudss")
+    extends("python", when="+python")
+    depends_on("python@3.11:", when="+python", type=("build", "link", "run"))
+    depends_on("py-nanobind@2.13:", when="+python", type="build")
+    depends_on("py-numpy@2.1:", when="+python", type="run")
+    depends_on("py-jax@0.9:0.11", when="+jax", type=("build", "run"))
     depends_on("mpi@3:", when="+mpi")
 
     for choice in ("+openmp", "~openmp", "+cuda", "~cuda", "+shared", "~shared"):
@@ -101,10 +108,20 @@ class Wherry(CMakePackage, CudaPackage):
             return []
         return [self.define("CMAKE_CXX_COMPILER", self["kokkos"].kokkos_cxx)]
 
+    def python_args(self) -> list[str]:
+        if not self.spec.satisfies("+python"):
+            return []
+        folder = f"{self['python'].platlib}/wherry"
+        return [
+            self.define("WHERRY_PYTHON", True),
+            self.define("WHERRY_PYTHON_INSTALL_DIR", folder),
+        ]
+
     def cmake_args(self) -> list[str]:
         spaces = [name for name in ("cuda", "openmp") if self.spec.satisfies(f"+{name}")]
         return [
             *self.compiler_args(),
+            *self.python_args(),
             self.define("WHERRY_BACKEND", spaces[0] if spaces else "serial"),
             self.define("Kokkos_ROOT", self.spec["kokkos"].prefix),
             # A Kokkos that cannot be found is then an error, and no reason to embed one.

@@ -1,0 +1,56 @@
+from collections.abc import Callable
+
+# Arrays are DLPack capsules, and a setting is the space's name and the mask.
+_Setting = tuple[str, object | None]
+
+version: str
+backend: str
+
+class Error(RuntimeError): ...
+class ShapeError(Error, ValueError): ...
+class OutOfMemory(Error, MemoryError): ...
+
+class Outcome:
+    failed: int
+    refined: int
+    repivoted: int
+    factored_by_klu: int
+    method: str
+    def statuses(self) -> bytes: ...
+    def backward_errors(self) -> bytes: ...
+    def forward_errors(self) -> bytes | None: ...
+    def fault(self, k: int, /) -> tuple[bool, int] | None: ...
+    def effort(self, k: int, /) -> tuple[str, str, int]: ...
+
+class Engine:
+    def __init__(
+        self,
+        form: int,
+        n: int,
+        first: object,
+        second: object,
+        scalar: int,
+        options: object,
+        progress: Callable[..., bool] | None,
+        /,
+    ) -> None: ...
+    def factor(self, setting: _Setting, values: object, /) -> Outcome: ...
+    def solve(self, setting: _Setting, b: object, x: object, op: str, /) -> Outcome: ...
+    def factor_solve(
+        self, setting: _Setting, values: object, b: object, x: object, /
+    ) -> Outcome: ...
+    def gradient(
+        self,
+        setting: _Setting,
+        x: object,
+        x_bar: object,
+        values_bar: object,
+        b_bar: object,
+        op: str,
+        /,
+    ) -> Outcome: ...
+
+def start() -> None: ...
+def end() -> None: ...
+def xla_handler(is_on_gpu: bool, /) -> object: ...
+def cache_counts() -> tuple[int, int, int]: ...
