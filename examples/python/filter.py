@@ -51,7 +51,7 @@ def main() -> None:
     circuit = lattice()
     wavelengths = np.linspace(1.5, 1.6, 2001)
     phase = np.cos(2 * np.pi * INDEX * DELAY / wavelengths)
-    passes, stops = phase > 0.5, phase < -0.5
+    passes, stops = phase > 0.7, phase < -0.7
 
     @jax.jit
     def power(angles: jax.Array) -> jax.Array:

@@ -199,6 +199,25 @@ def test_refactor_changes_a_handle_for_compiled_functions_too():
     assert_close((x, step(b)), (dense_solve(third, b),) * 2)
 
 
+def test_pmap_takes_a_handle_and_never_a_stale_one():
+    first, second = (values_for((), seed=seed) for seed in range(2))
+    b = numbers((N,))
+
+    def mapped(numeric):
+        return jax.pmap(lambda b: klujax.solve_with_numeric(numeric, b, SYMBOLIC))(b[None])[0]
+
+    numeric = klujax.factor(ROWS, COLUMNS, first, SYMBOLIC)
+    klujax.refactor(ROWS, COLUMNS, second, numeric, SYMBOLIC)
+    assert_close(mapped(numeric), dense_solve(second, b))
+    with pytest.raises(wherry.Error, match="cannot follow a refactor"):
+        klujax.refactor(ROWS, COLUMNS, first, numeric, SYMBOLIC)
+
+    numeric = klujax.factor(ROWS, COLUMNS, first, SYMBOLIC)
+    jax.jit(klujax.refactor)(ROWS, COLUMNS, second, numeric, SYMBOLIC)
+    with pytest.raises(wherry.Error, match="cannot follow a refactor"):
+        mapped(numeric)
+
+
 def test_handles_made_under_jit_and_closed_ones():
     values, b = values_for(()), numbers((N,))
 

@@ -162,8 +162,7 @@ def factor(
     """Returns a handle for these matrices. Their first solve factors them, for later ones too."""
     _size_of(symbolic)
     matrices = _matrices(Ai, Aj, Ax)
-    is_traced = any(isinstance(each, jax.core.Tracer) for each in (*matrices, jnp.zeros(())))
-    return matrices if is_traced else KLUNumeric(matrices)
+    return matrices if matrices.are_traced() else KLUNumeric(matrices)
 
 
 def _matrices_of(numeric: KLUNumeric | Matrices) -> Matrices:
