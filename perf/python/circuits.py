@@ -77,7 +77,7 @@ def systems_of(wavelengths: np.ndarray) -> list[np.ndarray]:
 def compiled(function: Callable[..., Any], *given: np.ndarray) -> Call:
     placed = [jnp.asarray(each) for each in given]
     executable = jax.jit(function).lower(*placed).compile()
-    return lambda: executable(*placed)
+    return lambda _kept=function: executable(*placed)  # klujax frees a handle with its holder
 
 
 def solving(backend: ModuleType, systems: list[np.ndarray], differentiates: bool = False) -> Call:
