@@ -148,12 +148,48 @@ def test_a_failed_system_gives_nan(name):
     assert_close(PAIRS[name][0](values, b), wanted)
 
 
+@pytest.mark.parametrize("name", ["solve", "numeric"])
+def test_nan_in_one_right_hand_side_stays_there(name):
+    values, b = values_for((3,)), numbers((4, 3, N, 2))
+    b[1, 2, 0, 1] = np.nan
+    assert_agree(name, lambda function: jax.vmap(function, (None, 0)), values, b)
+
+
+def test_a_refactor_inside_a_transformation_needs_no_new_name():
+    def refactored(values, b):
+        with klujax.factor(ROWS, COLUMNS, values, SYMBOLIC) as numeric:
+            klujax.refactor(ROWS, COLUMNS, 2 * values, numeric, SYMBOLIC)
+            return klujax.solve_with_numeric(numeric, b, SYMBOLIC)
+
+    values, b = values_for((3,)), numbers((3, N, 1))
+    assert_close(jax.vmap(refactored)(values, b), dense_solve(2 * values, b))
+
+
+def test_a_handle_from_jit_works_in_mapped_loops():
+    values, b = values_for(()), numbers((2, N))
+    numeric = jax.jit(klujax.factor)(ROWS, COLUMNS, values, SYMBOLIC)
+
+    def repeated(count, b):
+        step = lambda _, x: klujax.solve_with_numeric(numeric, x, SYMBOLIC)  # noqa: E731
+        return jax.lax.fori_loop(0, count, step, b)
+
+    wanted = jnp.stack([b[0], dense_solve(values, b[1])])
+    assert_close(jax.vmap(repeated)(jnp.arange(2), b), wanted)
+    with pytest.raises(wherry.Error, match="would miss a refactor"):
+        klujax.refactor(ROWS, COLUMNS, 2 * values, numeric, SYMBOLIC)
+
+
 def test_an_x_that_the_solver_doubts_is_nan_too():
     rows, columns = np.divmod(np.arange(14 * 14), 14)
     hilbert, b = 1 / (rows + columns + 1), np.ones(14)
     x, report = wherry.Solver(14, rows, columns).factor_solve(hilbert, b, report=True)
     assert report.status(0) is wherry.Status.ill_conditioned and np.isfinite(x).all()
     assert np.isnan(klujax.solve(rows, columns, hilbert, b)).all()
+    sides, symbolic = np.stack([b, np.nan * b], 1), klujax.analyze(rows, columns, 14)
+    numeric = klujax.factor(rows, columns, hilbert, symbolic)
+    for given in (b, sides):
+        assert np.isnan(klujax.solve(rows, columns, hilbert, given)).all()
+        assert np.isnan(klujax.solve_with_numeric(numeric, given, symbolic)).all()
 
 
 def test_patterns_are_analysed_once_and_the_cache_is_bounded():
@@ -209,12 +245,12 @@ def test_pmap_takes_a_handle_and_never_a_stale_one():
     numeric = klujax.factor(ROWS, COLUMNS, first, SYMBOLIC)
     klujax.refactor(ROWS, COLUMNS, second, numeric, SYMBOLIC)
     assert_close(mapped(numeric), dense_solve(second, b))
-    with pytest.raises(wherry.Error, match="cannot follow a refactor"):
+    with pytest.raises(wherry.Error, match="would miss a refactor"):
         klujax.refactor(ROWS, COLUMNS, first, numeric, SYMBOLIC)
 
     numeric = klujax.factor(ROWS, COLUMNS, first, SYMBOLIC)
     jax.jit(klujax.refactor)(ROWS, COLUMNS, second, numeric, SYMBOLIC)
-    with pytest.raises(wherry.Error, match="cannot follow a refactor"):
+    with pytest.raises(wherry.Error, match="would miss a refactor"):
         mapped(numeric)
 
 
@@ -234,7 +270,7 @@ def test_handles_made_under_jit_and_closed_ones():
     assert_close(whole(ROWS, COLUMNS, values), dense_solve(values, b))
     with klujax.factor(ROWS, COLUMNS, values, SYMBOLIC) as numeric:
         assert numeric.size == 1
-    with pytest.raises(wherry.Error, match="KLUNumeric has been closed"):
+    with pytest.raises(wherry.Error, match="handle has been closed"):
         klujax.solve_with_numeric(numeric, b, SYMBOLIC)
 
 

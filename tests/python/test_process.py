@@ -166,3 +166,22 @@ def test_a_missing_gpu_is_an_exception():
             print("none can be used" in str(error))
     """
     assert run(program, CUDA_VISIBLE_DEVICES="") == ["True"]
+
+
+def test_gradients_under_shard_map_add_up_over_the_devices():
+    program = """
+        import jax, numpy as np
+        from jax.sharding import AxisType, PartitionSpec as P
+        from wherry import klujax
+        mesh = jax.make_mesh((2,), ("w",), axis_types=(AxisType.Auto,))
+        two, one = np.array([[1.0], [2.0]]), np.ones((1, 1))
+        for function in (klujax.solve, klujax.dot):
+            for specs, given in (((P("w"), P()), (two, one)), ((P(), P("w")), (one, two))):
+                each = lambda values, b: function([0], [0], values, b)
+                whole = jax.shard_map(each, mesh=mesh, in_specs=specs, out_specs=P("w"))
+                for found in jax.grad(lambda *both: whole(*both).sum(), (0, 1))(*given):
+                    print(*np.ravel(found))
+    """
+    flags = "--xla_force_host_platform_device_count=2"
+    found = list(map(float, run(program, JAX_PLATFORMS="cpu", XLA_FLAGS=flags)))
+    assert found == [-1, -0.25, 1.5, -3, 1, 1, 1, 1, 3, 3, 1, 1]

@@ -240,7 +240,11 @@ FROZEN = np.broadcast_to(B, B.shape)
         (lambda: solver_for().factor(VALUES[None]), ValueError, "1 to 2 dimensions"),
         (lambda: solver_for().factor(VALUES + 0j), TypeError, "float64, but holds complex128"),
         (lambda: solver_for().factor([1j] * ENTRIES), TypeError, "holds complex128"),
-        (lambda: solver_for().factor(VALUES.astype(">f8")), BufferError, "byte order"),
+        (lambda: solver_for().factor(VALUES.astype(">f8")), TypeError, "values is byte-swapped"),
+        (lambda: solver_for().factor(np.zeros(ENTRIES, "i1,f8")["f1"]), TypeError, "not aligned"),
+        (lambda: Solver(np.eye(3)), TypeError, "SciPy sparse matrix, or n"),
+        (lambda: Solver(laplacian(2), np.float32), TypeError, "have to be keywords"),
+        (lambda: pickle.dumps(solver_for()), TypeError, "cannot be copied or pickled"),
         (lambda: solver_for().factor(np.ma.array(VALUES)), TypeError, "masked"),
         (lambda: solver_for().factor(laplacian(2)), TypeError, "Pass its `data`"),
         (lambda: solver_for().factor(VALUES, space="gpu"), ValueError, "space is 'gpu'"),
@@ -254,6 +258,16 @@ FROZEN = np.broadcast_to(B, B.shape)
 def test_mistakes_raise_and_name_the_cause(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+@pytest.mark.parametrize("form", ["csr", "coo"])
+def test_a_matrix_that_scipy_has_reordered_is_refused(form):
+    matrix = scipy.sparse.csr_array(([1.0, 2.0, 4.0], [1, 0, 1], [0, 2, 3])).asformat(form)
+    solver = Solver(matrix)
+    assert_allclose(solver.factor_solve(matrix.data, [3.0, 4.0]), [1, 1])
+    matrix.sum_duplicates()
+    with pytest.raises(wherry.Error, match="have been reordered"):
+        solver.factor_solve(matrix.data, [3.0, 4.0])
 
 
 def test_a_traced_array_is_sent_to_klujax():

@@ -10,7 +10,7 @@ namespace {
 using namespace detail::sparse;
 
 constexpr std::size_t most_patterns = 64;
-constexpr std::size_t most_of_one_pattern = 4;
+constexpr std::size_t most_of_one_pattern = 16;
 
 /// Over the patterns and the factored batches, beyond the latest.
 constexpr std::int64_t most_entries = std::int64_t{1} << 24;

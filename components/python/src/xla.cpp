@@ -2,6 +2,7 @@
 
 #include <xla/ffi/api/ffi.h>
 
+#include <algorithm>
 #include <wherry/diagnostics/error.hpp>
 
 #include "arrays.hpp"
@@ -21,6 +22,32 @@ std::atomic<std::int64_t> analyses{0};
 std::atomic<std::int64_t> factorisations{0};
 
 enum class Operation { solve, solve_with_factors, multiply, sample };
+
+/// The solver keeps the x of such a system.
+bool is_doubted(Status status) {
+  return status != Status::solved && status != Status::inactive && status != Status::singular &&
+         status != Status::non_finite;
+}
+
+/// The systems whose status is `wanted`.
+class Mask {
+ public:
+  Mask(const Outcome& outcome, bool (*wanted)(Status)) : flags_(outcome.statuses.size()) {
+    std::transform(outcome.statuses.begin(), outcome.statuses.end(), flags_.begin(), wanted);
+  }
+
+  explicit operator bool() const { return std::count(flags_.begin(), flags_.end(), 1) > 0; }
+
+  Argument argument() const {
+    const auto count = static_cast<std::int64_t>(flags_.size());
+    Region region = detail::make_region(1, 1, &count, detail::Order::right);
+    region.data = reinterpret_cast<std::byte*>(const_cast<char*>(flags_.data()));
+    return borrow(region, Access::in);
+  }
+
+ private:
+  std::vector<char> flags_;
+};
 
 /// One call from XLA. Its arrays are row-major, and on the side of its space.
 class Custom {
@@ -45,16 +72,19 @@ class Custom {
     if (result_.size() == 0) return;
     if (call_.side() == detail::Side::host) ask_for_huge_pages(result_.data, result_.bytes());
     if (operation == Operation::solve) {
-      spoil_unsolved(
-          engine_of(loan.latest()).factor_solve(request(), in(left_), in(right_), out()));
+      solve_or_spoil([&](const Argument& active, const Region& b, const Region& x) {
+        return engine_of(loan.latest())
+            .factor_solve({place_, active, {}}, in(left_), in(b), out(x));
+      });
     } else if (keeps_factors) {
       if (!loan.find([&](CachedPattern& each) { return has_these_factors(each); })) {
-        engine_of(loan.latest()).factor(request(), in(left_));
+        engine_of(loan.latest()).factor({place_, no_mask_, {}}, in(left_));
         ++factorisations;
       }
-      spoil_unsolved(
-          engine_of(loan.latest())
-              .solve(request(), in(right_), out(), transposed ? Op::transpose : Op::none));
+      solve_or_spoil([&](const Argument& active, const Region& b, const Region& x) {
+        return engine_of(loan.latest())
+            .solve({place_, active, {}}, in(b), out(x), transposed ? Op::transpose : Op::none);
+      });
     } else {
       loan.latest().products.take(call_,
                                   {scalar_,
@@ -89,8 +119,13 @@ class Custom {
 
   static Rows rows_in(const Region& region) { return rows_of(as_batch(region)); }
   static Argument in(const Region& region) { return borrow(region, Access::in); }
-  Argument out() const { return borrow(result_, Access::overwrite); }
-  Request request() const { return {place_, no_mask_, {}}; }
+  static Argument out(const Region& region) { return borrow(region, Access::overwrite); }
+
+  static Region one_side(Region sides, std::int64_t number) {
+    sides.data += number * sides.strides[2] * sides.element_size;
+    sides.extents[2] = 1;
+    return sides;
+  }
 
   Engine& engine_of(CachedPattern& pattern) const {
     if (pattern.engine) return *pattern.engine;
@@ -110,15 +145,28 @@ class Custom {
     return is_same;
   }
 
-  /// The solver keeps an x that it doubts, but JAX has no report to say so.
-  void spoil_unsolved(const Outcome& outcome) const {
-    if (outcome.failed == 0) return;
-    const std::int64_t bytes = result_.bytes() / result_.extents[0];
-    const std::vector<double> nans(bytes / sizeof(double), NAN);
-    for (std::int64_t k = 0; k < result_.extents[0]; ++k) {
-      const Status status = outcome.statuses[k];
-      if (status != Status::solved && status != Status::singular && status != Status::non_finite)
-        call_.upload("x", result_.data + k * bytes, nans.data(), bytes);
+  /// JAX has no report, so each right-hand side gets its answer or NaN.
+  template <class Solve>
+  void solve_or_spoil(const Solve& solve) const {
+    const auto spoil_doubted = [&](const Outcome& outcome, const Region& x) {
+      if (outcome.failed == 0) return;
+      const Mask doubted(outcome, is_doubted);
+      if (!doubted) return;
+      std::vector<double> nans(x.extents[1] * x.extents[2] * 2, NAN);
+      const std::int64_t shape[] = {1, x.extents[1], x.extents[2]};
+      Region b = detail::make_region(x.element_size, 3, shape, detail::Order::right);
+      b.data = reinterpret_cast<std::byte*>(nans.data());
+      solve(doubted.argument(), b, x);
+    };
+    const Outcome all = solve(no_mask_, right_, result_);
+    spoil_doubted(all, result_);
+    if (all.failed == 0 || result_.extents[2] == 1) return;
+
+    // The solver fails a whole system for one NaN in b, but vmap joins independent ones there.
+    const Mask mixed(all, [](Status status) { return status == Status::non_finite; });
+    for (std::int64_t side = 0; mixed && side < result_.extents[2]; ++side) {
+      const Region x = one_side(result_, side);
+      spoil_doubted(solve(mixed.argument(), one_side(right_, side), x), x);
     }
   }
 

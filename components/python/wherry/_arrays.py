@@ -41,6 +41,13 @@ def _refuse_foreign(name: str, array: Array) -> None:
         raise TypeError(f"{name} must be an array, but is a {type(array).__name__}.{cure}")
 
 
+def _is_plain(array: Array) -> bool:
+    """DLPack counts strides in elements."""
+    steps = (step for step, extent in zip(array.strides, array.shape, strict=True) if extent > 1)
+    is_aligned = array.flags.aligned and not any(step % array.itemsize for step in steps)
+    return bool(is_aligned and array.dtype.isnative)
+
+
 def checked(name: str, array: Array, dtypes: Collection[str], ranks: range) -> Array:
     """The array, or a NumPy array of the first type for a list."""
     if isinstance(array, list | tuple | range):
@@ -52,6 +59,8 @@ def checked(name: str, array: Array, dtypes: Collection[str], ranks: range) -> A
         raise TypeError(
             f"{name} must hold {' or '.join(dtypes)}, but holds {dtype_name(array.dtype)}."
         )
+    if isinstance(array, np.ndarray) and not _is_plain(array):
+        raise TypeError(f"{name} is byte-swapped or not aligned. Convert it with astype.")
     if len(array.shape) not in ranks:
         wanted = f"1 to {ranks[-1]} dimensions" if len(ranks) > 1 else "1 dimension"
         raise _core.ShapeError(f"{name} must have {wanted}, but has shape {tuple(array.shape)}.")
@@ -94,7 +103,9 @@ def new_like(model: Array, shape: tuple[int, ...], fill: float | None) -> Array:
         return model.new_empty(shape) if fill is None else model.new_full(shape, fill)
     if library == "jax":
         # Nothing else knows this array yet, so the solver may fill it.
-        return model.__array_namespace__().full(shape, fill or 0, model.dtype, device=model.device)
+        jax = sys.modules["jax"]
+        with jax.ensure_compile_time_eval():
+            return jax.numpy.full(shape, fill or 0, model.dtype, device=model.device)
     module = sys.modules["cupy"] if library == "cupy" else np
     dtype = dtype_name(model.dtype)
     return module.empty(shape, dtype) if fill is None else module.full(shape, fill, dtype)

@@ -2,9 +2,10 @@
 
 import operator
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal, TypeAlias, Unpack
+from typing import Any, Literal, NoReturn, TypeAlias, Unpack
 
 import numpy as np
 
@@ -31,6 +32,17 @@ def _pattern_of(matrix: SparseMatrix) -> tuple[str, int, Array, Array]:
         raise _core.ShapeError(f"the matrix has shape {matrix.shape}, but must be square.")
     lists = (matrix.row, matrix.col) if matrix.format == "coo" else (matrix.indptr, matrix.indices)
     return matrix.format, matrix.shape[0], *lists
+
+
+def _watch_order(matrix: SparseMatrix) -> Callable[[], bool]:
+    """Many of SciPy's functions sort their argument in place, and so reorder its `data`."""
+    reference, lists = weakref.ref(matrix), [each.copy() for each in _pattern_of(matrix)[2:]]
+
+    def is_reordered() -> bool:
+        now = reference()
+        return now is not None and not all(map(np.array_equal, lists, _pattern_of(now)[2:]))
+
+    return is_reordered
 
 
 def _listener(progress: Callable[[Progress], bool | None] | None) -> Callable[..., bool] | None:
@@ -73,11 +85,18 @@ class Solver:
         **options: Unpack[Options],
     ) -> None:
         form = "coo"
-        if hasattr(n, "nnz") and rows is None and columns is None:
+        self._is_reordered: Callable[[], bool] = lambda: False
+        if hasattr(n, "nnz"):
             matrix: SparseMatrix = n
+            if rows is not None or columns is not None:
+                raise TypeError("after a matrix, dtype and the options have to be keywords.")
             if dtype is None and _arrays.dtype_name(matrix.dtype) in _SCALARS:
                 dtype = matrix.dtype
             form, n, rows, columns = _pattern_of(matrix)
+            if not matrix.has_canonical_format:
+                self._is_reordered = _watch_order(matrix)
+        elif np.ndim(n) > 0:
+            raise TypeError("a Solver takes a SciPy sparse matrix, or n, rows and columns.")
         if unknown := options.keys() - Options.__annotations__.keys():
             known = ", ".join(Options.__annotations__)
             raise TypeError(f"there is no option {min(unknown)}. The options are: {known}.")
@@ -114,7 +133,7 @@ class Solver:
         report: bool = False,
     ) -> Report:
         """Keeps the factors, and a copy of the values."""
-        values = self._checked("values", values, 2)
+        values = self._checked_values(values)
         with self._turn():
             outcome = self._engine.factor(self._setting(space, active, values), exported(values))
             self._factored_batch = tuple(values.shape[:-1])
@@ -151,7 +170,7 @@ class Solver:
         report: bool = False,
     ) -> Array:
         """The fastest way to one x. It neither keeps factors nor changes those that are kept."""
-        values = self._checked("values", values, 2)
+        values = self._checked_values(values)
         b = self._checked("b", b, 3)
         x = self._result(x, b, tuple(values.shape[:-1]), active)
         setting = self._setting(space, active, values, b, x)
@@ -184,6 +203,9 @@ class Solver:
             outcome = self._engine.gradient(setting, *given, op)
         return self._finished(outcome, report, *results)
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Solver cannot be copied or pickled. Make another from the pattern.")
+
     @contextmanager
     def _turn(self) -> Iterator[None]:
         with self._lock:
@@ -197,6 +219,14 @@ class Solver:
 
     def _checked(self, name: str, array: Array, most_dimensions: int) -> Array:
         return _arrays.checked(name, array, (self.dtype.name,), range(1, most_dimensions + 1))
+
+    def _checked_values(self, values: Array) -> Array:
+        if self._is_reordered():
+            raise _core.Error(
+                "the matrix's entries have been reordered since this Solver was made, as SciPy "
+                "does in place. Call its sum_duplicates(), and then make the Solver."
+            )
+        return self._checked("values", values, 2)
 
     def _result(self, x: Array, b: Array, batch: tuple[int, ...], active: Array) -> Array:
         if x is None:

@@ -10,7 +10,6 @@ Like klujax, this module turns on `jax_enable_x64` when it is imported.
 import sys
 import warnings
 from functools import partial
-from typing import TypeVar
 
 import jax
 import jax.numpy as jnp
@@ -19,7 +18,14 @@ from jax.typing import ArrayLike
 
 from wherry import _core
 from wherry.klujax import _primitives, _shapes
-from wherry.klujax._handles import KLUHandleManager, KLUNumeric, KLUSymbolic, Matrices
+from wherry.klujax._handles import (
+    KLUHandleManager,
+    KLUNumeric,
+    KLUSymbolic,
+    Matrices,
+    ReferencedNumeric,
+    is_compiling,
+)
 
 __all__ = [
     "KLUHandleManager",
@@ -40,11 +46,10 @@ __all__ = [
     "tsolve_with_numeric",
     "tsolve_with_symbol",
 ]
+__version__ = "0.5.3"  # klujax's
 COMPLEX_DTYPES = (np.complex64, np.complex128)
 
 jax.config.update("jax_enable_x64", True)
-
-Numeric = TypeVar("Numeric", KLUNumeric, Matrices)
 
 
 def install() -> None:
@@ -158,25 +163,29 @@ def tsolve_with_symbol(
 
 def factor(
     Ai: ArrayLike, Aj: ArrayLike, Ax: ArrayLike, symbolic: KLUSymbolic | ArrayLike
-) -> KLUNumeric | Matrices:
+) -> KLUNumeric:
     """Returns a handle for these matrices. Their first solve factors them, for later ones too."""
     _size_of(symbolic)
     matrices = _matrices(Ai, Aj, Ax)
-    return matrices if matrices.are_traced() else KLUNumeric(matrices)
+    if is_compiling():
+        return KLUNumeric(Matrices(*map(jnp.copy, matrices)))  # so that constants are traced too
+    return KLUNumeric(matrices) if matrices.are_traced() else ReferencedNumeric(matrices)
 
 
-def _matrices_of(numeric: KLUNumeric | Matrices) -> Matrices:
+def _matrices_of(numeric: KLUNumeric) -> Matrices:
     if isinstance(numeric, KLUNumeric):
         return numeric.get()
-    if isinstance(numeric, Matrices):
-        return numeric
     raise TypeError(f"numeric must come from wherry.klujax.factor, but is {numeric!r}.")
 
 
 def refactor(
-    Ai: ArrayLike, Aj: ArrayLike, Ax: ArrayLike, numeric: Numeric, symbolic: KLUSymbolic | ArrayLike
-) -> Numeric:
-    """Gives the handle new values. Use the handle that it returns."""
+    Ai: ArrayLike,
+    Aj: ArrayLike,
+    Ax: ArrayLike,
+    numeric: KLUNumeric,
+    symbolic: KLUSymbolic | ArrayLike,
+) -> KLUNumeric:
+    """Gives the handle new values. It returns the same handle."""
     _size_of(symbolic)
     old, new = _matrices_of(numeric), _matrices(Ai, Aj, Ax)
     if new.values.size != old.values.size or new.values.dtype != old.values.dtype:
@@ -185,15 +194,11 @@ def refactor(
             f"{old.values.dtype} of shape {old.values.shape}. Call factor instead."
         )
     new = Matrices(*(a.astype(b.dtype).reshape(b.shape) for a, b in zip(new, old, strict=True)))
-    if isinstance(numeric, Matrices):
-        return new
     numeric.set(new)
     return numeric
 
 
-def _solve_with(
-    numeric: KLUNumeric | Matrices, b: ArrayLike, symbolic: object, transposed: bool
-) -> jax.Array:
+def _solve_with(numeric: KLUNumeric, b: ArrayLike, symbolic: object, transposed: bool) -> jax.Array:
     rows, columns, values = _matrices_of(numeric)
     # Here klujax takes two dimensions for (n_col, n_rhs) unless the first is the batch.
     if values.ndim == 2 and np.shape(b)[:-1] != values.shape[:1]:
@@ -206,14 +211,14 @@ def _solve_with(
 
 
 def solve_with_numeric(
-    numeric: KLUNumeric | Matrices, b: ArrayLike, symbolic: KLUSymbolic | ArrayLike
+    numeric: KLUNumeric, b: ArrayLike, symbolic: KLUSymbolic | ArrayLike
 ) -> jax.Array:
     """Returns the x with A x = b, for the matrices that were given to `factor`."""
     return _solve_with(numeric, b, symbolic, transposed=False)
 
 
 def tsolve_with_numeric(
-    numeric: KLUNumeric | Matrices, b: ArrayLike, symbolic: KLUSymbolic | ArrayLike
+    numeric: KLUNumeric, b: ArrayLike, symbolic: KLUSymbolic | ArrayLike
 ) -> jax.Array:
     """The same for Aᵀ x = b."""
     return _solve_with(numeric, b, symbolic, transposed=True)
@@ -224,9 +229,9 @@ def refactor_and_solve(
     Aj: ArrayLike,
     Ax: ArrayLike,
     b: ArrayLike,
-    numeric: Numeric,
+    numeric: KLUNumeric,
     symbolic: KLUSymbolic | ArrayLike,
-) -> tuple[jax.Array, Numeric]:
+) -> tuple[jax.Array, KLUNumeric]:
     """Returns x for the new values, and the handle that has them."""
     return solve_with_symbol(Ai, Aj, Ax, b, symbolic), refactor(Ai, Aj, Ax, numeric, symbolic)
 

@@ -7,17 +7,14 @@ import numpy as np
 
 from wherry import _core
 
-_CONFLICT = (
-    "pmap and shard_map cannot follow a refactor of a handle that they capture. "
-    "Call factor inside them, or use solve_with_symbol."
+_STALE = (
+    "a compiled function holds this handle's values as constants, and would miss a refactor. "
+    "Call factor for a new handle."
 )
 
 
 class KLUHandleManager:
-    """A handle that can be closed, also by `with`. To JAX it is a constant."""
-
-    def __init_subclass__(cls) -> None:
-        jax.tree_util.register_static(cls)
+    """A handle that can be closed, also by `with`."""
 
     is_closed = False
 
@@ -26,7 +23,7 @@ class KLUHandleManager:
 
     def require_open(self) -> None:
         if self.is_closed:
-            raise _core.Error(f"this {type(self).__name__} has been closed.")
+            raise _core.Error("this handle has been closed.")
 
     def __enter__(self) -> Self:
         return self
@@ -35,6 +32,7 @@ class KLUHandleManager:
         self.close()
 
 
+@jax.tree_util.register_static
 class KLUSymbolic(KLUHandleManager):
     """What `analyze` returns."""
 
@@ -54,44 +52,69 @@ class KLUSymbolic(KLUHandleManager):
 
 
 class Matrices(NamedTuple):
-    """What `factor` returns inside `jit` or `vmap`. A `refactor` returns a new one."""
-
     rows: jax.Array
     columns: jax.Array
     values: jax.Array
 
     def are_traced(self) -> bool:
-        """Or would be by the next operation."""
-        return any(isinstance(each, jax.core.Tracer) for each in (*self, jax.numpy.zeros(())))
+        return any(isinstance(each, jax.core.Tracer) for each in self)
+
+
+def is_compiling() -> bool:
+    return isinstance(jax.numpy.zeros(()), jax.core.Tracer)
 
 
 class KLUNumeric(KLUHandleManager):
-    """What `factor` returns outside them. `refactor` changes it, also for compiled functions."""
+    """What `factor` returns. Made inside `jit`, `grad` or `vmap`, it is a pytree of its arrays."""
 
     def __init__(self, matrices: Matrices) -> None:
-        self.size: int = matrices.values.shape[0] if matrices.values.ndim == 2 else 1
+        self._matrices = matrices
+        self._is_captured = False
+
+    @property
+    def size(self) -> int:
+        return self._matrices.values.shape[0] if self._matrices.values.ndim == 2 else 1
+
+    def get(self) -> Matrices:
+        self.require_open()
+        self._is_captured |= is_compiling() and not self._matrices.are_traced()
+        return self._matrices
+
+    def set(self, matrices: Matrices) -> None:
+        if self._is_captured:
+            raise _core.Error(_STALE)
+        self._matrices = matrices
+
+
+jax.tree_util.register_pytree_node(
+    KLUNumeric, lambda numeric: (numeric._matrices, None), lambda _, it: KLUNumeric(Matrices(*it))
+)
+
+
+@jax.tree_util.register_static
+class ReferencedNumeric(KLUNumeric):
+    """One that was made outside them. `refactor` changes it for compiled functions too."""
+
+    def __init__(self, matrices: Matrices) -> None:
+        super().__init__(matrices)
         self._references: list[Any] = [jax.new_ref(each) for each in matrices]
-        # pmap cannot capture a reference. It gets the values, which must then stay as they are.
-        self._known: Matrices | None = matrices
-        self._is_in_pmap = False
+        self._is_known = True
 
     def close(self) -> None:
         super().close()
-        self._references, self._known = [], None
+        self._references = []
 
     def get(self) -> Matrices:
         self.require_open()
         if not jax.sharding.get_abstract_mesh().manual_axes:
             return Matrices(*(each[...] for each in self._references))
-        if self._known is None:
-            raise _core.Error(_CONFLICT)
-        self._is_in_pmap = True
-        return self._known
+        if not self._is_known:
+            raise _core.Error(_STALE)
+        return super().get()  # since pmap cannot capture a reference
 
     def set(self, matrices: Matrices) -> None:
         self.require_open()
-        if self._is_in_pmap:
-            raise _core.Error(_CONFLICT)
-        self._known = None if self._known is None or matrices.are_traced() else matrices
+        self._is_known &= not (is_compiling() or matrices.are_traced())
+        super().set(matrices if self._is_known else self._matrices)
         for reference, each in zip(self._references, matrices, strict=True):
             reference[...] = each

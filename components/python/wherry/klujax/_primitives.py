@@ -35,14 +35,23 @@ if _core.backend == "cuda":
     jax.ffi.register_ffi_target("wherry", _core.xla_handler(True), platform="CUDA")
 
 
+def _varying_alike(operands: Operands) -> Operands:
+    """Under shard_map, so that the gradient of an operand which the devices share is their sum."""
+    if not jax.sharding.get_abstract_mesh().manual_axes:
+        return operands
+    zero = sum(jnp.zeros_like(each, jnp.int32, shape=()) for each in operands)
+    return tuple(each + jnp.asarray(zero, each.dtype) for each in operands)
+
+
 def solve(*operands: Operand, transposed: bool, keeps_factors: bool) -> jax.Array:
     """With `keeps_factors`, a later call with the same values need not factor them again."""
+    operands = _varying_alike(operands)
     x: jax.Array = solve_p.bind(*operands, transposed=transposed, keeps_factors=keeps_factors)
     return x
 
 
 def multiply(*operands: Operand, sign: float = 1.0) -> jax.Array:
-    product: jax.Array = multiply_p.bind(*operands, sign=sign)
+    product: jax.Array = multiply_p.bind(*_varying_alike(operands), sign=sign)
     return product
 
 
@@ -50,7 +59,8 @@ def _abstract_result(primitive: Primitive, *operands: Operand, **_: Parameter) -
     rows, _columns, left, right = operands
     batch = right.shape[0] if left.shape[0] == 1 else left.shape[0]
     shape = rows.shape if primitive is sample_p else right.shape[1:]
-    return jax.core.ShapedArray((batch, *shape), right.dtype)
+    whole = right.sharding.update(spec=jax.sharding.PartitionSpec())
+    return right.update(shape=(batch, *shape), weak_type=False, sharding=whole)
 
 
 def _call_xla(
@@ -61,7 +71,7 @@ def _call_xla(
     sign: float = 1.0,
 ) -> Operand:
     _core.start()  # on this thread and not on one of XLA's, since old Kokkos favours the first
-    result = _abstract_result(primitive, *operands)
+    result = _abstract_result(primitive, *map(jax.typeof, operands))
     operation = {solve_p: int(keeps_factors), multiply_p: 2, sample_p: 3}[primitive]
     return jax.ffi.ffi_call("wherry", jax.ShapeDtypeStruct(result.shape, result.dtype))(
         *operands, operation=np.int32(operation), transposed=transposed, sign=np.float64(sign)
