@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times wherry.klujax beside klujax under jit, on a chain of interferometers. Answers are compared.
 
-It needs klujax and sax. Given the program sparse_perf, it also times the same solve from C++.
+It needs klujax and sax. Given a CUDA sparse_perf, it also times the same solve from C++.
 """
 
 import argparse
@@ -137,6 +137,8 @@ def main() -> None:
     parser.add_argument("sparse_perf", nargs="?")
     parser.add_argument("--wavelengths", type=int, default=100_000)
     arguments = parser.parse_args()
+    # First, since JAX will take most of the GPU's memory.
+    from_cxx = arguments.sparse_perf and seconds_from_cxx(arguments.sparse_perf)
     wavelengths = np.linspace(1.5, 1.6, arguments.wavelengths, endpoint=False)
     systems = systems_of(wavelengths)
     print("n", systems[3].shape[1], "and values", systems[2].shape, "on", jax.devices())
@@ -152,8 +154,8 @@ def main() -> None:
 
     whole = race("sax circuit", sweeping, 3, 3)
     print("the solver's share:", *(f"{c} {solve[c] / whole[c]:.0%}" for c in whole), sep="  ")
-    if arguments.sparse_perf and "gpu" in solve:
-        from_cxx = seconds_from_cxx(arguments.sparse_perf) * len(wavelengths)
+    if from_cxx and "gpu" in solve:
+        from_cxx *= len(wavelengths)
         print(f"from C++: {1e3 * from_cxx:.4g} ms, and JAX takes {solve['gpu'] / from_cxx:.3g} x")
 
 

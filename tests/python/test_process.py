@@ -126,20 +126,31 @@ def test_exits_while_xla_solves():
 def test_xlas_threads_get_all_of_openmps():
     pytest.importorskip("jax")
     program = """
-        import os, numpy as np
+        import os, threading, time, numpy as np
         from wherry import klujax
         places = np.arange(100)
 
-        def threads_after(batch):
-            x = klujax.solve(places, places, np.ones((batch, 100)), np.ones(100))
-            x.block_until_ready()
-            return len(os.listdir("/proc/self/task"))
+        def solve(batch):
+            klujax.solve(places, places, np.ones((batch, 100)), np.ones(100)).block_until_ready()
 
-        before = threads_after(1)
-        print(threads_after(20_000) - before)
+        def times():  # by Linux's clock for each thread
+            threads = map(int, os.listdir("/proc/self/task"))
+            return {each: time.clock_gettime_ns(~each << 3 | 6) for each in threads}
+
+        def count_workers():
+            solve(20_000)
+            time.sleep(0.5)
+            before = times()
+            solve(20_000)
+            print(sum(now > before.get(each, 0) for each, now in times().items()))
+
+        solve(1)  # Kokkos starts on this thread
+        (other := threading.Thread(target=count_workers)).start()
+        other.join()
     """
-    (started,) = run(program, OMP_NUM_THREADS="24", JAX_PLATFORMS="cpu")
-    assert int(started) >= 23
+    for threads, wanted in ((48, range(48, 96)), (1, range(48))):
+        (workers,) = run(program, OMP_NUM_THREADS=str(threads), JAX_PLATFORMS="cpu")
+        assert int(workers) in wanted
 
 
 @pytest.mark.skipif(wherry.backend == "cuda", reason="CUDA does not survive a fork")

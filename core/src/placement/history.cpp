@@ -122,8 +122,8 @@ const std::shared_ptr<Record>& record_for(const Label& label, std::uintptr_t ker
   if (const auto* known = known_record(all, mixed(key_of(label.view(), kernel), size)))
     return *known;
   const std::string family = without_numbers(label.view());
-  const auto& shared =
-      any_record(all, {family, label.site().file, label.site().line}, kernel, size);
+  const Label of_family{family, label.site().file, label.site().line};
+  const auto& shared = any_record(all, of_family, kernel, size);
   if (family == label.view() || shared->numbered_labels == most_numbered_labels) return shared;
   ++shared->numbered_labels;
   return any_record(all, label, kernel, size);

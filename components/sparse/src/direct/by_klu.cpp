@@ -24,7 +24,8 @@ void give_part_to_klu(const Context& context, const Job& job, std::int64_t first
   for (int k = 0; k < members.count() && task != Task::factor_solve; ++k)
     kept[k] = &stored.klu_factors[op == Op::none ? 0 : 1][stored.number_of(first + members[k])];
 
-  const KluAnalysis& analysis = analysis_for(problem, {values[0], {}, {}, 0, op});
+  const LoneSystem sample{values[0], {}, {}, 0, op};
+  const KluAnalysis& analysis = analysis_for(problem, sample);
   std::vector<LoneResult> results(members.count());
   for_each_task(call, "wherry::sparse::klu", members.count(), is_shared ? 1 : call.host_threads(),
                 [&](std::int64_t task_number, int /*worker*/) {
