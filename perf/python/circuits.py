@@ -77,7 +77,11 @@ def systems_of(wavelengths: np.ndarray) -> list[np.ndarray]:
 def compiled(function: Callable[..., Any], *given: np.ndarray) -> Call:
     placed = [jnp.asarray(each) for each in given]
     executable = jax.jit(function).lower(*placed).compile()
-    return lambda _kept=function: executable(*placed)  # klujax frees a handle with its holder
+
+    def call(_source: object = function) -> object:  # klujax frees its handle with the function
+        return executable(*placed)
+
+    return call
 
 
 def solving(backend: ModuleType, systems: list[np.ndarray], differentiates: bool = False) -> Call:
