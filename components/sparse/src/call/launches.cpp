@@ -40,7 +40,8 @@ void for_each_cell(const Call& call, const char* label, const Extents& extents, 
         parallel_for(exec, label, cells, EachCell<Cell>{cell, extents.elements});
     });
   }
-  constexpr std::int64_t part = 1 << 14;
+  // Threads that first touch one huge page together each clear a copy of it.
+  const auto part = std::clamp<std::int64_t>(cells / 4 / call.host_threads(), 1 << 14, 1 << 20);
   for_each_task(call, label, (cells + part - 1) / part, call.host_threads(),
                 [&](std::int64_t task, int /*worker*/) {
                   const Cell own = cell;  // which no store can alias
