@@ -145,7 +145,7 @@ def usage() -> None:
         ("A is required",),
         ("--fast", a, "--fast"),
         ("serial, openmp", a, "--space", "gpu"),
-        ("bicgstab or gmres", a, "--method", "lu"),
+        ("gmres or cudss", a, "--method", "lu"),
         ("gauss_seidel", a, "--preconditioner", "amg"),
         *[("positive number", a, f"--tolerance={bad}") for bad in ("0", "nan", "1,5", "-1")],
         ("less than 1", a, "--tolerance=2", "--compare"),
