@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
 """Times wherry.klujax beside klujax under jit, on a chain of interferometers. Answers are compared.
 
-It needs klujax and sax. Given a CUDA sparse_perf, it also times the same solve from C++.
+It needs klujax and sax. Given the program sparse_perf, it also times the same solve from C++.
 """
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from types import ModuleType
@@ -128,12 +130,15 @@ def race(name: str, make: Callable[[ModuleType], Call], rounds: int, runs: int) 
     return medians
 
 
-def seconds_from_cxx(program: str) -> float:
-    """For each system, on the GPU."""
-    options = ["--benchmark_filter=sparse/batch/mzi_10/", "--benchmark_format=json"]
-    return 1e-6 * float(
-        json.loads(subprocess.check_output([program, *options]))["benchmarks"][0]["cuda"]
-    )
+def seconds_from_cxx(program: str) -> dict[str, float]:
+    """For each system, on each platform."""
+    with tempfile.NamedTemporaryFile() as file:  # since Kokkos may warn on the standard output
+        options = ["--benchmark_filter=sparse/batch/mzi_10/", f"--benchmark_out={file.name}"]
+        bound = {"OMP_PROC_BIND": "spread", "OMP_PLACES": "threads"}
+        subprocess.run([program, *options], check=True, env=os.environ | bound)
+        counters = json.load(file)["benchmarks"][0]
+    names = {"cpu": "host", "gpu": "cuda"}
+    return {platform: 1e-6 * counters[name] for platform, name in names.items() if name in counters}
 
 
 def main() -> None:
@@ -142,7 +147,7 @@ def main() -> None:
     parser.add_argument("--wavelengths", type=int, default=100_000)
     arguments = parser.parse_args()
     # First, since JAX will take most of the GPU's memory.
-    from_cxx = arguments.sparse_perf and seconds_from_cxx(arguments.sparse_perf)
+    from_cxx = seconds_from_cxx(arguments.sparse_perf) if arguments.sparse_perf else {}
     wavelengths = np.linspace(1.5, 1.6, arguments.wavelengths, endpoint=False)
     systems = systems_of(wavelengths)
     print("n", systems[3].shape[1], "and values", systems[2].shape, "on", jax.devices())
@@ -158,9 +163,9 @@ def main() -> None:
 
     whole = race("sax circuit", sweeping, 3, 3)
     print("the solver's share:", *(f"{c} {solve[c] / whole[c]:.0%}" for c in whole), sep="  ")
-    if from_cxx and "gpu" in solve:
-        from_cxx *= len(wavelengths)
-        print(f"from C++: {1e3 * from_cxx:.4g} ms, and JAX takes {solve['gpu'] / from_cxx:.3g} x")
+    for platform in sorted(from_cxx.keys() & solve.keys()):
+        ratio = solve[platform] / (from_cxx[platform] * len(wavelengths))
+        print(f"the solve on the {platform} takes {ratio:.3g} times as long as from C++")
 
 
 if __name__ == "__main__":
