@@ -64,7 +64,7 @@ class Session {
 
   template <class Element>
   Element* upload(const std::vector<Element>& list) {
-    Element* const to = allocate<Element>(list.size());
+    auto* const to = allocate<Element>(list.size());
     check(cudaMemcpy(to, list.data(), list.size() * sizeof(Element), cudaMemcpyHostToDevice));
     return to;
   }

@@ -49,7 +49,7 @@ Iteration::~Iteration() = default;
 std::int64_t Iteration::most_bytes(const Problem& problem) {
   const std::int64_t n = problem.structure->n;
   const std::int64_t basis = std::min<std::int64_t>(problem.options.restart, n);
-  return (2 * Column::vectors + std::max<std::int64_t>(basis + 2, 6)) * n *
+  return (std::int64_t{2} * Column::vectors + std::max<std::int64_t>(basis + 2, 6)) * n *
          (is_complex(problem.scalar) ? 16 : 8);
 }
 

@@ -59,7 +59,7 @@ bool Compressed::is_nearly_symmetric() const {
 
 Compressed Compressed::transposed() const {
   return grouped(starts_of(size(), indices), [this](const auto& add) {
-    for_each([&](auto line, auto index, auto entry) { add(index, line, entry); });
+    for_each([&](auto i, auto j, auto entry) { add(j, i, entry); });
   });
 }
 

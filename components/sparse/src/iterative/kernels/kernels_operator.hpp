@@ -113,7 +113,7 @@ class KernelsOperator final : public Operator {
   }
 
   void descend(const Descent& vectors, Phase phase) override {
-    const auto [x, direction, r, image, z, u] = vectors;
+    auto [x, direction, r, image, z, u] = vectors;
     const bool is_whole = z == nullptr || is_diagonal();
     const rowwise::Descend<Value> row{scalars(), diagonal(), at(x),    at(direction),
                                       at(r),     at(image),  fused(z), is_whole ? at(u) : nullptr};
