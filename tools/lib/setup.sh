@@ -131,7 +131,8 @@ require_python_packages() {
 
 # For CI: require_cudss VERSION sets $cudss to the prefix of NVIDIA's wheel for this nvcc.
 require_cudss() {
-  local cuda folder=$root/build/cudss-$1
+  # Outside the checkout, which an installed Wherry must not name.
+  local cuda folder=${XDG_CACHE_HOME:-$HOME/.cache}/wherry-ci/cudss-$1
   cuda=$(nvcc --version | sed -n 's/.*release \([0-9]*\).*/\1/p')
   # shellcheck disable=SC2034  # for the caller
   cudss=$folder/nvidia/cu$cuda
