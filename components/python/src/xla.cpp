@@ -23,6 +23,16 @@ std::atomic<std::int64_t> factorisations{0};
 
 enum class Operation { solve, solve_with_factors, multiply, sample };
 
+/// Row-major.
+Region region_at(const void* data, std::int64_t element_size, ffi::Span<const std::int64_t> shape,
+                 detail::Side side = detail::Side::host) {
+  Region region = detail::make_region(element_size, static_cast<int>(shape.size()), shape.begin(),
+                                      detail::Order::right);
+  region.data = static_cast<std::byte*>(const_cast<void*>(data));
+  region.memory = detail::own_memory(side);
+  return region;
+}
+
 /// The solver keeps the x of such a system.
 bool is_doubted(Status status) {
   return status != Status::solved && status != Status::inactive && status != Status::singular &&
@@ -39,10 +49,8 @@ class Mask {
   explicit operator bool() const { return std::count(flags_.begin(), flags_.end(), 1) > 0; }
 
   Argument argument() const {
-    const auto count = static_cast<std::int64_t>(flags_.size());
-    Region region = detail::make_region(1, 1, &count, detail::Order::right);
-    region.data = reinterpret_cast<std::byte*>(const_cast<char*>(flags_.data()));
-    return borrow(region, Access::in);
+    const std::int64_t shape[] = {static_cast<std::int64_t>(flags_.size())};
+    return borrow(region_at(flags_.data(), 1, {shape, 1}), Access::in);
   }
 
  private:
@@ -100,13 +108,9 @@ class Custom {
 
  private:
   Region region_of(const ffi::AnyBuffer& buffer) const {
-    Region region =
-        detail::make_region(static_cast<std::int64_t>(ffi::ByteWidth(buffer.element_type())),
-                            static_cast<int>(buffer.dimensions().size()),
-                            buffer.dimensions().begin(), detail::Order::right);
-    region.data = static_cast<std::byte*>(buffer.untyped_data());
-    region.memory = detail::own_memory(call_.side());
-    return region;
+    return region_at(buffer.untyped_data(),
+                     static_cast<std::int64_t>(ffi::ByteWidth(buffer.element_type())),
+                     buffer.dimensions(), call_.side());
   }
 
   std::vector<std::byte> on_host(const ffi::AnyBuffer& indices) const {
@@ -152,11 +156,9 @@ class Custom {
       if (outcome.failed == 0) return;
       const Mask doubted(outcome, is_doubted);
       if (!doubted) return;
-      std::vector<double> nans(x.extents[1] * x.extents[2] * 2, NAN);
+      const std::vector<double> nans(x.extents[1] * x.extents[2] * 2, NAN);
       const std::int64_t shape[] = {1, x.extents[1], x.extents[2]};
-      Region b = detail::make_region(x.element_size, 3, shape, detail::Order::right);
-      b.data = reinterpret_cast<std::byte*>(nans.data());
-      solve(doubted.argument(), b, x);
+      solve(doubted.argument(), region_at(nans.data(), x.element_size, {shape, 3}), x);
     };
     const Outcome all = solve(no_mask_, right_, result_);
     spoil_doubted(all, result_);

@@ -137,9 +137,10 @@ class Solver:
         with self._turn():
             outcome = self._engine.factor(self._setting(space, active, values), exported(values))
             self._factored_batch = tuple(values.shape[:-1])
+        result = Report(outcome)
         if not report:
-            require_solved(Report(outcome))
-        return Report(outcome)
+            require_solved(result)
+        return result
 
     def solve(
         self,

@@ -2,6 +2,7 @@
 
 #include "call/launches.hpp"
 #include "device/host_threads.hpp"
+#include "pattern/problem.hpp"
 #include "transfer/copy.hpp"
 
 namespace wherry::detail::sparse {
@@ -98,7 +99,7 @@ void run_call(const Workunit& workunit, const Place& place,
     queue = default_queue_of(device_space);
   }
   const Call placed{workunit, queue};
-  const double share = (method == Method::iterative || method == Method::cudss) && options.progress
+  const double share = is_iterated(method) && options.progress
                            ? 1  // the user's code may wait for anything
                            : memory_share(placed, arguments, own_bytes());
   const auto run = [&] { body(placed); };

@@ -48,9 +48,10 @@ Iteration::~Iteration() = default;
 
 std::int64_t Iteration::most_bytes(const Problem& problem) {
   const std::int64_t n = problem.structure->n;
-  const std::int64_t basis = std::min<std::int64_t>(problem.options.restart, n);
-  return (std::int64_t{2} * Column::vectors + std::max<std::int64_t>(basis + 2, 6)) * n *
-         (is_complex(problem.scalar) ? 16 : 8);
+  const auto restart = static_cast<int>(std::min<std::int64_t>(problem.options.restart, n));
+  const std::int64_t work =
+      std::max(krylov_vectors(Method::gmres, restart), krylov_vectors(Method::bicgstab, restart));
+  return (std::int64_t{2} * Column::vectors + work) * n * (is_complex(problem.scalar) ? 16 : 8);
 }
 
 void Iteration::forget_values() {
