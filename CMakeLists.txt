@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(wherry VERSION 0.1.0 LANGUAGES CXX
+project(wherry VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Runs one Kokkos functor on Serial, OpenMP or CUDA, wherever its data lives")
 
 set(WHERRY_BACKEND "" CACHE STRING

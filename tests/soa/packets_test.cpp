@@ -99,13 +99,13 @@ void expect_of_the_device_loop() {
   };
   expect_every_alignment<T, Difference, HostExec>([&](const auto& outputs, const auto& x,
                                                       const auto& y) {
-    using detail::Access;
+    using wherry::Access;
     const detail::Operand operands[] = {
         detail::column_operand<Access::in>(x).operand,
         detail::column_operand<Access::in>(y).operand,
         detail::column_operand<Access::overwrite>(std::get<0>(outputs)).operand,
         detail::column_operand<Access::overwrite>(std::get<1>(outputs)).operand};
-    const detail::Label label("by hand");
+    const wherry::Label label("by hand");
     detail::MapCall call(label, operands, 2, 4, 2);
     detail::SlotList slots;
     call.announce(slots);
@@ -164,8 +164,8 @@ TEST(DeviceLoops, GiveEachPointAThreadIfTheFunctionGathers) {
   std::vector<int> values(4096);
   const detail::Operand operands[] = {
       {detail::Operand::Kind::indices, {}, nullptr, 4096},
-      detail::column_operand<detail::Access::overwrite>(values).operand};
-  const detail::Label label("by hand");
+      detail::column_operand<wherry::Access::overwrite>(values).operand};
+  const wherry::Label label("by hand");
   const Reversed reversed{values};
   detail::MapCall call(label, operands, 1, 2, 1);
   detail::SlotList slots;

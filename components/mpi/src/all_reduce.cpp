@@ -46,7 +46,8 @@ std::string checked_name(MPI_Op op, const Columns& data, const Label& call) {
 
 }  // namespace
 
-void all_reduce(const Columns& mine, const Columns& result, MPI_Op op, MPI_Comm handle, Site site) {
+void all_reduce(const Columns& mine, const Columns& result, MPI_Op op, MPI_Comm handle,
+                CallSite site) {
   const Communicator comm(handle, "mpi::all_reduce", site);
   const Label& call = comm.call();
   // A packed message for each column, since an operation needs its elements aligned.

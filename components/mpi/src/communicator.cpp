@@ -60,7 +60,7 @@ struct Pending {
 
 }  // namespace
 
-Communicator::Communicator(MPI_Comm comm, const char* function, Site site)
+Communicator::Communicator(MPI_Comm comm, const char* function, CallSite site)
     : comm_(comm), call_(Label::of_call(function, site)) {
   require_running();
   if (comm == MPI_COMM_NULL) throw Error(call_.describe() + " was given MPI_COMM_NULL.");

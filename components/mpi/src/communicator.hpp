@@ -13,7 +13,7 @@ namespace wherry::detail::mpi {
 class Communicator {
  public:
   /// Throws unless MPI is running and `comm` is one.
-  Communicator(MPI_Comm comm, const char* function, Site site);
+  Communicator(MPI_Comm comm, const char* function, CallSite site);
 
   void require_running() const;
 

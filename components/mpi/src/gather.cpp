@@ -77,7 +77,7 @@ void gather_elements(const Communicator& comm, const void* mine, void* all,
                                offsets.data(), type.handle(), root, comm.handle()));
 }
 
-void gather(const Columns& mine, const Columns& all, int root, MPI_Comm handle, Site site) {
+void gather(const Columns& mine, const Columns& all, int root, MPI_Comm handle, CallSite site) {
   const Communicator comm(handle, "mpi::gather", site);
   const Label& call = comm.call();
   std::optional<PackedMessage> part;

@@ -18,7 +18,7 @@ int largest_tag() {
   return is_known != 0 ? *largest : 32767;
 }
 
-Communicator checked(const char* function, const Address& other, bool receives, Site site) {
+Communicator checked(const char* function, const Address& other, bool receives, CallSite site) {
   const Communicator comm(other.comm, function, site);
   require_host_code(comm.call());
   if (other.rank != MPI_PROC_NULL && (!receives || other.rank != MPI_ANY_SOURCE))
@@ -46,7 +46,7 @@ Datatype datatype_of(const Columns& data, int spare = 0) {
 
 }  // namespace
 
-void send(const Columns& data, const Address& to, Site site) {
+void send(const Columns& data, const Address& to, CallSite site) {
   const Communicator comm = checked("mpi::send", to, false, site);
   if (to.rank == MPI_PROC_NULL) return;
   LeasedData held(data, Access::in, side_for_message(data), comm.call());
@@ -57,7 +57,7 @@ void send(const Columns& data, const Address& to, Site site) {
                       to.rank, to.tag, to.comm));
 }
 
-Envelope recv(const Columns& data, const Address& from, Site site) {
+Envelope recv(const Columns& data, const Address& from, CallSite site) {
   const Communicator comm = checked("mpi::recv", from, true, site);
   if (from.rank == MPI_PROC_NULL) return {MPI_PROC_NULL, MPI_ANY_TAG};
   MPI_Status status{};
@@ -83,7 +83,7 @@ Envelope recv(const Columns& data, const Address& from, Site site) {
   return {status.MPI_SOURCE, status.MPI_TAG};
 }
 
-Request isend(const Columns& data, const Address& to, Site site) {
+Request isend(const Columns& data, const Address& to, CallSite site) {
   const Communicator comm = checked("mpi::isend", to, false, site);
   if (to.rank == MPI_PROC_NULL) return {};
   auto transfer = std::make_unique<Transfer>(
@@ -94,7 +94,7 @@ Request isend(const Columns& data, const Address& to, Site site) {
   return Request(std::move(transfer));
 }
 
-Request irecv(const Columns& data, const Address& from, Site site) {
+Request irecv(const Columns& data, const Address& from, CallSite site) {
   const Communicator comm = checked("mpi::irecv", from, true, site);
   if (from.rank == MPI_PROC_NULL) return {};
   // Room for one more shows a message that is too long, which Open MPI cuts silently within a rank.

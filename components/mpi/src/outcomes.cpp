@@ -33,7 +33,7 @@ void join(const Communicator& comm, const std::vector<T>& mine,
 }  // namespace
 
 Outcome solve_together(const char* function, const std::function<Outcome()>& solve, MPI_Comm handle,
-                       Site site, wherry::mpi::Shard& own) {
+                       CallSite site, wherry::mpi::Shard& own) {
   const Communicator comm(handle, "mpi::Solver", site);
   Outcome mine;
   comm.agree([&] {

@@ -5,14 +5,14 @@
 
 namespace wherry::mpi {
 
-void together(const std::function<void()>& work, MPI_Comm comm, detail::Site site) {
+void together(const std::function<void()>& work, MPI_Comm comm, CallSite site) {
   detail::mpi::Communicator(comm, "mpi::together", site).agree([&] {
     work();
     return "calls mpi::together";
   });
 }
 
-Shard shard(std::int64_t count, MPI_Comm comm, detail::Site site) {
+Shard shard(std::int64_t count, MPI_Comm comm, CallSite site) {
   const detail::mpi::Communicator ranks(comm, "mpi::shard", site);
   if (count < 0) {
     throw ShapeError(ranks.call().describe() + " cannot share out " + std::to_string(count) +

@@ -2,8 +2,6 @@
 
 namespace wherry::python {
 
-using detail::Access;
-
 detail::sparse::Argument borrow(const detail::Region& region, Access access) {
   // The solver takes ranks and sizes from the sources, and these only go into messages.
   static constexpr auto demand_for = [](Access wanted) {

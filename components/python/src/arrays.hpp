@@ -5,6 +5,6 @@
 namespace wherry::python {
 
 /// Memory that the caller owns, as an argument of the solver.
-detail::sparse::Argument borrow(const detail::Region& region, detail::Access access);
+detail::sparse::Argument borrow(const detail::Region& region, Access access);
 
 }  // namespace wherry::python

@@ -25,7 +25,6 @@ namespace wherry::python {
 namespace {
 
 using namespace detail::sparse;
-using detail::Access;
 using Input = nb::ndarray<nb::ro>;
 using Output = nb::ndarray<>;
 using Clock = std::chrono::steady_clock;
@@ -144,7 +143,7 @@ void bind_engine(nb::module_& module) {
             };
             without_gil([&] {
               new (self) Engine(make_structure(static_cast<Format>(format), n, list(first),
-                                               list(second), detail::Label::of_call("Solver")),
+                                               list(second), Label::of_call("Solver")),
                                 static_cast<Scalar>(scalar), options);
             });
           },

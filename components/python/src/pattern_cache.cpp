@@ -41,7 +41,7 @@ std::int64_t entries_of(const CachedPattern& each) {
 
 }  // namespace
 
-CacheLoan::CacheLoan(PatternKey key, const detail::Label& call) {
+CacheLoan::CacheLoan(PatternKey key, const Label& call) {
   {
     const std::lock_guard lock(cache().mutex);
     auto& idle = cache().idle;

@@ -29,7 +29,7 @@ struct CachedPattern {
 class CacheLoan {
  public:
   /// Has all that are idle with this key, or else a new one. Throws for bad indices.
-  CacheLoan(PatternKey key, const detail::Label& call);
+  CacheLoan(PatternKey key, const Label& call);
 
   /// Gives them back, unless an exception may have left one half changed.
   ~CacheLoan();

@@ -15,7 +15,6 @@ namespace {
 
 namespace ffi = xla::ffi;
 using namespace detail::sparse;
-using detail::Access;
 using detail::Region;
 
 std::atomic<std::int64_t> analyses{0};
@@ -172,7 +171,7 @@ class Custom {
     }
   }
 
-  const detail::Label label_ = detail::Label::of_call("wherry.klujax");
+  const Label label_ = Label::of_call("wherry.klujax");
   const Call call_;
   const Place place_;
   const Argument no_mask_{};

@@ -36,7 +36,7 @@ class CallSiteCache {
  private:
   struct Entry {
     std::string text;
-    Site site;  // only compared, since the caller's library may have been unloaded
+    CallSite site;  // only compared, since the caller's library may have been unloaded
     std::uint64_t key;
     Value value{};
   };

@@ -91,18 +91,22 @@ std::string cause_of(const std::exception& error) {
   return error.what() + (is_own ? std::string_view("wherry: ").size() : 0);
 }
 
-std::string_view Site::file_name() const {
+}  // namespace wherry::detail
+
+namespace wherry {
+
+std::string_view CallSite::file_name() const {
   const std::string_view path = file != nullptr ? file : "";
   return path.substr(path.find_last_of('/') + 1);
 }
 
-std::string Site::text() const {
-  return file != nullptr ? plain_text(file_name()) + ':' + std::to_string(line) : "";
+std::string CallSite::text() const {
+  return file != nullptr ? detail::plain_text(file_name()) + ':' + std::to_string(line) : "";
 }
 
 std::string Label::describe() const {
-  const std::string name = is_workunit_ ? "workunit " + in_quotes(text_) : text();
+  const std::string name = is_workunit_ ? "workunit " + detail::in_quotes(text_) : text();
   return site_.file != nullptr ? name + " (" + site_.text() + ")" : name;
 }
 
-}  // namespace wherry::detail
+}  // namespace wherry

@@ -73,7 +73,7 @@ void copy_leased(const Region& to, const Region& from, const Source& subject, co
   recorded_copy(to, from, queue, {subject_of(subject), user, Cause::other, reason});
 }
 
-void copy_view(Source& to, Source& from, const Queue* instance, Site site) {
+void copy_view(Source& to, Source& from, const Queue* instance, CallSite site) {
   const Label user = Label::of_call("deep_copy", site);
   require_host_code(user);
   if (instance == nullptr) fence();
@@ -101,7 +101,7 @@ void copy_view(Source& to, Source& from, const Queue* instance, Site site) {
   });
 }
 
-void fill_view(Source& to, const void* value, const Queue* instance, Site site) {
+void fill_view(Source& to, const void* value, const Queue* instance, CallSite site) {
   const Label user = Label::of_call("deep_copy", site);
   require_host_code(user);
   if (instance == nullptr) fence();
@@ -122,7 +122,7 @@ void fill_view(Source& to, const void* value, const Queue* instance, Site site) 
 
 /// Without a device, the host's own kernels reach the buffers of `emulated` too.
 struct LentView::State {
-  State(SourceRef given, const Queue* instance, const char* function, Site site)
+  State(SourceRef given, const Queue* instance, const char* function, CallSite site)
       : source(std::move(given)),
         user(Label::of_call(function, site)),
         lease(user,
@@ -135,7 +135,7 @@ struct LentView::State {
 };
 
 LentView::LentView(SourceRef source, bool writes, const Queue* instance, const char* function,
-                   Site site)
+                   CallSite site)
     : state_(std::make_unique<State>(std::move(source), instance, function, site)) {
   require_host_code(state_->user);
   state_->lease.add(*state_->source, writes ? Access::inout : Access::in);

@@ -30,7 +30,7 @@ bool copies_borrowed_data(const Claim& claim) {
 }
 
 [[noreturn]] void throw_guard_conflict(const Claim& claim, const Claim& guard) {
-  const Site& site = guard.user->site();
+  const CallSite& site = guard.user->site();
   throw GuardConflict(claim.user->describe() + (claim.writes ? " would change " : " would read ") +
                       guard.source->name() + " while the " + guard.user->text() +
                       " guard taken at " + site.text() +

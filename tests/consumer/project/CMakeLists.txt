@@ -22,7 +22,7 @@ elseif(DEFINED CHECKOUT)
   list(REMOVE_ITEM new ${old})
   file(WRITE "${PROJECT_BINARY_DIR}/new_names.txt" "${new}")
 else()
-  find_package(wherry REQUIRED COMPONENTS ${COMPONENTS})
+  find_package(wherry 0.1 REQUIRED COMPONENTS ${COMPONENTS})  # a later release will do
 endif()
 
 add_library(after OBJECT EXCLUDE_FROM_ALL plugin_host.cpp)

@@ -5,15 +5,15 @@
 #include <string_view>
 #include <type_traits>
 
-namespace wherry::detail {
+namespace wherry {
 
 /// A place in the caller's source.
-struct Site {
+struct CallSite {
   const char* file = nullptr;
   int line = 0;
 
   /// As a default argument, the place of the call.
-  static Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  static CallSite here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
     return {file, line};
   }
 
@@ -24,13 +24,13 @@ struct Site {
 };
 
 /// An extent that also picks up the call site, for functions whose last parameter is a pack.
-struct SitedExtent {
+struct FirstExtent {
   template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
-  SitedExtent(Integer given, Site at = Site::here())
+  FirstExtent(Integer given, CallSite at = CallSite::here())
       : extent(static_cast<std::int64_t>(given)), site(at) {}
 
   std::int64_t extent;
-  Site site;
+  CallSite site;
 };
 
 /// A workunit's name. Made implicitly from the caller's string, it also picks up the call site.
@@ -44,7 +44,7 @@ class Label {
       : Label(std::string_view(text != nullptr ? text : ""), file, line) {}
 
   /// Stands for a call that is no launch, such as `host_read`.
-  static Label of_call(const char* function, Site site = {}) {
+  static Label of_call(const char* function, CallSite site = {}) {
     Label label(function, site.file, site.line);
     label.is_workunit_ = false;
     return label;
@@ -52,7 +52,7 @@ class Label {
 
   std::string text() const { return std::string(text_); }
   std::string_view view() const { return text_; }
-  const Site& site() const { return site_; }
+  const CallSite& site() const { return site_; }
   bool is_workunit() const { return is_workunit_; }
 
   /// As in: workunit "sin" (main.cpp:14), or: host_read (main.cpp:15)
@@ -60,9 +60,11 @@ class Label {
 
  private:
   std::string_view text_;
-  Site site_;
+  CallSite site_;
   bool is_workunit_ = true;
 };
+
+namespace detail {
 
 /// The call that a message is about.
 struct Workunit {
@@ -70,4 +72,5 @@ struct Workunit {
   const char* function;  // as in "parallel_for"
 };
 
-}  // namespace wherry::detail
+}  // namespace detail
+}  // namespace wherry

@@ -27,7 +27,7 @@ struct ConvertElements {
 };
 
 template <class To, class From>
-void copy_elements(const To& to, const From& from, const Queue* instance, Site site) {
+void copy_elements(const To& to, const From& from, const Queue* instance, CallSite site) {
   using Element = typename To::value_type;
   static_assert(!std::is_const_v<Element>, "wherry: deep_copy cannot write to const elements");
   const SourceRef destination = SourceTraits<To>::open(to);
@@ -60,7 +60,7 @@ void copy_elements(const To& to, const From& from, const Queue* instance, Site s
 }
 
 template <class To, class From>
-void copy_views(const To& to, const From& from, const Queue* instance, Site site) {
+void copy_views(const To& to, const From& from, const Queue* instance, CallSite site) {
   if constexpr (is_like_a_view<To> || is_like_a_view<From>) {
     with_real_views(
         "deep_copy", [](const auto&... real) { in_kokkos::call_deep_copy(real...); }, to, from);
@@ -70,7 +70,7 @@ void copy_views(const To& to, const From& from, const Queue* instance, Site site
 }
 
 template <class Where, class To, class From>
-void copy_on([[maybe_unused]] const Where& where, const To& to, const From& from, Site site) {
+void copy_on([[maybe_unused]] const Where& where, const To& to, const From& from, CallSite site) {
   if constexpr (is_instance<Where>) {
     const Queue queue = queue_of(ExecutionTraits<Where>::space, where);
     copy_views(to, from, &queue, site);
@@ -80,14 +80,14 @@ void copy_on([[maybe_unused]] const Where& where, const To& to, const From& from
 }
 
 template <class Where, class To, class From>
-void copy_or_record(const Where& where, const To& to, const From& from, Site site) {
+void copy_or_record(const Where& where, const To& to, const From& from, CallSite site) {
   if (!is_recording()) return copy_on(where, to, from, site);
   record(Label::of_call("deep_copy", site),
          [=](const Label& as) { copy_on(where, to, from, as.site()); });
 }
 
 template <class Value, class From>
-void copy_to_variable(Value& to, const From& from, const Queue* instance, Site site) {
+void copy_to_variable(Value& to, const From& from, const Queue* instance, CallSite site) {
   static_assert(From::rank == 0, "wherry: only a View of rank 0 fits a variable");
   if (is_recording()) refuse_recorded_result(Label::of_call("deep_copy", site));
   if (!from.is_allocated()) {
@@ -111,22 +111,21 @@ namespace kokkos {
 /// Throws a `ShapeError` if their extents differ.
 template <class To, class From = typename To::value_type,
           std::enable_if_t<detail::copies_renamed<To, From>, int> = 0>
-void deep_copy(const To& to, const From& from, detail::Site site = detail::Site::here()) {
+void deep_copy(const To& to, const From& from, CallSite site = CallSite::here()) {
   detail::copy_or_record(detail::Anywhere{}, to, from, site);
 }
 
 /// In order with the instance's other work.
 template <class Exec, class To, class From,
           std::enable_if_t<detail::is_instance<Exec> && detail::copies_renamed<To, From>, int> = 0>
-void deep_copy(const Exec& exec, const To& to, const From& from,
-               detail::Site site = detail::Site::here()) {
+void deep_copy(const Exec& exec, const To& to, const From& from, CallSite site = CallSite::here()) {
   detail::copy_or_record(exec, to, from, site);
 }
 
 /// Reads a View of rank 0.
 template <class Data, class... Properties>
 void deep_copy(typename Kokkos::ViewTraits<Data, Properties...>::non_const_value_type& to,
-               const View<Data, Properties...>& from, detail::Site site = detail::Site::here()) {
+               const View<Data, Properties...>& from, CallSite site = CallSite::here()) {
   detail::copy_to_variable(to, from, nullptr, site);
 }
 
@@ -134,7 +133,7 @@ template <class Exec, class Data, class... Properties,
           std::enable_if_t<detail::is_instance<Exec>, int> = 0>
 void deep_copy(const Exec& exec,
                typename Kokkos::ViewTraits<Data, Properties...>::non_const_value_type& to,
-               const View<Data, Properties...>& from, detail::Site site = detail::Site::here()) {
+               const View<Data, Properties...>& from, CallSite site = CallSite::here()) {
   const detail::Queue queue = detail::queue_of(detail::ExecutionTraits<Exec>::space, exec);
   detail::copy_to_variable(to, from, &queue, site);
 }

@@ -99,7 +99,7 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
 
   /// The two must hold the same values.
   DualView(const t_dev& device, const t_host& host) : d_view(device), h_view(host) {
-    detail::require_same_shape(detail::Label::of_call("a DualView"),
+    detail::require_same_shape(Label::of_call("a DualView"),
                                *detail::SourceTraits<t_dev>::open(device),
                                *detail::SourceTraits<t_host>::open(host));
     if constexpr (!is_one_view) detail::mark_as_mirror(detail::ViewAccess::handle(h_view));
@@ -189,7 +189,7 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
       std::is_same_v<typename Where::execution_space, typename t_dev::execution_space>;
 
   bool is_newer(Half half) const {
-    if (detail::is_recording()) detail::require_host_code(detail::Label::of_call("need_sync"));
+    if (detail::is_recording()) detail::require_host_code(Label::of_call("need_sync"));
     return flags_.newer() == half;
   }
 
@@ -198,17 +198,16 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
   void set_newer(Half half) {
     if (is_one_view || !detail::is_recording())
       return flags_.set(is_one_view ? Half::neither : half);
-    detail::record(
-        detail::Label::of_call("a DualView's modify"),
-        [self = *this, half](const detail::Label& /*as*/) { DualView(self).set_newer(half); });
+    detail::record(Label::of_call("a DualView's modify"),
+                   [self = *this, half](const Label& /*as*/) { DualView(self).set_newer(half); });
   }
 
   template <class To, class From, class... Exec>
   void sync_half(Half newer, [[maybe_unused]] const To& to, [[maybe_unused]] const From& from,
                  [[maybe_unused]] const Exec&... exec) {
     if (!is_one_view && detail::is_recording()) {
-      return detail::record(detail::Label::of_call("a DualView's sync"),
-                            [self = *this, newer, to, from, exec...](const detail::Label& /*as*/) {
+      return detail::record(Label::of_call("a DualView's sync"),
+                            [self = *this, newer, to, from, exec...](const Label& /*as*/) {
                               DualView(self).sync_half(newer, to, from, exec...);
                             });
     }
@@ -217,7 +216,7 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
       throw AccessError("the DualView of \"" + d_view.label() +
                         "\" has const elements, so it cannot sync.");
     } else {
-      kokkos::deep_copy(exec..., to, from, detail::Site{});
+      kokkos::deep_copy(exec..., to, from, CallSite{});
       clear_sync_state();
     }
   }
@@ -264,10 +263,10 @@ using IfDualView = std::enable_if_t<std::is_same_v<T, class T::DualView>, typena
 template <class To, class From, class... Exec>
 void copy_newer_half(To& to, const From& from, const Exec&... exec) {
   if (from.need_sync_device()) {
-    kokkos::deep_copy(exec..., to.h_view, from.h_view, Site{});
+    kokkos::deep_copy(exec..., to.h_view, from.h_view, CallSite{});
     to.modify_host();
   } else {
-    kokkos::deep_copy(exec..., to.d_view, from.d_view, Site{});
+    kokkos::deep_copy(exec..., to.d_view, from.d_view, CallSite{});
     to.modify_device();
   }
 }

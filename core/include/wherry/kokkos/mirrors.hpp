@@ -84,13 +84,13 @@ template <class View, std::size_t... d>
 void copy_common_part(const View& to, const View& from, std::index_sequence<d...> /*dimensions*/) {
   if (to.size() == 0 || from.size() == 0 || !from.is_allocated()) return;
   if constexpr (sizeof...(d) == 0) {
-    kokkos::deep_copy(to, from, Site{});
+    kokkos::deep_copy(to, from, CallSite{});
   } else {
     using Part = kokkos::View<typename PointersTo<typename View::value_type, sizeof...(d)>::type,
                               Kokkos::LayoutStride, typename View::device_type>;
     const std::pair<std::size_t, std::size_t> ranges[] = {
         {0, std::min(to.extent(d), from.extent(d))}...};
-    kokkos::deep_copy(Part(to, ranges[d]...), Part(from, ranges[d]...), Site{});
+    kokkos::deep_copy(Part(to, ranges[d]...), Part(from, ranges[d]...), CallSite{});
   }
 }
 
@@ -110,7 +110,7 @@ void reshape_view(View& view, const Shape&... shape) {
   if (is_same && keeps_values) return;
   if constexpr (!keeps_values && compat::realloc_keeps_its_memory &&
                 moves_as_bytes<typename View::value_type>) {
-    if (is_same && initialize) kokkos::deep_copy(view, typename View::value_type{}, Site{});
+    if (is_same && initialize) kokkos::deep_copy(view, typename View::value_type{}, CallSite{});
     if (is_same) return;
   }
   const std::string label = view.label();
@@ -157,14 +157,13 @@ auto create_mirror_view(const Option& /*option*/, const Where& /*space*/,
 
 template <class Where, class Data, class... Properties>
 auto create_mirror_view(const Where& space, const View<Data, Properties...>& view,
-                        detail::NoValues no_values) {
+                        std::decay_t<decltype(Kokkos::WithoutInitializing)> no_values) {
   return kokkos::create_mirror_view(no_values, space, view);
 }
 
 template <class Where, class Data, class... Properties>
 auto create_mirror_view_and_copy(const Where& /*space*/, const View<Data, Properties...>& view,
-                                 const std::string& label = {},
-                                 detail::Site site = detail::Site::here()) {
+                                 const std::string& label = {}, CallSite site = CallSite::here()) {
   using Options = detail::AllocationOptions<detail::NoValues, Where>;
   const auto mirror = detail::mirror_of<true, Options>(view, label.empty() ? view.label() : label);
   if constexpr (detail::MirrorIn<View<Data, Properties...>, typename Options::space>::is_same) {

@@ -64,67 +64,73 @@ void launch_renamed(const Label& label, const Policy& policy, const Functor& fun
                                          functor, std::forward<Results>(results)...);
 }
 
-struct ParallelFor {
-  template <class Policy, class Functor, IfOuter<Policy> = 0>
+}  // namespace detail
+
+namespace kokkos {
+
+struct ParallelForFunction {
+  template <class Policy, class Functor, detail::IfOuter<Policy> = 0>
   void operator()(const Label& label, const Policy& policy, const Functor& functor) const {
-    launch_renamed<Loop>(label, policy, functor);
+    detail::launch_renamed<detail::Loop>(label, policy, functor);
   }
 
-  template <class Policy, class Functor, IfOuter<Policy> = 0>
+  template <class Policy, class Functor, detail::IfOuter<Policy> = 0>
   void operator()(const Policy& policy, const Functor& functor,
                   const Label& label = {"", __builtin_FILE(), __builtin_LINE()}) const {
     (*this)(label, policy, functor);
   }
 
   WHERRY_AS_CALLED
-  template <class Range, class Body, IfNested<Range> = 0>
+  template <class Range, class Body, detail::IfNested<Range> = 0>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Range& range, const Body& body) const {
     Kokkos::parallel_for(range, body);
   }
 };
 
-struct ParallelReduce {
-  template <class Policy, class Functor, class... Results, IfOuter<Policy> = 0>
+struct ParallelReduceFunction {
+  template <class Policy, class Functor, class... Results, detail::IfOuter<Policy> = 0>
   void operator()(const Label& label, const Policy& policy, const Functor& functor,
                   Results&&... results) const {
-    launch_renamed<Reduce>(label, policy, functor, std::forward<Results>(results)...);
+    detail::launch_renamed<detail::Reduce>(label, policy, functor,
+                                           std::forward<Results>(results)...);
   }
 
-  template <class Policy, class Functor, class Result, IfOuter<Policy> = 0>
+  template <class Policy, class Functor, class Result, detail::IfOuter<Policy> = 0>
   void operator()(const Policy& policy, const Functor& functor, Result&& result,
-                  Site site = Site::here()) const {
+                  CallSite site = CallSite::here()) const {
     (*this)({"", site.file, site.line}, policy, functor, std::forward<Result>(result));
   }
 
   template <class Policy, class Functor, class... Results,
-            std::enable_if_t<is_outer_policy<Policy> && sizeof...(Results) != 1, int> = 0>
+            std::enable_if_t<detail::is_outer_policy<Policy> && sizeof...(Results) != 1, int> = 0>
   void operator()(const Policy& policy, const Functor& functor, Results&&... results) const {
     (*this)({"", nullptr, 0}, policy, functor, std::forward<Results>(results)...);
   }
 
   WHERRY_AS_CALLED
-  template <class Range, class Body, class... Results, IfNested<Range> = 0>
+  template <class Range, class Body, class... Results, detail::IfNested<Range> = 0>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Range& range, const Body& body,
                                               Results&&... results) const {
     Kokkos::parallel_reduce(range, body, static_cast<Results&&>(results)...);
   }
 };
 
-struct ParallelScan {
-  template <class Policy, class Functor, class... Total, IfOuter<Policy> = 0>
+struct ParallelScanFunction {
+  template <class Policy, class Functor, class... Total, detail::IfOuter<Policy> = 0>
   void operator()(const Label& label, const Policy& policy, const Functor& functor,
                   Total&&... total) const {
-    launch_renamed<Scan>(label, policy, functor, std::forward<Total>(total)...);
+    detail::launch_renamed<detail::Scan>(label, policy, functor, std::forward<Total>(total)...);
   }
 
-  template <class Policy, class Functor, IfOuter<Policy> = 0>
-  void operator()(const Policy& policy, const Functor& functor, Site site = Site::here()) const {
+  template <class Policy, class Functor, detail::IfOuter<Policy> = 0>
+  void operator()(const Policy& policy, const Functor& functor,
+                  CallSite site = CallSite::here()) const {
     (*this)({"", site.file, site.line}, policy, functor);
   }
 
-  template <class Policy, class Functor, class Total, IfOuter<Policy> = 0>
+  template <class Policy, class Functor, class Total, detail::IfOuter<Policy> = 0>
   void operator()(const Policy& policy, const Functor& functor, Total&& total,
-                  Site site = Site::here()) const {
+                  CallSite site = CallSite::here()) const {
     if constexpr (std::is_convertible_v<Total, Label>) {
       (*this)(total, policy, functor);  // as Kokkos 3 allows
     } else {
@@ -133,22 +139,18 @@ struct ParallelScan {
   }
 
   WHERRY_AS_CALLED
-  template <class Range, class Body, class... Total, IfNested<Range> = 0>
+  template <class Range, class Body, class... Total, detail::IfNested<Range> = 0>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Range& range, const Body& body,
                                               Total&&... total) const {
     Kokkos::parallel_scan(range, body, static_cast<Total&&>(total)...);
   }
 };
 
-}  // namespace detail
-
-namespace kokkos {
-
 // Each takes what Kokkos's does, and inside a team's kernel it is Kokkos's own. They are objects,
 // or a call that is looked up by its arguments would find both these and Kokkos's.
-WHERRY_FUNCTION_OBJECT detail::ParallelFor parallel_for{};
-WHERRY_FUNCTION_OBJECT detail::ParallelReduce parallel_reduce{};
-WHERRY_FUNCTION_OBJECT detail::ParallelScan parallel_scan{};
+WHERRY_FUNCTION_OBJECT ParallelForFunction parallel_for{};
+WHERRY_FUNCTION_OBJECT ParallelReduceFunction parallel_reduce{};
+WHERRY_FUNCTION_OBJECT ParallelScanFunction parallel_scan{};
 
 /// Kokkos's, which a `Graph` records too.
 inline void fence(const std::string& label = "wherry::kokkos::fence") {

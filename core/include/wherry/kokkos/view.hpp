@@ -325,7 +325,7 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   friend struct detail::ViewAccess;
 
   static const detail::Demand& demand() {
-    static constexpr detail::Demand value{writes ? detail::Access::inout : detail::Access::in,
+    static constexpr detail::Demand value{writes ? Access::inout : Access::in,
                                           detail::Order::any,
                                           dimensions,
                                           sizeof(Element),

@@ -19,7 +19,7 @@ struct AnyPattern : LoopPattern {
 
 /// What `Space::automatic` would do with this launch now. Nothing of it runs, and no data moves.
 template <class Policy, class Functor>
-Explanation explain(const detail::Label& label, const Policy& given, const Functor& functor) {
+Explanation explain(const Label& label, const Policy& given, const Functor& functor) {
   using namespace detail;
   const auto& policy = as_policy(given);
   using Plain = std::decay_t<decltype(policy)>;

@@ -42,13 +42,13 @@ struct GraphPlace {
 class Graph {
  public:
   template <class Body>
-  Graph(const detail::Label& label, Body&& body) : Graph(detail::GraphPlace{}, label) {
+  Graph(const Label& label, Body&& body) : Graph(detail::GraphPlace{}, label) {
     update(body);
   }
 
   /// Calls that name no space run on `where`: a `Space` or a Kokkos execution space instance.
   template <class Where, class Body, std::enable_if_t<detail::is_where<Where>, int> = 0>
-  Graph(const Where& where, const detail::Label& label, Body&& body)
+  Graph(const Where& where, const Label& label, Body&& body)
       : Graph(detail::GraphPlace::of(where), label) {
     update(body);
   }
@@ -72,7 +72,7 @@ class Graph {
   }
 
  private:
-  Graph(detail::GraphPlace place, const detail::Label& label);
+  Graph(detail::GraphPlace place, const Label& label);
   void record(const std::function<void()>& body, std::uintptr_t (*default_queue)());
   detail::RecordedStep& step() const;
 

@@ -41,13 +41,13 @@ struct Loop {
 /// Runs `functor` over `policy` on `where`: a `Space` or a Kokkos execution space instance.
 template <class Where, class Policy, class Functor,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
-void parallel_for(const Where& where, const detail::Label& label, const Policy& policy,
+void parallel_for(const Where& where, const Label& label, const Policy& policy,
                   const Functor& functor) {
   detail::start_or_record<detail::Loop>(where, label, detail::as_policy(policy), functor);
 }
 
 template <class Policy, class Functor>
-void parallel_for(const detail::Label& label, const Policy& policy, const Functor& functor) {
+void parallel_for(const Label& label, const Policy& policy, const Functor& functor) {
   detail::start_or_record<detail::Loop>(detail::Anywhere{}, label, detail::as_policy(policy),
                                         functor);
 }

@@ -30,14 +30,14 @@ struct Reduce {
 /// `ShapeError` for a result with too few elements.
 template <class Where, class Policy, class Functor, class... Results,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
-void parallel_reduce(const Where& where, const detail::Label& label, const Policy& policy,
+void parallel_reduce(const Where& where, const Label& label, const Policy& policy,
                      const Functor& functor, Results&&... results) {
   detail::start_or_record<detail::Reduce>(where, label, detail::as_policy(policy), functor,
                                           std::forward<Results>(results)...);
 }
 
 template <class Policy, class Functor, class... Results>
-void parallel_reduce(const detail::Label& label, const Policy& policy, const Functor& functor,
+void parallel_reduce(const Label& label, const Policy& policy, const Functor& functor,
                      Results&&... results) {
   detail::start_or_record<detail::Reduce>(detail::Anywhere{}, label, detail::as_policy(policy),
                                           functor, std::forward<Results>(results)...);

@@ -45,14 +45,14 @@ struct Scan {
 /// A prefix scan. The optional total is converted from the type that the functor accumulates.
 template <class Where, class Policy, class Functor, class... Total,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
-void parallel_scan(const Where& where, const detail::Label& label, const Policy& policy,
+void parallel_scan(const Where& where, const Label& label, const Policy& policy,
                    const Functor& functor, Total&&... total) {
   detail::start_or_record<detail::Scan>(where, label, detail::as_policy(policy), functor,
                                         std::forward<Total>(total)...);
 }
 
 template <class Policy, class Functor, class... Total>
-void parallel_scan(const detail::Label& label, const Policy& policy, const Functor& functor,
+void parallel_scan(const Label& label, const Policy& policy, const Functor& functor,
                    Total&&... total) {
   detail::start_or_record<detail::Scan>(detail::Anywhere{}, label, detail::as_policy(policy),
                                         functor, std::forward<Total>(total)...);

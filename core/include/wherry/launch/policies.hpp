@@ -10,27 +10,26 @@
 #include <wherry/space/detail/kokkos_compat.hpp>
 
 namespace wherry {
-namespace detail {
 
 /// Any integer, taken without a narrowing error inside braces.
-struct Bound {
+struct AnyInteger {
   template <class Integer,
             std::enable_if_t<std::is_integral_v<Integer> || std::is_enum_v<Integer>, int> = 0>
-  Bound(Integer integer) : value(static_cast<std::int64_t>(integer)) {}
+  AnyInteger(Integer integer) : value(static_cast<std::int64_t>(integer)) {}
   std::int64_t value;
 };
 
 /// An integer, or `Kokkos::AUTO`.
-struct BoundOrAuto {
-  template <class Integer, std::enable_if_t<std::is_constructible_v<Bound, Integer>, int> = 0>
-  BoundOrAuto(Integer integer) : value(Bound(integer).value) {}
-  BoundOrAuto(const Kokkos::AUTO_t& /*automatic*/) {}
+struct IntegerOrAuto {
+  template <class Integer, std::enable_if_t<std::is_constructible_v<AnyInteger, Integer>, int> = 0>
+  IntegerOrAuto(Integer integer) : value(AnyInteger(integer).value) {}
+  IntegerOrAuto(const Kokkos::AUTO_t& /*automatic*/) {}
   std::optional<std::int64_t> value;
 };
 
 template <class Tag>
 struct TaggedRange {
-  TaggedRange(Bound first, Bound past_last) : begin(first.value), end(past_last.value) {}
+  TaggedRange(AnyInteger first, AnyInteger past_last) : begin(first.value), end(past_last.value) {}
 
   template <class NewTag>
   [[nodiscard]] TaggedRange<NewTag> tag() const {
@@ -46,7 +45,7 @@ class TaggedMDRange {
   static_assert(N >= 1 && N <= 6, "wherry::MDRange: the rank must be from one to six");
 
  public:
-  TaggedMDRange(const Bound (&first)[N], const Bound (&past_last)[N]) {
+  TaggedMDRange(const AnyInteger (&first)[N], const AnyInteger (&past_last)[N]) {
     for (int d = 0; d < N; ++d) {
       lower[d] = first[d].value;
       upper[d] = past_last[d].value;
@@ -72,11 +71,13 @@ class TaggedMDRange {
 
 template <class Tag>
 struct TaggedTeams {
-  explicit TaggedTeams(Bound league, BoundOrAuto size = Kokkos::AUTO, BoundOrAuto vector = 1)
+  explicit TaggedTeams(AnyInteger league, IntegerOrAuto size = Kokkos::AUTO,
+                       IntegerOrAuto vector = 1)
       : shape{league.value, size.value, vector.value} {}
 
   /// Scratch bytes at level 0 or 1.
-  [[nodiscard]] TaggedTeams scratch(int level, Bound per_team, Bound per_thread = 0) const {
+  [[nodiscard]] TaggedTeams scratch(int level, AnyInteger per_team,
+                                    AnyInteger per_thread = 0) const {
     TaggedTeams teams = *this;
     teams.shape.set_scratch(level, per_team.value, per_thread.value);
     return teams;
@@ -89,19 +90,17 @@ struct TaggedTeams {
     return teams;
   }
 
-  TeamShape shape;
+  detail::TeamShape shape;
 };
 
-}  // namespace detail
-
 /// `Range{begin, end}`
-using Range = detail::TaggedRange<void>;
+using Range = TaggedRange<void>;
 
 /// `MDRange<2>{{0, 0}, {rows, columns}}`
 template <int N>
-using MDRange = detail::TaggedMDRange<N, void>;
+using MDRange = TaggedMDRange<N, void>;
 
 /// `Teams{league[, size[, vector]]}`. Kokkos picks the size unless one is given.
-using Teams = detail::TaggedTeams<void>;
+using Teams = TaggedTeams<void>;
 
 }  // namespace wherry

@@ -92,7 +92,7 @@ struct WithViews {
 /// `where`, `fn` must be generic.
 template <class Where, class Fn, class... Accessors,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
-decltype(auto) with_views(const Where& where, const detail::Label& label, Fn&& fn,
+decltype(auto) with_views(const Where& where, const Label& label, Fn&& fn,
                           const Accessors&... accessors) {
   static_assert((detail::is_accessor<Accessors> && ...),
                 "wherry::with_views: pass each source through in, inout or overwrite");
@@ -103,7 +103,7 @@ decltype(auto) with_views(const Where& where, const detail::Label& label, Fn&& f
 }
 
 template <class Fn, class... Accessors>
-decltype(auto) with_views(const detail::Label& label, Fn&& fn, const Accessors&... accessors) {
+decltype(auto) with_views(const Label& label, Fn&& fn, const Accessors&... accessors) {
   detail::require_host_code(label);  // before Kokkos aborts over the instance
   return wherry::with_views(Kokkos::DefaultExecutionSpace{}, label, fn, accessors...);
 }

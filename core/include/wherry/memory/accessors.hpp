@@ -1,21 +1,21 @@
 #pragma once
 
 #include <utility>
-#include <wherry/memory/detail/accessor.hpp>
+#include <wherry/memory/accessor.hpp>
 
 namespace wherry {
 
 /// Data that a kernel reads. `Properties` are an optional layout and memory traits.
 template <class Data, class... Properties>
-using In = detail::Accessor<detail::Access::in, Data, Properties...>;
+using In = Accessor<Access::in, Data, Properties...>;
 
 /// Data that a kernel reads and writes.
 template <class Data, class... Properties>
-using InOut = detail::Accessor<detail::Access::inout, Data, Properties...>;
+using InOut = Accessor<Access::inout, Data, Properties...>;
 
 /// Data of which a kernel writes every element before reading it, so it is not copied in.
 template <class Data, class... Properties>
-using Overwrite = detail::Accessor<detail::Access::overwrite, Data, Properties...>;
+using Overwrite = Accessor<Access::overwrite, Data, Properties...>;
 
 namespace detail {
 
@@ -42,17 +42,17 @@ auto access_source(T* data, First first, Rest... rest) {
 
 template <class From, class... Extent, detail::IfOneSource<From> = 0>
 auto in(From&& from, Extent... extents) {
-  return detail::access_source<detail::Access::in>(std::forward<From>(from), extents...);
+  return detail::access_source<Access::in>(std::forward<From>(from), extents...);
 }
 
 template <class From, class... Extent, detail::IfOneSource<From> = 0>
 auto inout(From&& from, Extent... extents) {
-  return detail::access_source<detail::Access::inout>(std::forward<From>(from), extents...);
+  return detail::access_source<Access::inout>(std::forward<From>(from), extents...);
 }
 
 template <class From, class... Extent, detail::IfOneSource<From> = 0>
 auto overwrite(From&& from, Extent... extents) {
-  return detail::access_source<detail::Access::overwrite>(std::forward<From>(from), extents...);
+  return detail::access_source<Access::overwrite>(std::forward<From>(from), extents...);
 }
 
 }  // namespace wherry

@@ -18,7 +18,6 @@ class SoA;
 template <class Data, class Layout = Kokkos::LayoutRight>
 class Array {
   using Traits = detail::DataTraits<Data>;
-  using Site = detail::Site;
   using Extents = std::array<std::int64_t, detail::max_rank + 1>;
   static constexpr detail::Order order = detail::order_of<Layout>;
 
@@ -59,7 +58,7 @@ class Array {
 
   /// A copy of any source, made on the side where the source lives.
   template <class From, std::enable_if_t<detail::can_be_a_source<const From>, int> = 0>
-  Array(const std::string& label, const From& from, Site site = Site::here()) {
+  Array(const std::string& label, const From& from, CallSite site = CallSite::here()) {
     const detail::SourceRef values = detail::TraitsOf<In<Data>>::open(In<Data>(from));
     const Extents extents =
         with_stated(values->shape().extents, std::make_index_sequence<Traits::rank>{});
@@ -82,18 +81,18 @@ class Array {
   }
 
   /// A snapshot in a new host View.
-  auto get(Site site = Site::here()) const { return wherry::get(*this, site); }
+  auto get(CallSite site = CallSite::here()) const { return wherry::get(*this, site); }
 
-  [[nodiscard]] auto host_read(Site site = Site::here()) const {
+  [[nodiscard]] auto host_read(CallSite site = CallSite::here()) const {
     return wherry::host_read(*this, site);
   }
-  [[nodiscard]] auto host_write(Site site = Site::here()) const {
+  [[nodiscard]] auto host_write(CallSite site = CallSite::here()) const {
     return wherry::host_write(*this, site);
   }
 
   /// Makes the Array current on a `Space` or an execution space instance, ahead of its use there.
   template <class Where>
-  void prefetch(const Where& where, Site site = Site::here()) const {
+  void prefetch(const Where& where, CallSite site = CallSite::here()) const {
     if (is_allocated()) detail::prefetch_to(where, *source_, site);
   }
 

@@ -8,12 +8,12 @@ namespace wherry {
 /// A snapshot of any source in a new host View: `LayoutLeft` if the source's type is, and
 /// `LayoutRight` otherwise.
 template <class From>
-auto get(const From& from, detail::Site site = detail::Site::here()) {
+auto get(const From& from, CallSite site = CallSite::here()) {
   using Traits = detail::RequiredSource<From>;
   using Layout = typename Traits::layout;
   using Snapshot = Kokkos::View<typename Traits::data_type, Layout, Kokkos::HostSpace>;
 
-  const auto user = detail::Label::of_call("get", site);
+  const auto user = Label::of_call("get", site);
   detail::require_host_code(user);
   const detail::SourceRef source = Traits::open(from);
   // An Array may have been resized through a handle of another type.
@@ -37,7 +37,7 @@ auto get(const From& from, detail::Site site = detail::Site::here()) {
 }
 
 template <class T, class... Rest>
-auto get(const T* data, detail::SitedExtent first, Rest... rest) {
+auto get(const T* data, FirstExtent first, Rest... rest) {
   return wherry::get(wherry::in(data, first.extent, rest...), first.site);
 }
 

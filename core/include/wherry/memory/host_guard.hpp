@@ -21,7 +21,7 @@ class HostGuard {
   static constexpr std::integral_constant<std::size_t, detail::DataTraits<Data>::rank> rank{};
 
   /// Use `host_read` or `host_write`.
-  HostGuard(detail::SourceRef source, detail::Site site)
+  HostGuard(detail::SourceRef source, CallSite site)
       : guard_(std::move(source), writes, alignof(Value), site),
         data_(reinterpret_cast<value_type*>(guard_.region().data)) {
     shape_.take(guard_.region());
@@ -65,7 +65,7 @@ class HostGuard {
 namespace detail {
 
 template <class Accessor>
-HostGuard<typename Accessor::data_type> guard_for(const Accessor& accessor, Site site) {
+HostGuard<typename Accessor::data_type> guard_for(const Accessor& accessor, CallSite site) {
   return {TraitsOf<Accessor>::open(accessor), site};
 }
 
@@ -74,23 +74,23 @@ HostGuard<typename Accessor::data_type> guard_for(const Accessor& accessor, Site
 // Each takes a source, or a host or device pointer and the extents of its row-major data.
 
 template <class From, detail::IfOneSource<From> = 0>
-[[nodiscard]] auto host_read(From&& from, detail::Site site = detail::Site::here()) {
+[[nodiscard]] auto host_read(From&& from, CallSite site = CallSite::here()) {
   return detail::guard_for(wherry::in(std::forward<From>(from)), site);
 }
 
 template <class T, class... Rest>
-[[nodiscard]] auto host_read(T* data, detail::SitedExtent first, Rest... rest) {
+[[nodiscard]] auto host_read(T* data, FirstExtent first, Rest... rest) {
   return detail::guard_for(wherry::in(data, first.extent, rest...), first.site);
 }
 
 /// The guard reads too: it starts with the current values.
 template <class From, detail::IfOneSource<From> = 0>
-[[nodiscard]] auto host_write(From&& from, detail::Site site = detail::Site::here()) {
+[[nodiscard]] auto host_write(From&& from, CallSite site = CallSite::here()) {
   return detail::guard_for(wherry::inout(std::forward<From>(from)), site);
 }
 
 template <class T, class... Rest>
-[[nodiscard]] auto host_write(T* data, detail::SitedExtent first, Rest... rest) {
+[[nodiscard]] auto host_write(T* data, FirstExtent first, Rest... rest) {
   return detail::guard_for(wherry::inout(data, first.extent, rest...), first.site);
 }
 

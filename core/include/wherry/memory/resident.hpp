@@ -20,26 +20,26 @@ struct ResidentSource {
   SourceRef (*reopen)(const void* container) = nullptr;
 };
 
+}  // namespace detail
+
 /// Made implicitly from any source, it also picks up the call site.
-struct ResidentArgument : ResidentSource {
+struct ResidentArgument : detail::ResidentSource {
   template <class From,
             std::enable_if_t<!std::is_same_v<std::decay_t<From>, ResidentArgument>, int> = 0>
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload)
-  ResidentArgument(From&& from, Site at = Site::here()) : site(at) {
-    if constexpr (RequiredSource<From>::is_container) {
+  ResidentArgument(From&& from, CallSite at = CallSite::here()) : site(at) {
+    if constexpr (detail::RequiredSource<From>::is_container) {
       container = &from;
       reopen = [](const void* object) {
-        return TraitsOf<From>::open(*static_cast<const std::decay_t<From>*>(object));
+        return detail::TraitsOf<From>::open(*static_cast<const std::decay_t<From>*>(object));
       };
     }
     const auto accessor = wherry::in(std::forward<From>(from));
-    source = TraitsOf<decltype(accessor)>::open(accessor);
+    source = detail::TraitsOf<decltype(accessor)>::open(accessor);
   }
 
-  Site site;
+  CallSite site;
 };
-
-}  // namespace detail
 
 /// Tracks an existing code's Views, vectors and pointers as if they were Arrays, up to `release`.
 /// Until then their memory may be out of date: reach it only through launches, `get`, `host_read`
@@ -47,8 +47,8 @@ struct ResidentArgument : ResidentSource {
 class Resident {
  public:
   template <class... Rest>
-  explicit Resident(const detail::ResidentArgument& first, Rest&&... rest)
-      : site_(first.site), kept_{first, detail::ResidentArgument(std::forward<Rest>(rest))...} {
+  explicit Resident(const ResidentArgument& first, Rest&&... rest)
+      : site_(first.site), kept_{first, ResidentArgument(std::forward<Rest>(rest))...} {
     keep();
   }
 
@@ -60,20 +60,20 @@ class Resident {
 
   /// Brings the sources' own memory up to date and stops tracking it. A source for which that
   /// throws stays tracked, so nothing is lost.
-  void release(detail::Site site = detail::Site::here());
+  void release(CallSite site = CallSite::here());
 
   /// Makes all of the sources current on a `Space` or an execution space instance.
   template <class Where>
-  void prefetch(const Where& where, detail::Site site = detail::Site::here()) const {
+  void prefetch(const Where& where, CallSite site = CallSite::here()) const {
     for (const detail::ResidentSource& kept : kept_) detail::prefetch_to(where, *kept.source, site);
   }
 
  private:
   void keep();
-  void forget_resized(const detail::Label& user);
-  void release_for(const detail::Label& user);
+  void forget_resized(const Label& user);
+  void release_for(const Label& user);
 
-  detail::Site site_;
+  CallSite site_;
   std::vector<detail::ResidentSource> kept_;
 };
 

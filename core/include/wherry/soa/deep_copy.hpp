@@ -87,7 +87,7 @@ void copy_elements(const Where& where, const Label& label, To& destination, cons
 }
 
 template <class Where, class To, class From>
-void copy_or_fill([[maybe_unused]] const Where& where, Site site, To&& destination,
+void copy_or_fill([[maybe_unused]] const Where& where, CallSite site, To&& destination,
                   const From& from) {
   constexpr bool is_table = has_columns<std::decay_t<To>>;
   static_assert(is_source<To> || is_table,
@@ -112,13 +112,13 @@ void copy_or_fill([[maybe_unused]] const Where& where, Site site, To&& destinati
 /// may overlap.
 template <class Where, class To, class From, std::enable_if_t<detail::is_where<Where>, int> = 0>
 void deep_copy(const Where& where, To&& destination, const From& from,
-               detail::Site site = detail::Site::here()) {
+               CallSite site = CallSite::here()) {
   detail::copy_or_fill(where, site, std::forward<To>(destination), from);
 }
 
 /// Runs where a borrowed destination lives, and else on the default space.
 template <class To, class From, std::enable_if_t<!detail::is_where<std::decay_t<To>>, int> = 0>
-void deep_copy(To&& destination, const From& from, detail::Site site = detail::Site::here()) {
+void deep_copy(To&& destination, const From& from, CallSite site = CallSite::here()) {
   detail::copy_or_fill(detail::Anywhere{}, site, std::forward<To>(destination), from);
 }
 

@@ -114,13 +114,13 @@ auto map_to_new(const Where& where, const Label& label, const char* function, co
 /// Applies `f` to each element of the inputs, which broadcast as in NumPy. Returns an `SoA` if `f`
 /// returns a tuple, a pair, a small array or a plain struct, and else an `Array`.
 template <class Where, class F, class... Inputs, std::enable_if_t<detail::is_where<Where>, int> = 0>
-[[nodiscard]] auto map(const Where& where, const detail::Label& label, const F& f,
+[[nodiscard]] auto map(const Where& where, const Label& label, const F& f,
                        const Inputs&... inputs) {
   return detail::map_to_new(where, label, "map", f, inputs...);
 }
 
 template <class F, class... Inputs>
-[[nodiscard]] auto map(const detail::Label& label, const F& f, const Inputs&... inputs) {
+[[nodiscard]] auto map(const Label& label, const F& f, const Inputs&... inputs) {
   return detail::map_to_new(detail::Anywhere{}, label, "map", f, inputs...);
 }
 
@@ -129,14 +129,13 @@ template <class F, class... Inputs>
 /// they were before.
 template <class Where, class Outputs, class F, class... Inputs,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
-void map_into(const Where& where, const detail::Label& label, const Outputs& outputs, const F& f,
+void map_into(const Where& where, const Label& label, const Outputs& outputs, const F& f,
               const Inputs&... inputs) {
   detail::map_to_given(where, label, outputs, f, inputs...);
 }
 
 template <class Outputs, class F, class... Inputs>
-void map_into(const detail::Label& label, const Outputs& outputs, const F& f,
-              const Inputs&... inputs) {
+void map_into(const Label& label, const Outputs& outputs, const F& f, const Inputs&... inputs) {
   detail::map_to_given(detail::Anywhere{}, label, outputs, f, inputs...);
 }
 

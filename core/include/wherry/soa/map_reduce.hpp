@@ -83,14 +83,13 @@ void reduce_mapped(const Where& where, const Label& label, const Reducers& reduc
 /// `map`.
 template <class Where, class Reducers, class F, class... Inputs,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
-void map_reduce(const Where& where, const detail::Label& label, const Reducers& reducers,
-                const F& f, const Inputs&... inputs) {
+void map_reduce(const Where& where, const Label& label, const Reducers& reducers, const F& f,
+                const Inputs&... inputs) {
   detail::reduce_mapped(where, label, reducers, f, inputs...);
 }
 
 template <class Reducers, class F, class... Inputs>
-void map_reduce(const detail::Label& label, const Reducers& reducers, const F& f,
-                const Inputs&... inputs) {
+void map_reduce(const Label& label, const Reducers& reducers, const F& f, const Inputs&... inputs) {
   detail::reduce_mapped(detail::Anywhere{}, label, reducers, f, inputs...);
 }
 

@@ -18,7 +18,6 @@ class SoA {
   static_assert(Set::count > 0, "wherry::SoA: there must be at least one column");
   static_assert(Set::have_one_shape(), "wherry::SoA: all columns must have the same dimensions");
   using Columns = typename Set::template each<std::tuple, Array>;
-  using Site = detail::Site;
 
  public:
   using soa_type = SoA;
@@ -64,20 +63,20 @@ class SoA {
   }
 
   /// A tuple of host snapshots, one for each column.
-  auto get(Site site = Site::here()) const& {
+  auto get(CallSite site = CallSite::here()) const& {
     return std::apply([&](const auto&... each) { return std::make_tuple(each.get(site)...); },
                       columns_);
   }
 
-  [[nodiscard]] auto host_read(Site site = Site::here()) const {
+  [[nodiscard]] auto host_read(CallSite site = CallSite::here()) const {
     return wherry::host_read(*this, site);
   }
-  [[nodiscard]] auto host_write(Site site = Site::here()) const {
+  [[nodiscard]] auto host_write(CallSite site = CallSite::here()) const {
     return wherry::host_write(*this, site);
   }
 
   template <class Where>
-  void prefetch(const Where& where, Site site = Site::here()) const {
+  void prefetch(const Where& where, CallSite site = CallSite::here()) const {
     std::apply([&](const auto&... each) { (each.prefetch(where, site), ...); }, columns_);
   }
 
@@ -128,7 +127,7 @@ inline constexpr bool has_columns<SoA<Ts...>> = true;
 }  // namespace detail
 
 template <class... Ts>
-auto get(const SoA<Ts...>& soa, detail::Site site = detail::Site::here()) {
+auto get(const SoA<Ts...>& soa, CallSite site = CallSite::here()) {
   return soa.get(site);
 }
 

@@ -17,9 +17,11 @@ template <Access access, class... Ts>
 using AccessorRows =
     typename ColumnsOf<Ts...>::template each<Rows, ColumnAccess<access>::template of>;
 
+}  // namespace detail
+
 /// `In`, `InOut` and `Overwrite` of an SoA: an accessor for each column. An index gives a `Row`.
 template <Access access, class... Ts>
-class Accessor<access, SoA<Ts...>> : public AccessorRows<access, Ts...> {
+class Accessor<access, SoA<Ts...>> : public detail::AccessorRows<access, Ts...> {
  public:
   using soa_type = SoA<Ts...>;
 
@@ -27,14 +29,16 @@ class Accessor<access, SoA<Ts...>> : public AccessorRows<access, Ts...> {
   Accessor& operator=(const Accessor&) = default;
 
   /// Each launch makes a copy.
-  KOKKOS_FUNCTION Accessor(const Accessor& other) : AccessorRows<access, Ts...>(other) {
+  KOKKOS_FUNCTION Accessor(const Accessor& other) : detail::AccessorRows<access, Ts...>(other) {
     WHERRY_ON_HOST((other.require_columns_agree();))
   }
 
-  template <class Table, std::enable_if_t<has_columns<Table>, int> = 0>
+  template <class Table, std::enable_if_t<detail::has_columns<Table>, int> = 0>
   Accessor(const Table& table)
-      : AccessorRows<access, Ts...>(table, [](const auto& column) { return column; }) {}
+      : detail::AccessorRows<access, Ts...>(table, [](const auto& column) { return column; }) {}
 };
+
+namespace detail {
 
 template <Access access, class... Ts>
 inline constexpr bool has_columns<Accessor<access, SoA<Ts...>>> = true;

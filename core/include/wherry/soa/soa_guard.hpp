@@ -26,14 +26,14 @@ auto guard_columns(const Table& table, const Open& open, std::index_sequence<I..
 }  // namespace detail
 
 template <class Table, std::enable_if_t<detail::has_columns<Table>, int> = 0>
-[[nodiscard]] auto host_read(const Table& table, detail::Site site = detail::Site::here()) {
+[[nodiscard]] auto host_read(const Table& table, CallSite site = CallSite::here()) {
   return detail::guard_columns(
       table, [&](const auto& column) { return wherry::host_read(column, site); },
       detail::ColumnIndices<Table>{});
 }
 
 template <class Table, std::enable_if_t<detail::has_columns<Table>, int> = 0>
-[[nodiscard]] auto host_write(const Table& table, detail::Site site = detail::Site::here()) {
+[[nodiscard]] auto host_write(const Table& table, CallSite site = CallSite::here()) {
   return detail::guard_columns(
       table, [&](const auto& column) { return wherry::host_write(column, site); },
       detail::ColumnIndices<Table>{});

@@ -34,25 +34,24 @@ auto join_columns(const Where& where, const Label& label, const Table& soa) {
 
 /// A new `SoA` with one column for each member of a source's elements.
 template <class Where, class Structs, std::enable_if_t<detail::is_where<Where>, int> = 0>
-[[nodiscard]] auto to_soa(const Where& where, const detail::Label& label, const Structs& structs) {
+[[nodiscard]] auto to_soa(const Where& where, const Label& label, const Structs& structs) {
   return detail::split_structs(where, label, structs);
 }
 
 template <class Structs>
-[[nodiscard]] auto to_soa(const detail::Label& label, const Structs& structs) {
+[[nodiscard]] auto to_soa(const Label& label, const Structs& structs) {
   return detail::split_structs(detail::Anywhere{}, label, structs);
 }
 
 /// A new `Array` of `Struct`, which has one member for each column.
 template <class Struct, class Where, class... Ts,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
-[[nodiscard]] auto to_structs(const Where& where, const detail::Label& label,
-                              const SoA<Ts...>& soa) {
+[[nodiscard]] auto to_structs(const Where& where, const Label& label, const SoA<Ts...>& soa) {
   return detail::join_columns<Struct>(where, label, soa);
 }
 
 template <class Struct, class... Ts>
-[[nodiscard]] auto to_structs(const detail::Label& label, const SoA<Ts...>& soa) {
+[[nodiscard]] auto to_structs(const Label& label, const SoA<Ts...>& soa) {
   return detail::join_columns<Struct>(detail::Anywhere{}, label, soa);
 }
 

@@ -221,7 +221,7 @@ class RecordedStep {
 
 }  // namespace detail
 
-Graph::Graph(detail::GraphPlace place, const detail::Label& label)
+Graph::Graph(detail::GraphPlace place, const Label& label)
     : step_(std::make_unique<detail::RecordedStep>(std::move(place), label)) {}
 
 Graph::Graph(Graph&& other) noexcept = default;

@@ -12,7 +12,7 @@
 namespace wherry::detail {
 
 struct Guard::State {
-  State(SourceRef given, bool is_writer, Site site)
+  State(SourceRef given, bool is_writer, CallSite site)
       : source(std::move(given)),
         writes(is_writer),
         user(Label::of_call(writes ? "host_write" : "host_read", site)),
@@ -63,7 +63,7 @@ void Guard::State::end() {
   lease.finish(Written::all);
 }
 
-Guard::Guard(SourceRef source, bool writes, std::size_t alignment, Site site)
+Guard::Guard(SourceRef source, bool writes, std::size_t alignment, CallSite site)
     : state_(std::make_unique<State>(std::move(source), writes, site)) {
   State& state = *state_;
   require_host_code(state.user);

@@ -31,7 +31,7 @@ bool is_resized(const detail::ResidentSource& kept) {
 }  // namespace
 
 void Resident::keep() {
-  const auto resident = detail::Label::of_call("Resident", site_);
+  const auto resident = Label::of_call("Resident", site_);
   detail::require_host_code(resident);
 
   // One may be a part of another. The whole is taken first, and let go last.
@@ -57,16 +57,14 @@ Resident::Resident(Resident&& other) noexcept : site_(other.site_), kept_(std::m
 }
 
 Resident::~Resident() {
-  detail::release_or_abort(
-      "a Resident", [&] { release_for(detail::Label::of_call("the end of Resident", site_)); });
+  detail::release_or_abort("a Resident",
+                           [&] { release_for(Label::of_call("the end of Resident", site_)); });
 }
 
-void Resident::release(detail::Site site) {
-  release_for(detail::Label::of_call("Resident::release", site));
-}
+void Resident::release(CallSite site) { release_for(Label::of_call("Resident::release", site)); }
 
 /// Throws for all of them at once, having let them go: their memory may have been freed.
-void Resident::forget_resized(const detail::Label& user) {
+void Resident::forget_resized(const Label& user) {
   const auto first = std::stable_partition(kept_.begin(), kept_.end(), std::not_fn(is_resized));
   if (first == kept_.end()) return;
   std::vector<std::string> findings;
@@ -84,7 +82,7 @@ void Resident::forget_resized(const detail::Label& user) {
                     ", so what a device wrote is lost. Release it before a resize.");
 }
 
-void Resident::release_for(const detail::Label& user) {
+void Resident::release_for(const Label& user) {
   const auto has_ended =
       [](const detail::ResidentSource& kept) {  // Kokkos::finalize has brought it home
         return kept.storage == nullptr || kept.storage->is_retired();

@@ -209,7 +209,7 @@ SourceRef make_array(const std::string& label, const Region& shape, Order order)
 }
 
 SourceRef make_array(const std::string& label, const Region& shape, Order order, Source& values,
-                     Site site) {
+                     CallSite site) {
   const Label user = Label::of_call("the copy into an Array", site);
   require_host_code(user);
   SourceRef array = make_array(label, shape, order);

@@ -24,7 +24,7 @@ class RankError : public Error {
 
 /// Calls `work` on every rank, and throws on all of them if it throws on any.
 void together(const std::function<void()>& work, MPI_Comm comm = MPI_COMM_WORLD,
-              detail::Site site = detail::Site::here());
+              CallSite site = CallSite::here());
 
 struct Shard {
   std::int64_t begin;
@@ -34,7 +34,6 @@ struct Shard {
 };
 
 /// This rank's part of so many items. The parts are in rank order, and differ by at most one.
-Shard shard(std::int64_t count, MPI_Comm comm = MPI_COMM_WORLD,
-            detail::Site site = detail::Site::here());
+Shard shard(std::int64_t count, MPI_Comm comm = MPI_COMM_WORLD, CallSite site = CallSite::here());
 
 }  // namespace wherry::mpi

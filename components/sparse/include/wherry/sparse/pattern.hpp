@@ -9,31 +9,30 @@ namespace wherry::sparse {
 /// which need not be sorted, count from 0, and may lie in any source of 32- or 64-bit integers.
 /// Entries at one place add. Copies are shallow.
 class Pattern {
-  using Site = detail::Site;
   using Format = detail::sparse::Format;
 
  public:
   template <class Rows, class Columns>
   static Pattern from_coo(std::int64_t n, const Rows& rows, const Columns& columns,
-                          Site site = Site::here()) {
+                          CallSite site = CallSite::here()) {
     return {Format::coo, n, rows, columns, call("sparse::Pattern::from_coo", site)};
   }
 
   template <class Starts, class Columns>
   static Pattern from_csr(std::int64_t n, const Starts& row_starts, const Columns& columns,
-                          Site site = Site::here()) {
+                          CallSite site = CallSite::here()) {
     return {Format::csr, n, row_starts, columns, call("sparse::Pattern::from_csr", site)};
   }
 
   template <class Starts, class Rows>
   static Pattern from_csc(std::int64_t n, const Starts& column_starts, const Rows& rows,
-                          Site site = Site::here()) {
+                          CallSite site = CallSite::here()) {
     return {Format::csc, n, column_starts, rows, call("sparse::Pattern::from_csc", site)};
   }
 
   /// From a `KokkosSparse::CrsMatrix`, whose `values` are then in the right order.
   template <class Matrix, class = decltype(std::declval<const Matrix&>().graph.row_map)>
-  Pattern(const Matrix& matrix, Site site = Site::here())
+  Pattern(const Matrix& matrix, CallSite site = CallSite::here())
       : Pattern(Format::csr,
                 detail::sparse::square_size(matrix.numRows(), matrix.numCols(),
                                             call("sparse::Pattern", site)),
@@ -55,12 +54,10 @@ class Pattern {
 
   template <class First, class Second>
   Pattern(Format format, std::int64_t n, const First& first, const Second& second,
-          const detail::Label& user)
+          const Label& user)
       : structure_(detail::sparse::make_structure(format, n, list(first), list(second), user)) {}
 
-  static detail::Label call(const char* function, Site site) {
-    return detail::Label::of_call(function, site);
-  }
+  static Label call(const char* function, CallSite site) { return Label::of_call(function, site); }
 
   template <class From>
   static detail::sparse::IndexList list(const From& from) {

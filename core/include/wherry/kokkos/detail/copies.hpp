@@ -8,15 +8,16 @@
 
 namespace wherry::detail {
 
-void copy_view(Source& to, Source& from, const Queue* instance, Site site);
+void copy_view(Source& to, Source& from, const Queue* instance, CallSite site);
 
 /// Gives each element the bytes of `value`.
-void fill_view(Source& to, const void* value, const Queue* instance, Site site);
+void fill_view(Source& to, const void* value, const Queue* instance, CallSite site);
 
 /// Keeps a View's elements current in its own memory space, for a function of Kokkos's.
 class LentView {
  public:
-  LentView(SourceRef source, bool writes, const Queue* instance, const char* function, Site site);
+  LentView(SourceRef source, bool writes, const Queue* instance, const char* function,
+           CallSite site);
   ~LentView();
   LentView(const LentView&) = delete;
   LentView& operator=(const LentView&) = delete;

@@ -11,7 +11,7 @@ namespace wherry::detail {
 template <class T, bool = is_renamed_view<std::decay_t<T>>>
 class Lent {
  public:
-  Lent(T&& argument, const Queue* /*instance*/, const char* /*function*/, Site /*site*/ = {})
+  Lent(T&& argument, const Queue* /*instance*/, const char* /*function*/, CallSite /*site*/ = {})
       : argument_(std::forward<T>(argument)) {}
   T&& get() const { return std::forward<T>(argument_); }
 
@@ -24,7 +24,7 @@ class Lent<T, true> {
   using View = std::decay_t<T>;
 
  public:
-  Lent(const View& view, const Queue* instance, const char* function, Site site = {})
+  Lent(const View& view, const Queue* instance, const char* function, CallSite site = {})
       : lent_(SourceTraits<View>::open(view), !std::is_const_v<typename View::value_type>, instance,
               function, site),
         real_(ViewAccess::at(view, lent_.data())) {}

@@ -377,7 +377,7 @@ struct PolicyTraits<Policy, std::enable_if_t<Kokkos::is_execution_policy<Policy>
 /// A count stands for a range.
 template <class Policy>
 decltype(auto) as_policy(const Policy& policy) {
-  if constexpr (std::is_constructible_v<Bound, Policy> && !std::is_class_v<Policy>) {
+  if constexpr (std::is_constructible_v<AnyInteger, Policy> && !std::is_class_v<Policy>) {
     return Range{0, policy};
   } else {
     return policy;

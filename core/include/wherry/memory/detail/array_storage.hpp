@@ -17,7 +17,7 @@ SourceRef make_unallocated_array(const std::string& label, std::int64_t element_
 
 /// A copy of `values`, made on the side to which the least has to move.
 SourceRef make_array(const std::string& label, const Region& shape, Order order, Source& values,
-                     Site site);
+                     CallSite site);
 
 /// What a subview takes of one dimension.
 struct Cut {

@@ -8,7 +8,7 @@ namespace wherry::detail {
 /// The compiled part of a `HostGuard`: keeps a source's elements current on the host.
 class Guard {
  public:
-  Guard(SourceRef source, bool writes, std::size_t alignment, Site site);
+  Guard(SourceRef source, bool writes, std::size_t alignment, CallSite site);
   Guard(Guard&& other) noexcept;
   Guard& operator=(Guard&& other) noexcept;
   ~Guard();

@@ -2,13 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <wherry/memory/access.hpp>
 #include <wherry/memory/detail/source.hpp>
 
 namespace wherry::detail {
 
 class Storage;
-
-enum class Access { in, inout, overwrite };
 
 /// An extent or stride. As a type of its own it cannot alias a kernel's integer data, so the
 /// compiler keeps it in a register and still vectorises.

@@ -28,7 +28,7 @@ class Wherry(CMakePackage, CudaPackage):
 
     # There is nothing to fetch: this builds the checkout that it lies in, as it stands.
     has_code = False
-    version("0.1.0")
+    version("0.2.0")
 
     variant("openmp", default=True, description="Offer the OpenMP space")
     variant("sparse", default=True, description="Build the sparse solver, wherry::sparse")

@@ -16,12 +16,13 @@ struct Address {
   MPI_Comm comm;
 };
 
-void send(const Columns& data, const Address& to, Site site);
-wherry::mpi::Envelope recv(const Columns& data, const Address& from, Site site);
-wherry::mpi::Request isend(const Columns& data, const Address& to, Site site);
-wherry::mpi::Request irecv(const Columns& data, const Address& from, Site site);
+void send(const Columns& data, const Address& to, CallSite site);
+wherry::mpi::Envelope recv(const Columns& data, const Address& from, CallSite site);
+wherry::mpi::Request isend(const Columns& data, const Address& to, CallSite site);
+wherry::mpi::Request irecv(const Columns& data, const Address& from, CallSite site);
 
-void all_reduce(const Columns& mine, const Columns& result, MPI_Op op, MPI_Comm handle, Site site);
-void gather(const Columns& mine, const Columns& all, int root, MPI_Comm handle, Site site);
+void all_reduce(const Columns& mine, const Columns& result, MPI_Op op, MPI_Comm handle,
+                CallSite site);
+void gather(const Columns& mine, const Columns& all, int root, MPI_Comm handle, CallSite site);
 
 }  // namespace wherry::detail::mpi

@@ -10,6 +10,6 @@ namespace wherry::detail::mpi {
 
 /// Calls `solve` on every rank, and joins the outcomes in rank order. `own` is this rank's part.
 sparse::Outcome solve_together(const char* function, const std::function<sparse::Outcome()>& solve,
-                               MPI_Comm handle, Site site, wherry::mpi::Shard& own);
+                               MPI_Comm handle, CallSite site, wherry::mpi::Shard& own);
 
 }  // namespace wherry::detail::mpi

@@ -30,7 +30,7 @@ struct Place {
 struct Request {
   const Place& place;
   const Argument& active;
-  Site site;
+  CallSite site;
 };
 
 class Engine {

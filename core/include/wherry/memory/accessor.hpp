@@ -7,27 +7,31 @@
 #include <wherry/memory/detail/shape.hpp>
 #include <wherry/memory/detail/source_traits.hpp>
 
-namespace wherry::detail {
+namespace wherry {
 
 template <Access access, class Data, class... Properties>
 class Accessor;
+
+namespace detail {
 
 template <class T>
 inline constexpr bool is_accessor = false;
 template <Access access, class Data, class... Properties>
 inline constexpr bool is_accessor<Accessor<access, Data, Properties...>> = true;
 
+}  // namespace detail
+
 /// The one class behind `In`, `InOut` and `Overwrite`.
 template <Access access, class Data, class... Properties>
 class Accessor {
-  using Value = typename DataTraits<Data>::element;
-  static constexpr int dimensions = DataTraits<Data>::rank;
-  static constexpr bool atomic = (is_atomic_trait<Properties> || ...);
+  using Value = typename detail::DataTraits<Data>::element;
+  static constexpr int dimensions = detail::DataTraits<Data>::rank;
+  static constexpr bool atomic = (detail::is_atomic_trait<Properties> || ...);
   using UnmanagedTraits = Kokkos::MemoryTraits<Kokkos::Unmanaged | (atomic ? Kokkos::Atomic : 0)>;
 
-  static_assert(dimensions <= max_rank, "wherry: an accessor has at most eight dimensions");
+  static_assert(dimensions <= detail::max_rank, "wherry: an accessor has at most eight dimensions");
   static_assert(
-      is_plain_data<Value>,
+      detail::is_plain_data<Value>,
       "wherry: an accessor's elements must be trivially copyable, since they move as bytes");
   static_assert(((Kokkos::is_array_layout<Properties>::value ||
                   Kokkos::is_memory_traits<Properties>::value) &&
@@ -37,25 +41,25 @@ class Accessor {
  public:
   using value_type = std::conditional_t<access == Access::in, const Value, Value>;
   using non_const_value_type = Value;
-  using data_type = typename DataTraits<Data>::template with_element<value_type>;
-  using array_layout = LayoutAmong<Properties...>;
+  using data_type = typename detail::DataTraits<Data>::template with_element<value_type>;
+  using array_layout = detail::LayoutAmong<Properties...>;
   using view_type = Kokkos::View<data_type, array_layout, Kokkos::AnonymousSpace, UnmanagedTraits>;
   static constexpr std::integral_constant<std::size_t, dimensions> rank{};
 
   Accessor() = default;
 
-  template <class From,
-            std::enable_if_t<(can_be_a_source<From> ||
-                              is_like_a_view<std::decay_t<From>>)&&!is_accessor<std::decay_t<From>>,
-                             int> = 0>
+  template <class From, std::enable_if_t<(detail::can_be_a_source<From> ||
+                                          detail::is_like_a_view<std::decay_t<From>>)&&!detail::
+                                             is_accessor<std::decay_t<From>>,
+                                         int> = 0>
   Accessor(From&& from) {  // NOLINT(bugprone-forwarding-reference-overload)
-    using Traits = RequiredSource<From>;
+    using Traits = detail::RequiredSource<From>;
     static_assert(
         !Traits::is_container || std::is_lvalue_reference_v<From>,
         "wherry: a std::vector is borrowed, so it cannot be a temporary one, nor can a std::array");
     constexpr bool is_const =
         Traits::is_container && std::is_const_v<std::remove_reference_t<From>>;
-    if constexpr (can_be_a_source<From>)
+    if constexpr (detail::can_be_a_source<From>)
       check_source<typename Traits::element, Traits::rank, Traits::is_read_only || is_const>();
     adopt(Traits::open(from));
   }
@@ -65,16 +69,16 @@ class Accessor {
             std::enable_if_t<dimensions == 0 || (sizeof...(Extent) > 0), int> = 0>
   explicit Accessor(T* data, Extent... extents) {
     static_assert((std::is_integral_v<Extent> && ...), "wherry: extents must be integers");
-    check_source<Element<T>, sizeof...(Extent), std::is_const_v<T>>();
+    check_source<detail::Element<T>, sizeof...(Extent), std::is_const_v<T>>();
     const std::int64_t all[] = {static_cast<std::int64_t>(extents)..., 0};
-    adopt(borrow_pointer(data, sizeof(T), dimensions, all, order_of<array_layout>));
+    adopt(detail::borrow_pointer(data, sizeof(T), dimensions, all, detail::order_of<array_layout>));
   }
 
   template <Access other_access, class OtherData, class... Others>
   KOKKOS_FUNCTION Accessor(const Accessor<other_access, OtherData, Others...>& other)
       : handle_(other.handle_) {
-    check_source<typename DataTraits<OtherData>::element, DataTraits<OtherData>::rank,
-                 other_access == Access::in>();
+    check_source<typename detail::DataTraits<OtherData>::element,
+                 detail::DataTraits<OtherData>::rank, other_access == Access::in>();
     const bool is_unbound = other.data() == nullptr && handle_.source != nullptr;
     WHERRY_ON_HOST((if (is_unbound) shape_.take(*handle_.source);))
     if (!is_unbound && !shape_.take_from(other.shape_) && handle_.data != nullptr) {
@@ -115,8 +119,8 @@ class Accessor {
 
   /// Null, except in a launch's own copy.
   KOKKOS_FORCEINLINE_FUNCTION value_type* data() const {
-    WHERRY_ON_HOST(
-        (if (may_be_checked() && handle_.source != nullptr) note_raw_access(*handle_.source);))
+    WHERRY_ON_HOST((if (may_be_checked() && handle_.source != nullptr)
+                        detail::note_raw_access(*handle_.source);))
     return static_cast<value_type*>(handle_.data);
   }
   KOKKOS_FORCEINLINE_FUNCTION std::size_t extent(std::size_t d) const { return shape().extent(d); }
@@ -130,8 +134,8 @@ class Accessor {
  private:
   template <Access, class, class...>
   friend class Accessor;
-  friend struct SourceTraits<Accessor>;
-  using OwnShape = Shape<Data, array_layout>;
+  friend struct detail::SourceTraits<Accessor>;
+  using OwnShape = detail::Shape<Data, array_layout>;
 
   template <class FromValue, int from_rank, bool read_only>
   KOKKOS_FUNCTION static constexpr void check_source() {
@@ -143,26 +147,29 @@ class Accessor {
                   "wherry: const data cannot be written, so use In or host_read");
   }
 
-  void adopt(SourceRef source) {
+  void adopt(detail::SourceRef source) {
     shape_.take(*source);
     handle_.source = source.detach();
   }
 
-  static const Demand& demand() {
-    static constexpr Demand value{access,
-                                  order_of<array_layout>,
-                                  dimensions,
-                                  sizeof(Value),
-                                  alignof(Value),
-                                  false,
-                                  checks_bounds,
-                                  OwnShape::states_extents ? OwnShape::stated : nullptr,
-                                  &signature_with<PlainData<Data>>,
-                                  padding_clearer<Value, access == Access::overwrite>()};
+  static const detail::Demand& demand() {
+    static constexpr detail::Demand value{
+        access,
+        detail::order_of<array_layout>,
+        dimensions,
+        sizeof(Value),
+        alignof(Value),
+        false,
+        detail::checks_bounds,
+        OwnShape::states_extents ? OwnShape::stated : nullptr,
+        &detail::signature_with<detail::PlainData<Data>>,
+        detail::padding_clearer<Value, access == Access::overwrite>()};
     return value;
   }
 
-  [[gnu::always_inline]] static bool may_be_checked() { return !is_known(opaque_zero); }
+  [[gnu::always_inline]] static bool may_be_checked() {
+    return !detail::is_known(detail::opaque_zero);
+  }
 
   /// Outside a launch, the shape is the source's own, which a resize may have changed.
   KOKKOS_FORCEINLINE_FUNCTION OwnShape shape() const {
@@ -174,37 +181,40 @@ class Accessor {
 
   template <class... Index>
   KOKKOS_FORCEINLINE_FUNCTION value_type* address_of(Index... index) const {
-    if constexpr (checks_bounds) {
-      Fault* const fault =
-          static_cast<const CheckedHandle&>(static_cast<const Handle&>(handle_)).fault;
+    if constexpr (detail::checks_bounds) {
+      detail::Fault* const fault =
+          static_cast<const detail::CheckedHandle&>(static_cast<const detail::Handle&>(handle_))
+              .fault;
       if (fault != nullptr && !shape_.contains(index...)) return fault->take<Value>(index...);
     }
     WHERRY_ON_HOST((if (may_be_checked() && needs_a_check(index...)) {
       const std::int64_t all[] = {static_cast<std::int64_t>(index)..., 0};
-      return static_cast<value_type*>(checked_element(handle_.source, all, demand()));
+      return static_cast<value_type*>(detail::checked_element(handle_.source, all, demand()));
     }))
     return static_cast<value_type*>(handle_.data) + shape_.offset(index...);
   }
 
   template <class... Index>
   [[gnu::always_inline]] bool needs_a_check(Index... index) const {
-    constexpr bool counts_touches =
-        access == Access::overwrite && notes_indexing(sizeof(Value), !std::is_scalar_v<Value>);
+    constexpr bool counts_touches = access == Access::overwrite &&
+                                    detail::notes_indexing(sizeof(Value), !std::is_scalar_v<Value>);
     return handle_.data == nullptr ||
            (handle_.source != nullptr && (counts_touches || !shape_.contains(index...)));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void report_copy() const {
-    WHERRY_ON_HOST(
-        (if (handle_.source != nullptr) accessor_copied(handle_, shape_.lengths(), demand());))
+    WHERRY_ON_HOST((if (handle_.source != nullptr)
+                        detail::accessor_copied(handle_, shape_.lengths(), demand());))
   }
   KOKKOS_FORCEINLINE_FUNCTION void report_end() const {
-    WHERRY_ON_HOST((if (handle_.source != nullptr) accessor_destroyed(handle_);))
+    WHERRY_ON_HOST((if (handle_.source != nullptr) detail::accessor_destroyed(handle_);))
   }
 
-  std::conditional_t<checks_bounds, CheckedHandle, Handle> handle_;
+  std::conditional_t<detail::checks_bounds, detail::CheckedHandle, detail::Handle> handle_;
   OwnShape shape_;
 };
+
+namespace detail {
 
 /// An accessor stands for its source.
 template <Access access, class Data, class... Properties>
@@ -217,4 +227,5 @@ struct SourceTraits<Accessor<access, Data, Properties...>>
   }
 };
 
-}  // namespace wherry::detail
+}  // namespace detail
+}  // namespace wherry

@@ -1,0 +1,37 @@
+#pragma once
+
+// Parameters that take any source, so that the rest is compiled once.
+
+#include <wherry/mpi/detail/kind_of.hpp>
+
+namespace wherry::mpi {
+
+template <bool is_written>
+struct Operand {
+  template <
+      class From,
+      std::enable_if_t<detail::is_source<From> || detail::has_columns<std::decay_t<From>>, int> = 0>
+  Operand(From&& from) {  // NOLINT(bugprone-forwarding-reference-overload)
+    if constexpr (detail::has_columns<std::decay_t<From>>) {
+      detail::with_columns(from, [&](const auto&... each) { (add(each), ...); });
+    } else {
+      add(std::forward<From>(from));
+    }
+  }
+
+  detail::mpi::Columns columns;
+
+ private:
+  template <class From>
+  void add(From&& from) {
+    using Traits = detail::TraitsOf<From>;
+    static_assert(!is_written || detail::is_writable_source<From>,
+                  "wherry::mpi: a result cannot be const, or a temporary std::vector");
+    columns.push_back({Traits::open(from), detail::mpi::kind_of<typename Traits::element>()});
+  }
+};
+
+using Input = Operand<false>;
+using Output = Operand<true>;
+
+}  // namespace wherry::mpi
