@@ -36,6 +36,6 @@ Contender cudss_batch(const Workload<T>& work, Home home);
 /// The seconds for cuDSS's analysis on all threads, and then each system in turn. A lone system
 /// goes from host arrays to a host x, and several are on the GPU already.
 double cudss_one_by_one(const Workload<double>& work, const ByRows<double>& rows, int refinements,
-                        std::vector<double>& x);
+                        bool is_symmetric, std::vector<double>& x);
 
 }  // namespace perf

@@ -69,19 +69,21 @@ class Session {
     return to;
   }
 
-  void analyse(const Workload<T>& work, const ByRows<T>& rows, T* values, T* b, T* x) {
+  void analyse(const Workload<T>& work, const ByRows<T>& rows, T* values, T* b, T* x,
+               bool is_symmetric = false) {
+    const auto kind = is_symmetric ? CUDSS_MTYPE_SYMMETRIC : CUDSS_MTYPE_GENERAL;
+    const auto part = is_symmetric ? CUDSS_MVIEW_UPPER : CUDSS_MVIEW_FULL;
     int* const starts = upload(rows.starts);
     int* const columns = upload(rows.columns);
 #if CUDSS_VERSION < 800
     const auto type = std::is_same_v<T, Complex> ? CUDA_C_64F : CUDA_R_64F;
     check(cudssMatrixCreateCsr(&a_, work.n, work.n, work.entries(), starts, nullptr, columns,
-                               values, CUDA_R_32I, type, CUDSS_MTYPE_GENERAL, CUDSS_MVIEW_FULL,
-                               CUDSS_BASE_ZERO));
+                               values, CUDA_R_32I, type, kind, part, CUDSS_BASE_ZERO));
 #else
     const auto type = std::is_same_v<T, Complex> ? CUDSS_C_64F : CUDSS_R_64F;
     check(cudssMatrixCreateCsr(&a_, work.n, work.n, work.entries(), starts, nullptr, columns,
-                               values, CUDSS_R_32I, CUDSS_R_32I, type, CUDSS_MTYPE_GENERAL,
-                               CUDSS_MVIEW_FULL, CUDSS_BASE_ZERO));
+                               values, CUDSS_R_32I, CUDSS_R_32I, type, kind, part,
+                               CUDSS_BASE_ZERO));
     set(CUDSS_CONFIG_MATCHING_ALG, CUDSS_MATCHING_ALG_NONE);  // which these matrices do not need
 #endif
     check(cudssMatrixCreateDn(&b_, work.n, work.rhs, work.n, b, type, CUDSS_LAYOUT_COL_MAJOR));
@@ -173,7 +175,7 @@ Contender cudss_batch(const Workload<T>& work, Home home) {
 }
 
 double cudss_one_by_one(const Workload<double>& work, const ByRows<double>& rows, int refinements,
-                        std::vector<double>& x) {
+                        bool is_symmetric, std::vector<double>& x) {
   using Clock = std::chrono::steady_clock;
   const bool is_from_host = work.batch == 1;
   auto start = Clock::now();
@@ -184,7 +186,7 @@ double cudss_one_by_one(const Workload<double>& work, const ByRows<double>& rows
   double* const b = session.upload(work.b);
   auto* const solutions = session.allocate<double>(x.size());
   if (!is_from_host) start = Clock::now();
-  session.analyse(work, rows, values, b, solutions);
+  session.analyse(work, rows, values, b, solutions, is_symmetric);
   for (std::int64_t k = 0; k < work.batch; ++k)
     session.factor_solve(values + k * work.entries(), solutions + k * work.n);
   check(cudaDeviceSynchronize());

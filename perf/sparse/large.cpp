@@ -116,25 +116,30 @@ void add_cupy(benchmark::State& state, const Large& large, const Cupy& cupy, dou
 
 /// With the fewest steps of refinement that meet Wherry's tolerance.
 void add_cudss([[maybe_unused]] benchmark::State& state, [[maybe_unused]] const Large& large,
-               [[maybe_unused]] std::vector<Entrant>& field) {
+               [[maybe_unused]] bool is_symmetric, [[maybe_unused]] std::vector<Entrant>& field) {
   if constexpr (wherry::detail::config::has_cudss) {
     std::vector<double> x(large.work.batch * large.work.n);
     int steps = 0;
     for (; steps < 3; ++steps) {
-      cudss_one_by_one(large.work, large.rows, steps, x);
+      cudss_one_by_one(large.work, large.rows, steps, is_symmetric, x);
       if (large.is_solved_by(x)) break;
     }
-    state.counters["cudss_refinements"] = steps;
-    field.push_back({"cudss", [&state, &large, steps, x]() mutable {
+    const std::string name = is_symmetric ? "cudss_symmetric" : "cudss";
+    state.counters[name + "_refinements"] = steps;
+    field.push_back({name, [&state, &large, steps, is_symmetric, x]() mutable {
                        x.assign(x.size(), 0);
-                       const double seconds = cudss_one_by_one(large.work, large.rows, steps, x);
+                       const double seconds =
+                           cudss_one_by_one(large.work, large.rows, steps, is_symmetric, x);
                        check(state, large.is_solved_by(x, peer_tolerance));
                        return seconds;
                      }});
   }
 }
 
-void race_large(benchmark::State& state, const Large& large, bool suits_cupy) {
+/// What a careful user knows, and so which peers suit.
+enum class Matrix { easy_to_iterate, general, symmetric_indefinite };
+
+void race_large(benchmark::State& state, const Large& large, Matrix matrix) {
   const bool is_lone = large.work.batch == 1;
   const auto solve = [&] {
     return is_lone ? solve_one(state, large) : solve_in_turn(state, large);
@@ -149,12 +154,13 @@ void race_large(benchmark::State& state, const Large& large, bool suits_cupy) {
 
   std::vector<Entrant> field{{"wherry", [&] { return solve().seconds; }}};
   std::optional<Cupy> cupy;
-  if (suits_cupy) {
+  if (matrix == Matrix::easy_to_iterate) {
     field.push_back({"wherry_by_columns", [&] { return solve_one(state, large, true).seconds; }});
     if (fastest_space() == Space::cuda) cupy.emplace(large.work, large.rows);
     if (cupy && cupy->is_found()) add_cupy(state, large, *cupy, residual, field);
   }
-  add_cudss(state, large, field);
+  add_cudss(state, large, false, field);
+  if (matrix == Matrix::symmetric_indefinite) add_cudss(state, large, true, field);
   const Laps laps = race(state, field);
   for (const auto& [name, times] : laps) {
     state.counters[name] = median(times);
@@ -206,18 +212,18 @@ void large_memory(benchmark::State& state) {
 }
 
 const Suite large_suite([] {
-  const auto add_race = [](const char* name, int rounds, bool suits_cupy, auto make) {
-    add(std::string("sparse/large/") + name, rounds, [suits_cupy, make](benchmark::State& state) {
-      race_large(state, Large(make()), suits_cupy);
-    });
+  const auto add_race = [](const char* name, int rounds, Matrix matrix, auto make) {
+    add(std::string("sparse/large/") + name, rounds,
+        [matrix, make](benchmark::State& state) { race_large(state, Large(make()), matrix); });
   };
-  add_race("grid_512", 5, true, [] { return convection_diffusion(512, 2); });
-  add_race("cube_100", 3, true, [] { return convection_diffusion(100, 3); });
+  add_race("grid_512", 5, Matrix::easy_to_iterate, [] { return convection_diffusion(512, 2); });
+  add_race("cube_100", 3, Matrix::easy_to_iterate, [] { return convection_diffusion(100, 3); });
   add("sparse/large/cube_216", 1, large_memory);
   if (!wherry::detail::config::has_cudss) return;  // these would take a host minutes
-  add_race("grid_512_x100", 3, false, [] { return drifting(convection_diffusion(512, 2), 100); });
-  add_race("stokes", 5, false, [] { return stokes(105); });
-  add_race("helmholtz", 5, false, [] { return helmholtz(316); });
+  add_race("grid_512_x100", 3, Matrix::general,
+           [] { return drifting(convection_diffusion(512, 2), 100); });
+  add_race("stokes", 5, Matrix::symmetric_indefinite, [] { return stokes(105); });
+  add_race("helmholtz", 5, Matrix::symmetric_indefinite, [] { return helmholtz(316); });
 });
 
 }  // namespace
