@@ -292,3 +292,13 @@ def test_threads_may_share_a_solver_or_have_their_own(library):
     for thread in threads:
         thread.join()
     assert len(errors) == 4 and max(errors.values()) < 1e-12
+
+
+def test_errors_name_the_options_as_python_spells_them():
+    solver = solver_for()
+    solver.factor(values_for(()))
+    with pytest.raises(wherry.Error, match='takes op="transpose" or op="adjoint"'):
+        solver.gradient(np.ones(N), np.ones(N), op="none")
+    swap = Solver(2, [0, 1], [1, 0], method="gmres", preconditioner="ilu")
+    with pytest.raises(wherry.Error, match='Use preconditioner="gauss_seidel", or method="auto'):
+        swap.factor_solve(np.ones(2), np.ones(2))

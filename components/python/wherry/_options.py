@@ -1,7 +1,11 @@
 """The options of a solver, as in the C++ `sparse::Options`."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypedDict
+
+from wherry import _core
 
 
 class Progress(NamedTuple):
@@ -28,3 +32,15 @@ class Options(TypedDict, total=False):
     start_from_x: bool
     accept_any_solution: bool
     progress: Callable[[Progress], bool | None] | None
+
+
+@contextmanager
+def python_spelling() -> Iterator[None]:
+    """Makes an error name the options as keywords, as in `method="klu"` for `Method::klu`."""
+    try:
+        yield
+    except _core.Error as error:
+        text = str(error).replace("Options::", "")
+        choice = r"\b(Method|Preconditioner|Op)::(\w+)"
+        error.args = (re.sub(choice, lambda name: f'{name[1].lower()}="{name[2]}"', text),)
+        raise

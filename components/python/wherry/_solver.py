@@ -11,7 +11,7 @@ import numpy as np
 
 from wherry import _arrays, _core
 from wherry._arrays import Array, exported
-from wherry._options import Options, Progress
+from wherry._options import Options, Progress, python_spelling
 from wherry._report import Report, require_solved
 
 Op: TypeAlias = Literal["none", "transpose", "adjoint"]
@@ -114,15 +114,16 @@ class Solver:
         self._factored_batch: tuple[int, ...] = ()
         self._lock = threading.RLock()
         self._is_busy = False
-        self._engine = _core.Engine(
-            _FORMATS.index(form),
-            self.n,
-            exported(rows),
-            exported(columns),
-            _SCALARS.index(self.dtype.name),
-            options,
-            self._progress,
-        )
+        with python_spelling():
+            self._engine = _core.Engine(
+                _FORMATS.index(form),
+                self.n,
+                exported(rows),
+                exported(columns),
+                _SCALARS.index(self.dtype.name),
+                options,
+                self._progress,
+            )
 
     def factor(
         self,
@@ -209,7 +210,7 @@ class Solver:
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
-        with self._lock:
+        with self._lock, python_spelling():
             if self._is_busy:
                 raise _core.Error("a solver cannot be called from within one of its own calls.")
             try:
