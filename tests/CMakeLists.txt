@@ -95,6 +95,8 @@ wherry_add_test_program(porting_tests diagnostics/porting_test.cpp kokkos/moves_
 target_link_libraries(porting_tests PRIVATE renamed_examples)
 wherry_add_test_program(single_space_tests kokkos/single_space_test.cpp)
 target_compile_definitions(single_space_tests PRIVATE WHERRY_SINGLE_SPACE)
+wherry_add_test_program(reference_tests reference/core_test.cpp reference/kokkos_test.cpp
+  reference/maps_test.cpp)
 
 if(wherry_backend STREQUAL "cuda")
   target_sources(wherry_tests PRIVATE cuda/limits_test.cpp cuda/ordering_test.cpp)
@@ -123,6 +125,7 @@ add_test(NAME graphs COMMAND graph_tests)
 add_test(NAME kokkos.both_ways COMMAND both_ways_tests)
 add_test(NAME kokkos.porting COMMAND porting_tests)
 add_test(NAME kokkos.single_space COMMAND single_space_tests)
+add_test(NAME reference COMMAND reference_tests)
 
 add_subdirectory(compile_fail)
 add_subdirectory(consumer)

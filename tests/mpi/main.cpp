@@ -20,7 +20,9 @@ TEST(Mpi, IsRefusedBeforeItRuns) { EXPECT_TRUE(refused_early); }
 
 int main(int argc, char** argv) {
   refused_early = throws([] { return mpi::shard(1); }, {"between MPI_Init and"});
-  const mpi::ScopeGuard guard(argc, argv);
+  //! [ScopeGuard]
+  const mpi::ScopeGuard guard(argc, argv);  // in main, in place of Kokkos::ScopeGuard
+  //! [ScopeGuard]
   testing::GTEST_FLAG(brief) = my_rank() > 0;
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();

@@ -1,5 +1,6 @@
 wherry_add_test_program(sparse_tests automatic_test.cpp data_test.cpp rescue_test.cpp solve_test.cpp systems.cpp
-  threads_test.cpp accuracy_test.cpp hard_systems.cpp reference.cpp verdict_test.cpp)
+  threads_test.cpp accuracy_test.cpp hard_systems.cpp reference.cpp verdict_test.cpp
+  ../reference/sparse_test.cpp)
 target_link_libraries(sparse_tests PRIVATE wherry::sparse)
 if(wherry_has_kokkos_kernels)
   target_sources(sparse_tests PRIVATE iterative_test.cpp steering_test.cpp)
