@@ -44,6 +44,16 @@ wherry_add_consumer(deleted slow)
 wherry_add_consumer(fetched slow)
 wherry_add_consumer(subdirectory slow)
 
+set(spaces "")
+foreach(space serial openmp cuda)
+  if(wherry_kokkos_has_${space})
+    list(APPEND spaces ${space})
+  endif()
+endforeach()
+add_test(NAME tutorial COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/../tutorial.py"
+  "${wherry_consumers_folder}-archive/examples/tutorial" ${spaces})
+set_tests_properties(tutorial PROPERTIES FIXTURES_REQUIRED archive)
+
 set(moved "${wherry_consumers_folder}-moved/build")
 if(wherry_has_mpi)
   wherry_add_mpi_test(consumer.moved.mpi 2 "${moved}/mpi_consumer")

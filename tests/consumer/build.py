@@ -129,9 +129,9 @@ class Consumer:
         prefix = self.work / packed.name.removesuffix(".tar.gz")
         self.find_first_in(shutil.copytree(prefix, self.work / "installed", symlinks=True))
         self.build_project_with(prefix, "-Uwherry_DIR")
-        self.build(
-            ROOT / "examples/project", self.work / "example", f"-DCMAKE_PREFIX_PATH={prefix}"
-        )
+        for example in ("project", "tutorial"):
+            build = self.work / "examples" / example / "build"
+            self.build(ROOT / "examples" / example, build, f"-DCMAKE_PREFIX_PATH={prefix}")
 
     def deleted(self) -> None:
         source, build = self.copy_of_the_core(), self.work / "library"
