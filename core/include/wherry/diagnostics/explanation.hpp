@@ -7,27 +7,55 @@
 
 namespace wherry {
 
-/// What a call is expected to cost on one space.
+/// @addtogroup placement
+/// @{
+
+/// The time that a call is expected to take on one space.
+/// @see Explanation
 struct Prediction {
+  /// The space that this prediction is for.
   Space space;
-  double seconds;       // of each call until it is done, with the copies that each call needs
-  double copy_seconds;  // the part of that which is copies
-  double move_seconds;  // once, to bring tracked data to that side
-  bool is_measured;     // on this workunit, and not worked out from the machine's constants
+  /// The time until one call is done, including the copies that every call needs.
+  double seconds;
+  /// The part of `seconds` that is spent on copies.
+  double copy_seconds;
+  /// The time to move the tracked data to this space, which is paid only once.
+  double move_seconds;
+  /// True if this workunit was timed on this space, and false if the time is an estimate.
+  bool is_measured;
 };
 
-/// Where a call runs, and why.
+/// Says where a call runs, and why.
+/// @see explain(), for examples.
 struct Explanation {
-  std::string workunit;  // as messages name it
+  /// The call's label and call site, as messages show them.
+  std::string workunit;
+  /// The space that runs the call.
   Space space;
+  /// Why that space was chosen, in words.
   std::string reason;
-  std::vector<Prediction> predictions;  // for the spaces that could run it, if there is a choice
+  /// One prediction for each space that could run the call. It is empty if there was no choice.
+  std::vector<Prediction> predictions;
 };
 
-/// A line for the choice, and one for each space.
+/// Prints one line for the chosen space, and one line for each prediction.
+/// @param stream The stream to write to.
+/// @param explanation The explanation to print.
+/// @return `stream`.
+/// @par Example
+/// @snippet core_test.cpp explain
 std::ostream& operator<<(std::ostream& stream, const Explanation& explanation);
 
-/// Of the latest launch, map or solve with this label. Throws if there has been none.
+/// Returns where the latest call with this label ran, and why.
+///
+/// Wherry remembers launches, maps, with_views() calls and solves that use accessors and run on a
+/// `Space` other than `emulated`. A solver's labels are `"wherry::sparse::factor_solve"` and so on.
+/// @param label The label that the call was given.
+/// @throws Error if Wherry remembers no call with this label.
+/// @par Example
+/// @snippet core_test.cpp explain
 Explanation explain(const std::string& label);
+
+/// @}
 
 }  // namespace wherry

@@ -107,28 +107,47 @@ inline constexpr bool copies_renamed = (is_view<To> || is_like_a_view<To>)&&(is_
 
 namespace kokkos {
 
-/// Copies a View, or gives each element one value. The Views may have any layouts and spaces.
-/// Throws a `ShapeError` if their extents differ.
+/// @addtogroup kokkos
+/// @{
+
+/// Copies one View to another, or fills a View with one value.
+///
+/// Unlike in Kokkos, the two Views may have any layouts and memory spaces. At least one of them is
+/// a wherry::kokkos::View, and the other may be a `Kokkos::View`.
+/// @param to The View to write.
+/// @param from A View with the same extents, or one value.
+/// @param site The call site. Leave it out.
+/// @throws ShapeError if the extents differ.
+/// @throws Error if it is called inside a kernel.
+/// @par Example
+/// @snippet kokkos_test.cpp deep_copy
 template <class To, class From = typename To::value_type,
           std::enable_if_t<detail::copies_renamed<To, From>, int> = 0>
 void deep_copy(const To& to, const From& from, CallSite site = CallSite::here()) {
   detail::copy_or_record(detail::Anywhere{}, to, from, site);
 }
 
-/// In order with the instance's other work.
+/// Copies or fills a View, in order with the other work on the execution space instance `exec`.
+///
+/// It is otherwise like the overload above.
 template <class Exec, class To, class From,
           std::enable_if_t<detail::is_instance<Exec> && detail::copies_renamed<To, From>, int> = 0>
 void deep_copy(const Exec& exec, const To& to, const From& from, CallSite site = CallSite::here()) {
   detail::copy_or_record(exec, to, from, site);
 }
 
-/// Reads a View of rank 0.
+/// Copies the value of a View of rank 0 into a variable.
+/// @param to The variable.
+/// @param from The View.
+/// @param site The call site. Leave it out.
+/// @throws Error if it is called in the body of a Graph.
 template <class Data, class... Properties>
 void deep_copy(typename Kokkos::ViewTraits<Data, Properties...>::non_const_value_type& to,
                const View<Data, Properties...>& from, CallSite site = CallSite::here()) {
   detail::copy_to_variable(to, from, nullptr, site);
 }
 
+/// Copies the value of a View of rank 0 into a variable, in order with the work on `exec`.
 template <class Exec, class Data, class... Properties,
           std::enable_if_t<detail::is_instance<Exec>, int> = 0>
 void deep_copy(const Exec& exec,
@@ -138,17 +157,28 @@ void deep_copy(const Exec& exec,
   detail::copy_to_variable(to, from, &queue, site);
 }
 
+/// @}
+
 namespace Experimental {
 
+/// @cond
 using Kokkos::Experimental::local_deep_copy;
+/// @endcond
 
-/// Copies a View, or gives each element one value, inside a kernel.
+/// @addtogroup kokkos
+/// @{
+
+/// Copies one View to another, or fills a View with one value, inside a kernel.
+/// @param to The View to write.
+/// @param from A View with the same extents, or one value. The extents are not checked.
+/// @par Example
+/// @snippet kokkos_test.cpp local_deep_copy
 template <class Data, class... Properties, class From>
 KOKKOS_FUNCTION void local_deep_copy(const View<Data, Properties...>& to, const From& from) {
   for (std::size_t number = 0; number < to.size(); ++number) detail::copy_nth(to, from, number);
 }
 
-/// The same with all threads of a team.
+/// Copies or fills a View with all threads of `team`, with a team barrier before and after.
 template <class Member, class Data, class... Properties, class From>
 KOKKOS_FUNCTION void local_deep_copy(const Member& team, const View<Data, Properties...>& to,
                                      const From& from) {
@@ -157,6 +187,8 @@ KOKKOS_FUNCTION void local_deep_copy(const Member& team, const View<Data, Proper
                        [&](std::size_t number) { detail::copy_nth(to, from, number); });
   team.team_barrier();
 }
+
+/// @}
 
 }  // namespace Experimental
 }  // namespace kokkos

@@ -45,7 +45,13 @@ class ModifiedFlags {
 
 namespace kokkos {
 
-/// `Kokkos::DualView`, over two Views that each follow the code that uses them.
+/// A `Kokkos::DualView` whose two halves are each a wherry::kokkos::View.
+///
+/// The template parameters and members are those of `Kokkos::DualView`. You still call `modify` and
+/// `sync` to copy between the halves, and a Graph can record those calls.
+/// @ingroup kokkos
+/// @par Example
+/// @snippet kokkos_test.cpp DualView
 template <class Data, class... Properties>
 class DualView : public Kokkos::ViewTraits<Data, Properties...> {
   using Half = detail::ModifiedFlags::Half;
@@ -55,7 +61,11 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
                        Kokkos::MemoryTraits<memory>>;
 
  public:
+  /// Kokkos's traits for these template arguments.
   using traits = Kokkos::ViewTraits<Data, Properties...>;
+  /// @{
+
+  /// The View type that `Kokkos::DualView` has under this name, as a wherry::kokkos::View.
   using t_dev = View<Data, Properties...>;
   using t_host = typename t_dev::host_mirror_type;
   using t_dev_const = View<typename traits::const_data_type, Properties...>;
@@ -70,13 +80,18 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
   using t_dev_const_randomread_um =
       Variant<t_host, typename traits::const_data_type, Kokkos::Unmanaged | Kokkos::RandomAccess>;
   using t_host_const_randomread_um = typename t_dev_const_randomread_um::host_mirror_type;
+  /// @}
 
-  t_dev d_view;
-  t_host h_view;
+  t_dev d_view;   ///< The device half.
+  t_host h_view;  ///< The host half.
 
+  /// Makes a DualView with no data.
   DualView() = default;
 
-  /// Takes a label, or what `view_alloc` returns.
+  /// Allocates both halves.
+  /// @param how A label, or the result of `view_alloc`.
+  /// @param extents The extents or a layout, as for a View.
+  /// @throws OutOfMemory if there is no room.
   template <class How, class... Extent,
             std::enable_if_t<std::is_convertible_v<const How&, std::string> ||
                                  detail::compat::is_view_properties<How>,
@@ -86,18 +101,20 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
     flags_.allocate();
   }
 
+  /// Shares the data and the modified flags of a DualView of a compatible type.
   template <class OtherData, class... Others>
   DualView(const DualView<OtherData, Others...>& other)
       : d_view(other.d_view), h_view(other.h_view), flags_(other.flags_) {}
 
-  /// A subview.
+  /// Makes a subview of `whole`, from an index, a pair or `ALL` for each dimension.
   template <class OtherData, class... Others, class First, class... Rest>
   DualView(const DualView<OtherData, Others...>& whole, const First& first, const Rest&... rest)
       : d_view(whole.d_view, first, rest...),
         h_view(whole.h_view, first, rest...),
         flags_(whole.flags_) {}
 
-  /// The two must hold the same values.
+  /// Makes a DualView of two existing Views, which must hold the same values.
+  /// @throws ShapeError if their extents differ.
   DualView(const t_dev& device, const t_host& host) : d_view(device), h_view(host) {
     detail::require_same_shape(Label::of_call("a DualView"),
                                *detail::SourceTraits<t_dev>::open(device),
@@ -106,6 +123,7 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
     flags_.allocate();
   }
 
+  /// Returns the half for `Where`, which is an execution space, a memory space or a device type.
   template <class Where>
   KOKKOS_FUNCTION const auto& view() const {
     if constexpr (is_device<Where>) {
@@ -114,18 +132,26 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
       return h_view;
     }
   }
+  /// Returns the device half.
   KOKKOS_FUNCTION const t_dev& view_device() const { return d_view; }
+  /// Returns the host half.
   KOKKOS_FUNCTION const t_host& view_host() const { return h_view; }
 
-  /// Each may be given an instance.
+  /// Copies the host half to the device half, if the host half is marked as modified.
+  /// @param exec An optional execution space instance for the copy.
+  /// @throws AccessError if a copy is needed and the elements are const.
   template <class... Exec>
   void sync_device(const Exec&... exec) {
     sync_half(Half::host, d_view, h_view, exec...);
   }
+  /// Copies the device half to the host half, if the device half is marked as modified.
+  /// @param exec An optional execution space instance for the copy.
+  /// @throws AccessError if a copy is needed and the elements are const.
   template <class... Exec>
   void sync_host(const Exec&... exec) {
     sync_half(Half::device, h_view, d_view, exec...);
   }
+  /// Calls sync_device() or sync_host(), whichever updates the half for `Where`.
   template <class Where, class... Exec>
   void sync(const Exec&... exec) {
     is_device<Where> ? sync_device(exec...) : sync_host(exec...);
@@ -133,34 +159,51 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
       wherry::fence();
   }
 
+  /// @{
+
+  /// Returns whether that half is out of date, because the other is marked as modified.
+  /// @throws Error if it is called in the body of a Graph.
   bool need_sync_device() const { return is_newer(Half::host); }
   bool need_sync_host() const { return is_newer(Half::device); }
   template <class Where>
   bool need_sync() const {
     return is_device<Where> ? need_sync_device() : need_sync_host();
   }
+  /// @}
 
+  /// @{
+
+  /// Marks that half as modified.
   void modify_device() { set_newer(Half::device); }
   void modify_host() { set_newer(Half::host); }
   template <class Where>
   void modify() {
     is_device<Where> ? modify_device() : modify_host();
   }
+  /// @}
+  /// Marks neither half as modified.
   void clear_sync_state() { set_newer(Half::neither); }
 
-  /// Each takes extents, after an optional `WithoutInitializing` or `view_alloc`.
+  /// Gives the DualView new extents, and discards its values.
+  /// @param shape The extents, after an optional `WithoutInitializing` or result of `view_alloc`.
   template <class... Shape>
   void realloc(const Shape&... shape) {
     reshape<false>(shape...);
   }
+  /// Gives the DualView new extents, and keeps the value at each index that both shapes have.
+  /// @param shape The extents, after an optional `WithoutInitializing` or result of `view_alloc`.
   template <class... Shape>
   void resize(const Shape&... shape) {
     reshape<true>(shape...);
   }
 
+  /// Returns whether both halves are allocated.
   KOKKOS_FUNCTION bool is_allocated() const {
     return d_view.is_allocated() && h_view.is_allocated();
   }
+  /// @{
+
+  /// Gives the same answer as this function of the device half.
   KOKKOS_FUNCTION std::size_t span() const { return d_view.span(); }
   KOKKOS_FUNCTION bool span_is_contiguous() const { return d_view.span_is_contiguous(); }
   template <class Integer>
@@ -175,6 +218,7 @@ class DualView : public Kokkos::ViewTraits<Data, Properties...> {
   KOKKOS_FUNCTION int extent_int(Dimension d) const {
     return d_view.extent_int(d);
   }
+  /// @}
 
  private:
   template <class, class...>
@@ -275,12 +319,20 @@ void copy_newer_half(To& to, const From& from, const Exec&... exec) {
 
 namespace kokkos {
 
+/// @addtogroup kokkos
+/// @{
+
+/// Tells whether `T` is a wherry::kokkos::DualView or a `Kokkos::DualView`.
+/// @par Example
+/// @snippet kokkos_test.cpp is_dual_view
 template <class T>
 struct is_dual_view
     : std::bool_constant<detail::is_valid<detail::IfDualView, std::remove_const_t<T>>> {};
+/// The value of is_dual_view for `T`.
 template <class T>
 inline constexpr bool is_dual_view_v = is_dual_view<T>::value;
 
+/// Returns a DualView of a part of `whole`, which shares its data and its modified flags.
 template <class Data, class... Properties, class... Cuts>
 auto subview(const DualView<Data, Properties...>& whole, Cuts... cuts) {
   using Part = Subview<View<Data, Properties...>, Cuts...>;
@@ -288,33 +340,41 @@ auto subview(const DualView<Data, Properties...>& whole, Cuts... cuts) {
                   typename Part::memory_traits>(whole, cuts...);
 }
 
-/// Copies the half that is newer in `from`. It may be given an instance first.
+/// Copies the newer half of `from` to the same half of `to`, and marks that half as modified.
+/// @throws ShapeError if the extents differ.
 template <class Data, class... Properties, class OtherData, class... Others>
 void deep_copy(DualView<Data, Properties...> to, const DualView<OtherData, Others...>& from) {
   detail::copy_newer_half(to, from);
 }
+/// Copies the newer half of a DualView, in order with the work on the instance `exec`.
 template <class Exec, class Data, class... Properties, class OtherData, class... Others>
 void deep_copy(const Exec& exec, DualView<Data, Properties...> to,
                const DualView<OtherData, Others...>& from) {
   detail::copy_newer_half(to, from, exec);
 }
 
+/// Resizes a DualView, as DualView::resize() does.
 template <class Data, class... Properties, class... Shape>
 void resize(DualView<Data, Properties...>& view, const Shape&... shape) {
   view.resize(shape...);
 }
+/// Resizes a DualView. The `option` is accepted as in Kokkos, and has no effect.
 template <class Option, class Data, class... Properties, class... Shape>
 void resize(const Option& option, DualView<Data, Properties...>& view, const Shape&... shape) {
   view.resize(option, shape...);
 }
+/// Reallocates a DualView, as DualView::realloc() does.
 template <class Data, class... Properties, class... Shape>
 void realloc(DualView<Data, Properties...>& view, const Shape&... shape) {
   view.realloc(shape...);
 }
+/// Reallocates a DualView. The `option` is accepted as in Kokkos, and has no effect.
 template <class Option, class Data, class... Properties, class... Shape>
 void realloc(const Option& option, DualView<Data, Properties...>& view, const Shape&... shape) {
   view.realloc(option, shape...);
 }
+
+/// @}
 
 }  // namespace kokkos
 }  // namespace wherry

@@ -127,40 +127,70 @@ void reshape_view(View& view, const Shape&... shape) {
 
 namespace kokkos {
 
+/// @addtogroup kokkos
+/// @{
+
+/// Returns a new host View with the extents and layout of `view`. It does not copy the values.
+/// @param view The View to mirror.
+/// @throws OutOfMemory if there is no room.
+/// @par Example
+/// @snippet kokkos_test.cpp create_mirror
 template <class Data, class... Properties>
 auto create_mirror(const View<Data, Properties...>& view) {
   return detail::mirror_of<false, detail::AllocationOptions<>>(view);
 }
+/// Returns a new mirror. The option is a space, `WithoutInitializing` or the result of
+/// `view_alloc`.
 template <class Option, class Data, class... Properties>
 auto create_mirror(const Option& /*option*/, const View<Data, Properties...>& view) {
   return detail::mirror_of<false, detail::AllocationOptions<Option>>(view);
 }
+/// Returns a new mirror in the given space. The option is `WithoutInitializing`.
 template <class Option, class Where, class Data, class... Properties>
 auto create_mirror(const Option& /*option*/, const Where& /*space*/,
                    const View<Data, Properties...>& view) {
   return detail::mirror_of<false, detail::AllocationOptions<Option, Where>>(view);
 }
 
+/// Returns `view` itself if Kokkos would, and otherwise a new host mirror of it.
+///
+/// Kokkos returns the View itself if it is in host memory and its elements are not const. A new
+/// mirror does not get the values.
+/// @param view The View to mirror.
+/// @throws OutOfMemory if there is no room.
+/// @par Example
+/// @snippet kokkos_test.cpp create_mirror_view
 template <class Data, class... Properties>
 auto create_mirror_view(const View<Data, Properties...>& view) {
   return detail::mirror_of<true, detail::AllocationOptions<>>(view);
 }
+/// Returns `view` or a new mirror. The option is a space, `WithoutInitializing` or the result of
+/// `view_alloc`.
 template <class Option, class Data, class... Properties>
 auto create_mirror_view(const Option& /*option*/, const View<Data, Properties...>& view) {
   return detail::mirror_of<true, detail::AllocationOptions<Option>>(view);
 }
+/// Returns `view` or a new mirror in the given space. The option is `WithoutInitializing`.
 template <class Option, class Where, class Data, class... Properties>
 auto create_mirror_view(const Option& /*option*/, const Where& /*space*/,
                         const View<Data, Properties...>& view) {
   return detail::mirror_of<true, detail::AllocationOptions<Option, Where>>(view);
 }
 
+/// Returns `view` or a new, uninitialised mirror in `space`, with Kokkos 3's order of arguments.
 template <class Where, class Data, class... Properties>
 auto create_mirror_view(const Where& space, const View<Data, Properties...>& view,
                         std::decay_t<decltype(Kokkos::WithoutInitializing)> no_values) {
   return kokkos::create_mirror_view(no_values, space, view);
 }
 
+/// Returns a View with the values of `view` in the space that the first argument names.
+///
+/// That is `view` itself if it is already in that memory space, and otherwise a new copy. `label`
+/// names the copy, and defaults to the label of `view`.
+/// @throws OutOfMemory if there is no room.
+/// @par Example
+/// @snippet kokkos_test.cpp create_mirror_view_and_copy
 template <class Where, class Data, class... Properties>
 auto create_mirror_view_and_copy(const Where& /*space*/, const View<Data, Properties...>& view,
                                  const std::string& label = {}, CallSite site = CallSite::here()) {
@@ -174,26 +204,43 @@ auto create_mirror_view_and_copy(const Where& /*space*/, const View<Data, Proper
   return mirror;
 }
 
-/// Each takes extents or a layout. Other copies of the View keep the old allocation.
+/// Gives a View new extents, and keeps the value at each index that both shapes have.
+///
+/// As in Kokkos, other copies of the View keep the old allocation.
+/// @param view The View to resize.
+/// @param shape The new extents, or a layout.
+/// @throws OutOfMemory if there is no room.
+/// @throws Error if it is called in the body of a Graph.
+/// @par Example
+/// @snippet kokkos_test.cpp resize
 template <class Data, class... Properties, class... Shape>
 void resize(View<Data, Properties...>& view, const Shape&... shape) {
   detail::reshape_view<true, true>(view, shape...);
 }
+/// Resizes a View. The option is `WithoutInitializing` or the result of `view_alloc`.
 template <class Option, class Data, class... Properties, class... Shape,
           std::enable_if_t<detail::is_allocation_option<Option>, int> = 0>
 void resize(const Option& /*option*/, View<Data, Properties...>& view, const Shape&... shape) {
   detail::reshape_view<true, detail::AllocationOptions<Option>::initialize>(view, shape...);
 }
 
+/// Gives a View new extents, and discards its values.
+///
+/// The parameters and errors are those of resize().
+/// @par Example
+/// @snippet kokkos_test.cpp realloc
 template <class Data, class... Properties, class... Shape>
 void realloc(View<Data, Properties...>& view, const Shape&... shape) {
   detail::reshape_view<false, true>(view, shape...);
 }
+/// Reallocates a View. The option is `WithoutInitializing` or the result of `view_alloc`.
 template <class Option, class Data, class... Properties, class... Shape,
           std::enable_if_t<detail::is_allocation_option<Option>, int> = 0>
 void realloc(const Option& /*option*/, View<Data, Properties...>& view, const Shape&... shape) {
   detail::reshape_view<false, detail::AllocationOptions<Option>::initialize>(view, shape...);
 }
+
+/// @}
 
 }  // namespace kokkos
 }  // namespace wherry

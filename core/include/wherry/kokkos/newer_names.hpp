@@ -11,7 +11,11 @@
 
 namespace wherry::kokkos {
 
+/// @addtogroup newer_names
+/// @{
+
 #if KOKKOS_VERSION < 30700
+/// @cond
 static_assert(detail::compat::device_calls_constexpr, "wherry: give nvcc --expt-relaxed-constexpr");
 
 // Kokkos has some of them for complex numbers.
@@ -35,15 +39,19 @@ using ::cbrtf, ::erfcf, ::erff, ::exp2f, ::expf, ::hypotf, ::log10f, ::log2f, ::
 using ::ceilf, ::copysignf, ::fabsf, ::floorf, ::fmaf, ::fmaxf, ::fminf, ::fmodf, ::roundf,
     ::truncf;
 using ::expm1f, ::log1pf;
+/// @endcond
 
+/// Returns the smaller of two values, compared by `less`.
 template <class T, class Less>
 KOKKOS_FUNCTION constexpr const T& min(const T& a, const T& b, Less less) {
   return less(b, a) ? b : a;
 }
+/// Returns the smaller of two values.
 template <class T>
 KOKKOS_FUNCTION constexpr const T& min(const T& a, const T& b) {
   return b < a ? b : a;
 }
+/// Returns the smallest value of a list that is not empty.
 template <class T>
 KOKKOS_FUNCTION constexpr T min(std::initializer_list<T> values) {
   T least = *values.begin();
@@ -51,14 +59,17 @@ KOKKOS_FUNCTION constexpr T min(std::initializer_list<T> values) {
   return least;
 }
 
+/// Returns the larger of two values, compared by `less`.
 template <class T, class Less>
 KOKKOS_FUNCTION constexpr const T& max(const T& a, const T& b, Less less) {
   return less(a, b) ? b : a;
 }
+/// Returns the larger of two values.
 template <class T>
 KOKKOS_FUNCTION constexpr const T& max(const T& a, const T& b) {
   return a < b ? b : a;
 }
+/// Returns the largest value of a list that is not empty.
 template <class T>
 KOKKOS_FUNCTION constexpr T max(std::initializer_list<T> values) {
   T most = *values.begin();
@@ -66,30 +77,36 @@ KOKKOS_FUNCTION constexpr T max(std::initializer_list<T> values) {
   return most;
 }
 
+/// Returns the smaller and the larger of two values.
 template <class T>
 KOKKOS_FUNCTION constexpr Kokkos::pair<const T&, const T&> minmax(const T& a, const T& b) {
   return {b < a ? b : a, b < a ? a : b};
 }
 
+/// Returns `value`, limited to the range from `low` to `high`.
 template <class T>
 KOKKOS_FUNCTION constexpr const T& clamp(const T& value, const T& low, const T& high) {
   return value < low ? low : high < value ? high : value;
 }
 
+/// Atomically adds 1 to `*value`.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void atomic_inc(T* value) {
   Kokkos::atomic_increment(value);
 }
+/// Atomically subtracts 1 from `*value`.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION void atomic_dec(T* value) {
   Kokkos::atomic_decrement(value);
 }
 
+/// Returns the number of threads of the default host execution space.
 // NOLINTNEXTLINE(readability-static-accessed-through-instance): it is static only in Kokkos 3
 inline int num_threads() { return Kokkos::DefaultHostExecutionSpace().concurrency(); }
 #endif
 
 #if KOKKOS_VERSION < 40000
+/// @cond
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define WHERRY_NUMBER(name, digits)                              \
   template <class Real>                                          \
@@ -113,13 +130,18 @@ WHERRY_NUMBER(egamma, 0.577215664901532860606512090082402431)
 WHERRY_NUMBER(phi, 1.618033988749894848204586834365638118)
 }  // namespace numbers
 #undef WHERRY_NUMBER
+/// @endcond
 
+/// The type of `Kokkos::ALL`.
 using ALL_t = std::decay_t<decltype(Kokkos::ALL)>;
+/// The memory space that migrates between the host and the device.
 using SharedSpace = detail::compat::SharedSpace;
+/// The pinned host memory space that the device can reach too.
 using SharedHostPinnedSpace = detail::compat::SharedHostPinnedSpace;
 #endif
 
 #if KOKKOS_VERSION < 40200
+/// Prints as `std::printf` does, from the host or from a kernel.
 template <class... Arguments>
 KOKKOS_FORCEINLINE_FUNCTION void printf(const char* format, Arguments... arguments) {
   if constexpr (sizeof...(Arguments) == 0) {
@@ -129,6 +151,7 @@ KOKKOS_FORCEINLINE_FUNCTION void printf(const char* format, Arguments... argumen
   }
 }
 
+/// Returns `1 / sqrt(x)`.
 template <class Real>
 KOKKOS_FUNCTION auto rsqrt(Real x) {
   return 1 / std::sqrt(x);
@@ -136,16 +159,20 @@ KOKKOS_FUNCTION auto rsqrt(Real x) {
 #endif
 
 #if KOKKOS_VERSION < 40300
+/// Exchanges two values.
 template <class T>
 KOKKOS_FUNCTION constexpr void kokkos_swap(T& a, T& b) {
   T first = static_cast<T&&>(a);
   a = static_cast<T&&>(b);
   b = static_cast<T&&>(first);
 }
+/// Exchanges the elements of two arrays.
 template <class T, std::size_t count>
 KOKKOS_FUNCTION constexpr void kokkos_swap(T (&a)[count], T (&b)[count]) {
   for (std::size_t i = 0; i < count; ++i) kokkos::kokkos_swap(a[i], b[i]);
 }
 #endif
+
+/// @}
 
 }  // namespace wherry::kokkos

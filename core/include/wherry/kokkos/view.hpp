@@ -9,12 +9,33 @@
 
 namespace wherry::kokkos {
 
-/// `Kokkos::View`, with data that follows the kernels and host code that use it.
+/// @addtogroup kokkos
+/// @{
+
+/// A `Kokkos::View` whose data moves to the kernel or the host code that uses it.
+///
+/// It has the template parameters, constructors, members and default layout of `Kokkos::View`. Its
+/// memory space says only where the data starts. Where Kokkos would abort because the data is in
+/// the wrong space, Wherry moves the data. Each use counts as a write, unless the elements are
+/// const.
+///
+/// Calling data() on the host, or converting to a `Kokkos::View`, *pins* the View. A pinned View
+/// stays in its own memory space from then on, so that pointers to it stay valid. A launch on
+/// another space then copies it in and out each time. An unmanaged View is pinned from the start.
+/// @tparam Data The data type, such as `double**`.
+/// @tparam Properties The optional layout, space and memory traits, as in Kokkos. The layout is
+///   `LayoutLeft`, `LayoutRight` or `LayoutStride`.
+/// @par Example
+/// @snippet kokkos_test.cpp kk
+/// @snippet kokkos_test.cpp View
 template <class Data, class... Properties>
 class View : public Kokkos::ViewTraits<Data, Properties...> {
   using RealView = Kokkos::View<Data, Properties...>;
 
  public:
+  /// @{
+
+  /// The type that `Kokkos::View` has under this name.
   using traits = Kokkos::ViewTraits<Data, Properties...>;
   using array_layout = typename traits::array_layout;
   using device_type = typename traits::device_type;
@@ -24,6 +45,7 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   using pointer_type = value_type*;
   using element_type = value_type;
   using index_type = std::size_t;
+  /// @}
 
  private:
   using Element = std::remove_const_t<value_type>;
@@ -55,9 +77,13 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   static constexpr bool are_extents = (std::is_convertible_v<const Extent&, std::size_t> && ...);
 
  public:
+  /// The type that indexing returns.
   using reference_type = typename std::conditional_t<
       is_atomic_view, std::invoke_result<const AtomicElement&>,
       std::enable_if<true, std::conditional_t<is_cached, Element, value_type&>>>::type;
+  /// @{
+
+  /// The View type that `Kokkos::View` has under this name, as a wherry::kokkos::View.
   using const_type =
       View<typename traits::const_data_type, array_layout, device_type, memory_traits>;
   using non_const_type =
@@ -77,17 +103,28 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
       detail::Renamed<typename RealView::uniform_runtime_nomemspace_type>;
   using uniform_runtime_const_nomemspace_type =
       detail::Renamed<typename RealView::uniform_runtime_const_nomemspace_type>;
+  /// @}
 
+  /// The number of dimensions. Both `rank` and `rank()` work.
   static constexpr detail::Constant<dimensions> rank{};
+  /// The number of dimensions whose extent is set at run time.
   static constexpr detail::Constant<detail::DataTraits<Data>::dynamic_rank> rank_dynamic{};
+  /// The number of dimensions, under its name in Kokkos 3.
   static constexpr unsigned Rank = dimensions;
+  /// Whether indexing returns a reference.
   static constexpr bool reference_type_is_lvalue_reference = std::is_reference_v<reference_type>;
 
+  /// Makes a View with no data.
   KOKKOS_FUNCTION View() : mapping_(Mapping::packed()) {
     WHERRY_ON_HOST((if (!is_scratch && may_be_unbound())++ detail::empty_views_made;))
   }
 
-  /// Allocates. It takes a label, or what `view_alloc` returns.
+  /// Allocates a View.
+  /// @param how A label, or the result of `view_alloc`.
+  /// @param extents One integer for each `*` in `Data`.
+  /// @throws OutOfMemory if there is no room.
+  /// @throws Error if it is called inside a kernel, or if the elements hold wherry::kokkos::View
+  ///   objects and the memory space is a GPU's.
   template <class How, class... Extent,
             std::enable_if_t<allocates<How> && are_extents<Extent...>, int> = 0>
   explicit View(const How& how, Extent... extents) : mapping_(Mapping::packed(extents...)) {
@@ -95,12 +132,15 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
                   "wherry: a View with LayoutStride is made from a layout, and not from extents");
     allocate(how);
   }
+  /// Allocates a View with the extents and strides of `layout`. It is otherwise as above.
   template <class How, std::enable_if_t<allocates<How>, int> = 0>
   explicit View(const How& how, const array_layout& layout) : mapping_(Mapping::of_layout(layout)) {
     allocate(how);
   }
 
-  /// Borrows memory of its own space.
+  /// Makes a View of existing memory, which it does not own.
+  /// @param data A pointer into the View's own memory space.
+  /// @param extents One integer for each `*` in `Data`.
   template <
       class Pointer, class... Extent,
       std::enable_if_t<std::is_convertible_v<Pointer, pointer_type> &&
@@ -111,13 +151,17 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
       : mapping_(Mapping::packed(extents...)) {
     borrow(data, kind());
   }
+  /// Makes a View that has extents but no data.
   template <class... Extent, std::enable_if_t<are_extents<Extent...>, int> = 0>
   KOKKOS_FUNCTION explicit View(std::nullptr_t /*data*/, Extent... extents)
       : mapping_(Mapping::packed(extents...)) {}
+  /// Makes a View of existing memory, with the extents and strides of `layout`.
   KOKKOS_FUNCTION explicit View(pointer_type data, const array_layout& layout)
       : View(RealView(data, layout)) {}
 
-  /// Takes room in a team's or a thread's scratch memory.
+  /// @{
+
+  /// Makes a View in the scratch memory of a team or a thread.
   template <class Exec, class... Extent, std::enable_if_t<are_extents<Extent...>, int> = 0>
   KOKKOS_FUNCTION explicit View(const Kokkos::ScratchMemorySpace<Exec>& scratch, Extent... extents)
       : mapping_(Mapping::packed(extents...)) {
@@ -129,21 +173,28 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
       : mapping_(Mapping::of_layout(layout)) {
     take_scratch(scratch);
   }
+  /// @}
+  /// Returns the bytes of scratch memory that a View with these extents needs.
   WHERRY_AS_CALLED
   template <class... Extent>
   KOKKOS_FUNCTION static std::size_t shmem_size(Extent... extents) {
     return RealView::shmem_size(extents...);
   }
+  /// Returns the bytes that an allocation with these extents needs.
   template <class... Extent>
   KOKKOS_FUNCTION static constexpr std::size_t required_allocation_size(Extent... extents) {
     return RealView::required_allocation_size(extents...);
   }
 
+  /// Makes a View that shares the data of `other`.
   KOKKOS_FORCEINLINE_FUNCTION View(const View& other)
       : handle_(other.handle_), mapping_(other.mapping_) {
     report_copy();
   }
 
+  /// Shares the data of a View of a compatible type, by the rules of `Kokkos::View`.
+  /// @throws ShapeError if this type cannot hold its extents or strides. A GPU kernel aborts
+  ///   instead.
   template <class OtherData, class... Others,
             std::enable_if_t<
                 detail::takes_data_of<traits, Kokkos::ViewTraits<OtherData, Others...>>, int> = 0>
@@ -153,7 +204,7 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
     report_copy();
   }
 
-  /// Shares a real View's memory, which stays where it is.
+  /// Shares the memory of a `Kokkos::View`. The new View is pinned.
   template <class OtherData, class... Others,
             std::enable_if_t<
                 detail::takes_data_of<traits, Kokkos::ViewTraits<OtherData, Others...>>, int> = 0>
@@ -164,7 +215,9 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
     borrow(real.data(), View<OtherData, Others...>::kind(), &real);
   }
 
-  /// A subview.
+  /// @{
+
+  /// Makes a subview of `whole`, from an index, a pair or `ALL` for each dimension.
   template <class OtherData, class... Others, class First, class... Rest>
   KOKKOS_FORCEINLINE_FUNCTION View(const View<OtherData, Others...>& whole, First first,
                                    Rest... rest)
@@ -188,7 +241,9 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   template <class OtherData, class... Others, class First, class... Rest>
   KOKKOS_FUNCTION View(const Kokkos::View<OtherData, Others...>& whole, First first, Rest... rest)
       : View(Kokkos::subview(whole, first, rest...)) {}
+  /// @}
 
+  /// Makes this View share the data of `other`.
   KOKKOS_FUNCTION View& operator=(const View& other) {
     if (this == &other) return *this;
     report_end();
@@ -198,9 +253,11 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
     return *this;
   }
 
+  /// @cond
   KOKKOS_FORCEINLINE_FUNCTION ~View() { report_end(); }
+  /// @endcond
 
-  /// Pins it, as `data()` does. The real View keeps the memory alive.
+  /// Converts to a `Kokkos::View`, which keeps the memory alive. This pins the View.
   template <class OtherData, class... Others,
             std::enable_if_t<
                 detail::takes_data_of<Kokkos::ViewTraits<OtherData, Others...>, traits>, int> = 0>
@@ -215,7 +272,12 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
     return unowned;
   }
 
-  /// On the host, it first makes the whole allocation current there.
+  /// Returns the element at the given indices.
+  ///
+  /// On the host, it first brings the whole allocation up to date there.
+  /// @param index One integer for each dimension.
+  /// @throws AccessError if host code indexes a View that is pinned in GPU memory. For a View in a
+  ///   host memory space, an error ends the program with its message instead.
   template <class... Index>
   KOKKOS_FORCEINLINE_FUNCTION reference_type operator()(Index... index) const {
     static_assert(sizeof...(Index) == dimensions,
@@ -230,27 +292,31 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
       return *element;
     }
   }
+  /// Returns the element at `index` of a one-dimensional View.
   template <class Index>
   KOKKOS_FORCEINLINE_FUNCTION reference_type operator[](Index index) const {
     return (*this)(index);
   }
-  /// Indices beyond the rank are ignored.
+  /// Returns the element at the given indices, and ignores those beyond the rank.
   template <class... Index>
   KOKKOS_FORCEINLINE_FUNCTION reference_type access(Index... index) const {
     const std::int64_t all[] = {static_cast<std::int64_t>(index)..., 0};
     return at(all, std::make_index_sequence<dimensions>{});
   }
 
-  /// Outside a kernel, this pins the allocation to the View's own memory space for good, so that
-  /// the pointer never goes stale. Launches elsewhere then copy it in and out.
+  /// Returns a pointer to the first element. Outside a kernel, this pins the View.
   KOKKOS_FORCEINLINE_FUNCTION pointer_type data() const {
     WHERRY_ON_HOST((if (may_be_unbound() && handle_.source != nullptr) {
       return static_cast<pointer_type>(detail::pin_view(handle_, demand()));
     }))
     return static_cast<pointer_type>(handle_.data);
   }
+  /// Makes this a View of the memory at `data`, with the same extents.
   KOKKOS_FUNCTION void assign_data(pointer_type data) { *this = View(real_view_at(data)); }
 
+  /// @{
+
+  /// Returns the extent of dimension `d`.
   template <class Dimension>
   KOKKOS_FORCEINLINE_FUNCTION std::size_t extent(Dimension d) const {
     return static_cast<std::size_t>(mapping_.extent(static_cast<std::size_t>(d)));
@@ -259,23 +325,30 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   KOKKOS_FORCEINLINE_FUNCTION int extent_int(Dimension d) const {
     return static_cast<int>(extent(d));
   }
+  /// @}
+  /// Returns the extent that `Data` states for dimension `d`, or 0 if it is set at run time.
   KOKKOS_FUNCTION static constexpr std::size_t static_extent(unsigned d) noexcept {
     return RealView::static_extent(d);
   }
+  /// Returns the number of elements.
   KOKKOS_FORCEINLINE_FUNCTION std::size_t size() const {
     return static_cast<std::size_t>(mapping_.size());
   }
 
+  /// Returns the stride of dimension `d`, in elements.
   template <class Dimension, std::enable_if_t<!std::is_pointer_v<Dimension>, int> = 0>
   KOKKOS_FORCEINLINE_FUNCTION std::size_t stride(Dimension d) const {
     return static_cast<std::size_t>(mapping_.stride(static_cast<std::size_t>(d)));
   }
-  /// Gives one for each dimension, and then the span.
+  /// Writes the stride of each dimension to `strides`, followed by the span.
   template <class Integer>
   KOKKOS_FUNCTION void stride(Integer* strides) const {
     for (int d = 0; d < dimensions; ++d) strides[d] = static_cast<Integer>(stride(d));
     strides[dimensions] = static_cast<Integer>(span());
   }
+  /// @{
+
+  /// Returns the stride of the dimension in its name.
   KOKKOS_FUNCTION std::size_t stride_0() const { return stride(0); }
   KOKKOS_FUNCTION std::size_t stride_1() const { return stride(1); }
   KOKKOS_FUNCTION std::size_t stride_2() const { return stride(2); }
@@ -284,21 +357,29 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   KOKKOS_FUNCTION std::size_t stride_5() const { return stride(5); }
   KOKKOS_FUNCTION std::size_t stride_6() const { return stride(6); }
   KOKKOS_FUNCTION std::size_t stride_7() const { return stride(7); }
+  /// @}
+  /// Returns the number of elements that the View's memory spans, including any gaps.
   KOKKOS_FUNCTION std::size_t span() const { return real_view_at(nullptr).span(); }
+  /// Returns whether the elements have no gaps between them.
   KOKKOS_FUNCTION bool span_is_contiguous() const {
     return real_view_at(nullptr).span_is_contiguous();
   }
+  /// Returns the layout object, which holds the extents.
   KOKKOS_FUNCTION array_layout layout() const { return real_view_at(nullptr).layout(); }
 
+  /// Returns whether the View has data. This does not pin it.
   KOKKOS_FUNCTION bool is_allocated() const {
     return handle_.source != nullptr || handle_.data != nullptr;
   }
+  /// Returns the label.
   std::string label() const { return handle_.source != nullptr ? handle_.source->label() : ""; }
+  /// Returns the number of Views that share the allocation.
   KOKKOS_FUNCTION int use_count() const {
     WHERRY_ON_HOST((if (handle_.source != nullptr) return detail::use_count_of_view(handle_);))
     return 0;
   }
 
+  /// Returns whether both Views have the same element type, layout, memory space, data and extents.
   template <class OtherData, class... Others>
   KOKKOS_FUNCTION bool operator==(const View<OtherData, Others...>& other) const {
     using Other = View<OtherData, Others...>;
@@ -309,10 +390,12 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
     for (int d = 0; d < dimensions; ++d) is_same = is_same && extent(d) == other.extent(d);
     return is_same;
   }
+  /// Returns the opposite of `==`.
   template <class OtherData, class... Others>
   KOKKOS_FUNCTION bool operator!=(const View<OtherData, Others...>& other) const {
     return !(*this == other);
   }
+  /// Compares a `Kokkos::View` with this kind of View, by the same rule.
   template <class OtherData, class... Others>
   KOKKOS_FUNCTION friend bool operator==(const Kokkos::View<OtherData, Others...>& real,
                                          const View& view) {
@@ -509,23 +592,38 @@ class View : public Kokkos::ViewTraits<Data, Properties...> {
   Mapping mapping_;
 };
 
+/// Tells whether `T` is a wherry::kokkos::View or a `Kokkos::View`.
+/// @par Example
+/// @snippet kokkos_test.cpp is_view
 template <class T>
 struct is_view : std::bool_constant<detail::is_view<std::remove_const_t<T>>> {};
+/// The value of is_view for `T`.
 template <class T>
 inline constexpr bool is_view_v = is_view<T>::value;
 
+/// Returns the number of dimensions of a View.
+/// @par Example
+/// @snippet kokkos_test.cpp subview
 template <class Data, class... Properties>
 KOKKOS_FUNCTION constexpr unsigned rank(const View<Data, Properties...>& /*view*/) {
   return View<Data, Properties...>::Rank;
 }
 
+/// The View type that subview() returns for a View of type `Whole` and arguments of types `Cuts`.
 template <class Whole, class... Cuts>
 using Subview = detail::Renamed<detail::RealSubview<detail::Real<Whole>, Cuts...>>;
 
+/// Returns a View of a part of `whole`, which shares its data.
+/// @param whole The whole View.
+/// @param cuts An index, a pair or `ALL` for each dimension, as for `Kokkos::subview`.
+/// @par Example
+/// @snippet kokkos_test.cpp subview
 template <class Data, class... Properties, class... Cuts>
 KOKKOS_FORCEINLINE_FUNCTION Subview<View<Data, Properties...>, Cuts...> subview(
     const View<Data, Properties...>& whole, Cuts... cuts) {
   return Subview<View<Data, Properties...>, Cuts...>(whole, cuts...);
 }
+
+/// @}
 
 }  // namespace wherry::kokkos

@@ -17,7 +17,19 @@ struct AnyPattern : LoopPattern {
 
 }  // namespace detail
 
-/// What `Space::automatic` would do with this launch now. Nothing of it runs, and no data moves.
+/// @addtogroup placement
+/// @{
+
+/// Returns where `Space::automatic` would run this launch now, and why.
+///
+/// The functor does not run, and its data does not move. The first call may measure the machine.
+/// @param label The label that the launch would have.
+/// @param given The policy that the launch would have.
+/// @param functor The functor that it would run.
+/// @throws ShapeError if the policy's bounds are invalid.
+/// @par Example
+/// @snippet core_test.cpp Scale
+/// @snippet core_test.cpp explain_next
 template <class Policy, class Functor>
 Explanation explain(const Label& label, const Policy& given, const Functor& functor) {
   using namespace detail;
@@ -38,5 +50,7 @@ Explanation explain(const Label& label, const Policy& given, const Functor& func
     });
   }
 }
+
+/// @}
 
 }  // namespace wherry

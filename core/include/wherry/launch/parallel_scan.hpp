@@ -42,7 +42,21 @@ struct Scan {
 
 }  // namespace detail
 
-/// A prefix scan. The optional total is converted from the type that the functor accumulates.
+/// @addtogroup launches
+/// @{
+
+/// Runs a parallel prefix scan on the given space.
+///
+/// The functor may be called more than once for an index, but exactly once with `final` set to
+/// true. Its `join` need not be commutative.
+/// @param where A `Space` or a Kokkos execution space instance.
+/// @param label The name of this call in messages, reports and profilers.
+/// @param policy A one-dimensional policy: a count, a #Range or a `Kokkos::RangePolicy`.
+/// @param functor A functor as for `Kokkos::parallel_scan`, which holds its data as accessors.
+/// @param total An optional variable, or a View or Array of rank 0, which receives the total.
+/// @throws Error The errors of wherry::parallel_for() apply here too.
+/// @par Example
+/// @snippet core_test.cpp parallel_scan
 template <class Where, class Policy, class Functor, class... Total,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 void parallel_scan(const Where& where, const Label& label, const Policy& policy,
@@ -51,11 +65,16 @@ void parallel_scan(const Where& where, const Label& label, const Policy& policy,
                                         std::forward<Total>(total)...);
 }
 
+/// Runs a parallel prefix scan on the default space.
+///
+/// It is otherwise like the overload above.
 template <class Policy, class Functor, class... Total>
 void parallel_scan(const Label& label, const Policy& policy, const Functor& functor,
                    Total&&... total) {
   detail::start_or_record<detail::Scan>(detail::Anywhere{}, label, detail::as_policy(policy),
                                         functor, std::forward<Total>(total)...);
 }
+
+/// @}
 
 }  // namespace wherry

@@ -87,9 +87,23 @@ struct WithViews {
 
 }  // namespace detail
 
-/// Returns `fn(exec, views...)`, called with a real View for each accessor. The Views last for the
-/// call, and have the space's default layout unless the accessor names one. With a `Space` as
-/// `where`, `fn` must be generic.
+/// @addtogroup launches
+/// @{
+
+/// Calls a host function with a `Kokkos::View` for each accessor, on the given space.
+///
+/// Use it for functors that have View members, and for other libraries. The Views are valid only
+/// during the call. They have the space's default layout, unless the accessor states one.
+/// @param where A `Space` or a Kokkos execution space instance.
+/// @param label The name of this call in messages, reports and profilers.
+/// @param fn A function that is called as `fn(exec, views...)`. It must queue all its work on the
+///   execution space instance `exec`. If `where` is a `Space`, it must be generic.
+/// @param accessors The data, each passed through in(), inout() or overwrite().
+/// @return What `fn` returns.
+/// @throws Error if it is called in the body of a Graph. The errors of parallel_for() apply here
+///   too.
+/// @par Example
+/// @snippet core_test.cpp with_views
 template <class Where, class Fn, class... Accessors,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 decltype(auto) with_views(const Where& where, const Label& label, Fn&& fn,
@@ -102,10 +116,15 @@ decltype(auto) with_views(const Where& where, const Label& label, Fn&& fn,
                                                                                    accessors...);
 }
 
+/// Calls a host function with Views on `Kokkos::DefaultExecutionSpace`.
+///
+/// It is otherwise like the overload above.
 template <class Fn, class... Accessors>
 decltype(auto) with_views(const Label& label, Fn&& fn, const Accessors&... accessors) {
   detail::require_host_code(label);  // before Kokkos aborts over the instance
   return wherry::with_views(Kokkos::DefaultExecutionSpace{}, label, fn, accessors...);
 }
+
+/// @}
 
 }  // namespace wherry

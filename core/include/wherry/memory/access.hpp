@@ -2,7 +2,8 @@
 
 namespace wherry {
 
-/// How a kernel uses its data.
+/// Says whether a kernel reads its data (`in`), updates it (`inout`) or replaces it (`overwrite`).
+/// @ingroup accessors
 enum class Access { in, inout, overwrite };
 
 }  // namespace wherry

@@ -5,10 +5,19 @@
 
 namespace wherry {
 
-/// While it lives, this thread's launches use only the given sources, and only read those that are
-/// given through `in` or have const elements. Whatever else a functor holds is not moved.
+/// Limits this thread's launches to the given data, until the end of the scope.
+///
+/// A launch normally moves all the data that its functor holds. Use this class when one functor
+/// serves several kernels, and each needs only some of its data. A kernel must not index data that
+/// is left out. `Space::emulated` throws AccessError for that, and other spaces crash.
+/// @ingroup launches
+/// @par Example
+/// @snippet core_test.cpp AccessScope
 class AccessScope {
  public:
+  /// Names the data that launches may use.
+  /// @param sources The sources. One that is passed through in(), or has const elements, is only
+  ///   read.
   template <class... Sources>
   explicit AccessScope(const Sources&... sources)
       : uses_({{detail::RequiredSource<Sources>::open(sources),

@@ -21,7 +21,26 @@ inline constexpr bool is_accessor<Accessor<access, Data, Properties...>> = true;
 
 }  // namespace detail
 
-/// The one class behind `In`, `InOut` and `Overwrite`.
+/// A kernel's handle to its data. Write it as #In, #InOut or #Overwrite.
+///
+/// A functor holds accessors where a Kokkos functor holds Views. A launch finds them, and makes
+/// their data available on the space that runs the kernel. Inside the kernel, an accessor is
+/// indexed like a View. Outside a kernel it has a shape but no data, so use host_read() or
+/// host_write() there.
+///
+/// The functor must hold the accessor by value. One that is reached through `this` or a `[&]`
+/// capture has no data. An accessor of a vector or a pointer becomes invalid when that memory is
+/// reallocated or freed.
+/// @tparam access Whether the kernel reads the data, writes it, or both.
+/// @tparam Data The data type in Kokkos's notation, such as `double**`, of rank 0 to 8. The
+///   elements must be trivially copyable.
+/// @tparam Properties An optional layout, and optionally `Kokkos::MemoryTraits<Kokkos::Atomic>`.
+///   Without a layout, the accessor keeps the strides of its source. With one, data in another
+///   layout is copied.
+/// @ingroup accessors
+/// @par Example
+/// @snippet core_test.cpp Scale
+/// @snippet core_test.cpp Accessor
 template <Access access, class Data, class... Properties>
 class Accessor {
   using Value = typename detail::DataTraits<Data>::element;
@@ -39,15 +58,25 @@ class Accessor {
                 "wherry: an accessor takes a layout and memory traits, but no memory space");
 
  public:
+  /// The element type, which is const for #In.
   using value_type = std::conditional_t<access == Access::in, const Value, Value>;
+  /// The element type without const.
   using non_const_value_type = Value;
+  /// `Data` with `value_type` as its element type.
   using data_type = typename detail::DataTraits<Data>::template with_element<value_type>;
+  /// The stated layout, or `Kokkos::LayoutStride` if none is stated.
   using array_layout = detail::LayoutAmong<Properties...>;
+  /// The unmanaged `Kokkos::View` in `Kokkos::AnonymousSpace` that view() returns.
   using view_type = Kokkos::View<data_type, array_layout, Kokkos::AnonymousSpace, UnmanagedTraits>;
+  /// The number of dimensions. Both `rank` and `rank()` work.
   static constexpr std::integral_constant<std::size_t, dimensions> rank{};
 
+  /// Makes an accessor with no data.
   Accessor() = default;
 
+  /// Converts from a source with the same element type and rank.
+  /// @param from The source. It cannot be a temporary `std::vector`. Only #In takes const data.
+  /// @throws ShapeError if its extents differ from those that `Data` states.
   template <class From, std::enable_if_t<(detail::can_be_a_source<From> ||
                                           detail::is_like_a_view<std::decay_t<From>>)&&!detail::
                                              is_accessor<std::decay_t<From>>,
@@ -64,7 +93,11 @@ class Accessor {
     adopt(Traits::open(from));
   }
 
-  /// Host or device memory, packed in the stated layout, or else in `LayoutRight`.
+  /// Borrows the memory at a host or device pointer.
+  /// @param data The elements, packed in the stated layout, or else in `Kokkos::LayoutRight`.
+  /// @param extents One integer for each dimension.
+  /// @throws ShapeError if an extent is negative, or differs from the one that `Data` states.
+  /// @throws Error if `data` is null and the shape is not empty.
   template <class T, class... Extent,
             std::enable_if_t<dimensions == 0 || (sizeof...(Extent) > 0), int> = 0>
   explicit Accessor(T* data, Extent... extents) {
@@ -74,6 +107,10 @@ class Accessor {
     adopt(detail::borrow_pointer(data, sizeof(T), dimensions, all, detail::order_of<array_layout>));
   }
 
+  /// Converts from another accessor with the same element type and rank.
+  ///
+  /// An #In converts only to another #In. Inside a kernel, a conversion that would change the
+  /// layout or the extents aborts.
   template <Access other_access, class OtherData, class... Others>
   KOKKOS_FUNCTION Accessor(const Accessor<other_access, OtherData, Others...>& other)
       : handle_(other.handle_) {
@@ -87,6 +124,9 @@ class Accessor {
     report_copy();
   }
 
+  /// @{
+
+  /// Makes this a handle to the same data as `other`.
   KOKKOS_FUNCTION Accessor(const Accessor& other) : handle_(other.handle_), shape_(other.shape_) {
     report_copy();
   }
@@ -99,9 +139,15 @@ class Accessor {
     report_copy();
     return *this;
   }
+  /// @}
 
+  /// @cond
   KOKKOS_FUNCTION ~Accessor() { report_end(); }
+  /// @endcond
 
+  /// Returns the element at the given indices. Call it only inside a kernel.
+  /// @param index One integer for each dimension.
+  /// @throws AccessError if host code calls it outside a kernel.
   template <class... Index>
   KOKKOS_FORCEINLINE_FUNCTION decltype(auto) operator()(Index... index) const {
     value_type* const element = address_of(index...);
@@ -112,23 +158,31 @@ class Accessor {
     }
   }
 
+  /// Returns the element at `index` of a one-dimensional accessor.
   template <class Index>
   KOKKOS_FORCEINLINE_FUNCTION decltype(auto) operator[](Index index) const {
     return (*this)(index);
   }
 
-  /// Null, except in a launch's own copy.
+  /// Returns a pointer to the first element inside a kernel, and null outside one.
   KOKKOS_FORCEINLINE_FUNCTION value_type* data() const {
     WHERRY_ON_HOST((if (may_be_checked() && handle_.source != nullptr)
                         detail::note_raw_access(*handle_.source);))
     return static_cast<value_type*>(handle_.data);
   }
+  /// @{
+
+  /// Returns the extent of dimension `d`.
   KOKKOS_FORCEINLINE_FUNCTION std::size_t extent(std::size_t d) const { return shape().extent(d); }
   KOKKOS_FORCEINLINE_FUNCTION int extent_int(std::size_t d) const {
     return static_cast<int>(extent(d));
   }
+  /// @}
+  /// Returns the stride of dimension `d`, in elements.
   KOKKOS_FORCEINLINE_FUNCTION std::size_t stride(std::size_t d) const { return shape().stride(d); }
+  /// Returns the number of elements.
   KOKKOS_FORCEINLINE_FUNCTION std::size_t size() const { return shape().size(); }
+  /// Returns an unmanaged `Kokkos::View` of the data, for use inside a kernel.
   KOKKOS_FUNCTION view_type view() const { return view_type(data(), shape().layout()); }
 
  private:

@@ -5,15 +5,20 @@
 
 namespace wherry {
 
-/// Data that a kernel reads. `Properties` are an optional layout and memory traits.
+/// @addtogroup accessors
+/// @{
+
+/// An Accessor for data that a kernel only reads. The data is never copied back.
 template <class Data, class... Properties>
 using In = Accessor<Access::in, Data, Properties...>;
 
-/// Data that a kernel reads and writes.
+/// An Accessor for data that a kernel reads and writes.
 template <class Data, class... Properties>
 using InOut = Accessor<Access::inout, Data, Properties...>;
 
-/// Data of which a kernel writes every element before reading it, so it is not copied in.
+/// An Accessor for data that a kernel replaces. The old values are not copied in.
+///
+/// The kernel must write every element, and must write it before reading it.
 template <class Data, class... Properties>
 using Overwrite = Accessor<Access::overwrite, Data, Properties...>;
 
@@ -38,21 +43,39 @@ auto access_source(T* data, First first, Rest... rest) {
 
 }  // namespace detail
 
-// Each takes a source, or a host or device pointer and the extents of its row-major data.
-
+/// Makes an accessor through which a kernel reads the data.
+/// @param from A source, or a pointer to row-major data in host or device memory.
+/// @param extents One integer for each dimension if `from` is a pointer, and otherwise none.
+/// @return An #In with the element type and the rank of the data.
+/// @throws ShapeError if an extent is negative.
+/// @throws Error if the pointer is null and the shape is not empty.
+/// @par Example
+/// @snippet core_test.cpp parallel_for
 template <class From, class... Extent, detail::IfOneSource<From> = 0>
 auto in(From&& from, Extent... extents) {
   return detail::access_source<Access::in>(std::forward<From>(from), extents...);
 }
 
+/// Makes an #InOut, through which a kernel reads and writes the data.
+///
+/// The parameters and errors are those of in(). The data cannot be const.
+/// @par Example
+/// @snippet core_test.cpp parallel_for
 template <class From, class... Extent, detail::IfOneSource<From> = 0>
 auto inout(From&& from, Extent... extents) {
   return detail::access_source<Access::inout>(std::forward<From>(from), extents...);
 }
 
+/// Makes an #Overwrite, through which a kernel writes every element of the data.
+///
+/// The parameters and errors are those of in(). The data cannot be const.
+/// @par Example
+/// @snippet core_test.cpp MDRange
 template <class From, class... Extent, detail::IfOneSource<From> = 0>
 auto overwrite(From&& from, Extent... extents) {
   return detail::access_source<Access::overwrite>(std::forward<From>(from), extents...);
 }
+
+/// @}
 
 }  // namespace wherry

@@ -13,8 +13,23 @@ namespace wherry {
 template <class... Ts>
 class SoA;
 
-/// An array that Wherry owns. It knows which of its parts are current on which side, and moves
-/// only those that a launch or the host needs elsewhere. Copies are shallow.
+/// @addtogroup tracked
+/// @{
+
+/// An array that Wherry owns, and moves between host and device as needed.
+///
+/// Wherry tracks which parts are up to date on which side, and copies only the stale parts that a
+/// call needs. An Array cannot be indexed directly. A kernel uses it through an Accessor, and the
+/// host through get(), host_read() or host_write().
+///
+/// Copies of an Array share its elements, as copies of a View do. Memory on each side is allocated
+/// at its first use there, which throws OutOfMemory if there is no room.
+/// @tparam Data The data type in Kokkos's notation, such as `double**`, of rank 0 to 8. The
+///   elements must be trivially copyable.
+/// @tparam Layout `Kokkos::LayoutRight`, `Kokkos::LayoutLeft` or `Kokkos::LayoutStride`.
+/// @par Example
+/// @snippet core_test.cpp Scale
+/// @snippet core_test.cpp Array
 template <class Data, class Layout = Kokkos::LayoutRight>
 class Array {
   using Traits = detail::DataTraits<Data>;
@@ -28,22 +43,33 @@ class Array {
                 "wherry::Array: elements must be trivially copyable, since they move as bytes");
 
  public:
+  /// The element type without const.
   using non_const_value_type = typename Traits::element;
+  /// The element type, which is const if that of `Data` is.
   using value_type = std::conditional_t<detail::is_const_data<Data>, const non_const_value_type,
                                         non_const_value_type>;
+  /// The layout.
   using array_layout = Layout;
+  /// The number of dimensions. Both `rank` and `rank()` work.
   static constexpr std::integral_constant<std::size_t, Traits::rank> rank{};
 
-  /// No elements until it is resized.
+  /// Makes an Array that has no elements until it is resized.
   Array() : Array(unallocated({})) {}
 
-  /// Zeros. Takes the extents that the type leaves open.
+  /// Makes an Array of zeros.
+  /// @param label The Array's name in messages and reports.
+  /// @param open_extents One integer for each `*` in `Data`.
+  /// @throws ShapeError if an extent is negative, or the shape is too large to address.
   template <class... Extent, std::enable_if_t<(std::is_integral_v<Extent> && ...), int> = 0>
   explicit Array(const std::string& label, Extent... open_extents)
       : source_(
             detail::make_array(label, shape_with(extents_from(open_extents...).data()), order)) {}
 
-  /// Zeros, with strides of the caller's choice.
+  /// Makes an Array of zeros with strides of your choice. `Layout` must be `Kokkos::LayoutStride`.
+  /// @param label The Array's name in messages and reports.
+  /// @param layout The extents and the strides.
+  /// @throws ShapeError if a stride is negative, elements would overlap, or an extent differs from
+  ///   the one that `Data` states.
   Array(const std::string& label, const Kokkos::LayoutStride& layout) {
     static_assert(order == detail::Order::any,
                   "wherry::Array: only an Array of LayoutStride takes strides");
@@ -56,7 +82,12 @@ class Array {
     adopt(detail::make_array(label, shape, order));
   }
 
-  /// A copy of any source, made on the side where the source lives.
+  /// Makes an Array that holds a copy of a source. The copy is made where the source lives.
+  /// @param label The Array's name in messages and reports.
+  /// @param from A source with the same element type and rank.
+  /// @param site The call site. Leave it out.
+  /// @throws ShapeError if its extents differ from those that `Data` states.
+  /// @throws OutOfMemory if the copy does not fit.
   template <class From, std::enable_if_t<detail::can_be_a_source<const From>, int> = 0>
   Array(const std::string& label, const From& from, CallSite site = CallSite::here()) {
     const detail::SourceRef values = detail::TraitsOf<In<Data>>::open(In<Data>(from));
@@ -65,7 +96,12 @@ class Array {
     source_ = detail::make_array(label, shape_with(extents.data()), order, *values, site);
   }
 
-  /// The same elements as const, with other extents stated, or in `LayoutStride`.
+  /// Shares the elements of an Array of another type.
+  ///
+  /// The conversion may add const, state other extents at compile time, or change the layout to
+  /// `Kokkos::LayoutStride`.
+  /// @param other An Array with the same element type and rank.
+  /// @throws ShapeError if its extents differ from those that `Data` states.
   template <class OtherData, class OtherLayout>
   Array(const Array<OtherData, OtherLayout>& other) {
     static_assert(
@@ -80,42 +116,60 @@ class Array {
     if (other.is_allocated()) adopt(other.source_);
   }
 
-  /// A snapshot in a new host View.
+  /// Returns a copy of the elements in a new host View, as wherry::get() does.
   auto get(CallSite site = CallSite::here()) const { return wherry::get(*this, site); }
 
+  /// Returns a HostGuard that reads the elements, as wherry::host_read() does.
   [[nodiscard]] auto host_read(CallSite site = CallSite::here()) const {
     return wherry::host_read(*this, site);
   }
+  /// Returns a HostGuard that reads and writes the elements, as wherry::host_write() does.
   [[nodiscard]] auto host_write(CallSite site = CallSite::here()) const {
     return wherry::host_write(*this, site);
   }
 
-  /// Makes the Array current on a `Space` or an execution space instance, ahead of its use there.
+  /// Brings the elements up to date on a space, ahead of their use there.
+  /// @param where A `Space` or a Kokkos execution space instance.
+  /// @param site The call site. Leave it out.
+  /// @throws SpaceError if the space is not in this build.
+  /// @throws OutOfMemory if the Array does not fit there.
   template <class Where>
   void prefetch(const Where& where, CallSite site = CallSite::here()) const {
     if (is_allocated()) detail::prefetch_to(where, *source_, site);
   }
 
-  /// Each index that both shapes have keeps its value, wherever that is; new elements are zero.
-  /// All copies of the Array, and their accessors, follow.
+  /// Changes the extents, and keeps the value at each index that both shapes have.
+  ///
+  /// New elements are zero. Unlike with a View, all copies of the Array and their accessors see the
+  /// new shape. No other thread may use the Array during the call.
+  /// @param open_extents One integer for each `*` in `Data`.
+  /// @throws ShapeError if an extent is negative, or the Array is a subview or was moved from.
+  /// @throws AccessError if a HostGuard holds some of the elements.
   template <class... Extent>
   void resize(Extent... open_extents) const {
     if (!is_allocated()) throw ShapeError("a const Array that was moved from cannot be resized.");
     detail::resize_arrays(&source_, 1, extents_from(open_extents...).data());
   }
+  /// Changes the extents as above, and also accepts an Array that was moved from.
   template <class... Extent>
   void resize(Extent... open_extents) {
     if (is_allocated()) return std::as_const(*this).resize(open_extents...);
     *this = Array("", open_extents...);
   }
 
+  /// Returns the label.
   std::string label() const { return is_allocated() ? source_->label() : std::string(); }
+  /// Returns the number of elements.
   std::size_t size() const { return is_allocated() ? source_->shape().size() : 0; }
+  /// @{
+
+  /// Returns the extent of dimension `d`, or 1 if there is no such dimension.
   int extent_int(std::size_t d) const { return static_cast<int>(extent(d)); }
   std::size_t extent(std::size_t d) const {
     if (d >= rank) return 1;
     return is_allocated() ? source_->shape().extents[d] : 0;
   }
+  /// @}
 
  private:
   template <class, class>
@@ -159,15 +213,25 @@ class Array {
   detail::SourceRef source_;
 };
 
+/// Resizes an Array, as Array::resize() does.
+/// @param array The Array. All its copies see the new shape.
+/// @param open_extents One integer for each `*` in `Data`.
+/// @throws ShapeError if an extent is negative, or the Array is a subview.
+/// @throws AccessError if a HostGuard holds some of the elements.
+/// @par Example
+/// @snippet core_test.cpp resize
 template <class Data, class Layout, class... Extent>
 void resize(Array<Data, Layout>& array, Extent... open_extents) {
   array.resize(open_extents...);
 }
 
+/// Resizes an Array through a const handle, which must not have been moved from.
 template <class Data, class Layout, class... Extent>
 void resize(const Array<Data, Layout>& array, Extent... open_extents) {
   array.resize(open_extents...);
 }
+
+/// @}
 
 template <class Data, class Layout>
 struct detail::SourceTraits<Array<Data, Layout>> : SourceFacts<Data, Layout, is_const_data<Data>> {

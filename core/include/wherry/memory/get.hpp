@@ -5,8 +5,18 @@
 
 namespace wherry {
 
-/// A snapshot of any source in a new host View: `LayoutLeft` if the source's type is, and
-/// `LayoutRight` otherwise.
+/// @addtogroup accessors
+/// @{
+
+/// Returns a copy of a source's current values in a new host View.
+/// @param from Any source, in any memory.
+/// @param site The call site. Leave it out.
+/// @return A `Kokkos::View` in `Kokkos::HostSpace`. It has `Kokkos::LayoutLeft` if the source's
+///   type has, and `Kokkos::LayoutRight` otherwise.
+/// @throws OutOfMemory if the host has no room for the copy.
+/// @throws Error if it is called inside a kernel or in the body of a Graph.
+/// @par Example
+/// @snippet core_test.cpp get
 template <class From>
 auto get(const From& from, CallSite site = CallSite::here()) {
   using Traits = detail::RequiredSource<From>;
@@ -36,9 +46,14 @@ auto get(const From& from, CallSite site = CallSite::here()) {
   return snapshot;
 }
 
+/// Returns a copy of the row-major data at a pointer, in a new host View.
+/// @param data A pointer to host or device memory.
+/// @param first,rest The extents.
 template <class T, class... Rest>
 auto get(const T* data, FirstExtent first, Rest... rest) {
   return wherry::get(wherry::in(data, first.extent, rest...), first.site);
 }
+
+/// @}
 
 }  // namespace wherry

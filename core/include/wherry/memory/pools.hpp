@@ -4,12 +4,26 @@
 
 namespace wherry {
 
-/// Frees the buffers that Wherry keeps for reuse, when the application needs the memory itself.
-/// Live Arrays are untouched.
+/// @addtogroup tracked
+/// @{
+
+/// Frees the idle buffers that Wherry keeps for reuse.
+///
+/// Call it when your application needs that memory itself. Arrays keep their elements.
+/// @par Example
+/// @snippet core_test.cpp release_cached_memory
 void release_cached_memory();
 
-/// Caps the device memory that Wherry holds, over `WHERRY_DEVICE_MEMORY`. 0 lifts the cap. Arrays
-/// above it go back to the host when Wherry next needs memory.
+/// Limits the device memory that Wherry holds.
+///
+/// When Wherry next needs memory beyond the limit, it moves the least recently used Arrays back to
+/// the host. The limit does not cover your own `Kokkos::View` objects.
+/// @param bytes The limit, or 0 for none. It overrides `WHERRY_DEVICE_MEMORY`.
+/// @throws Error if `bytes` is negative.
+/// @par Example
+/// @snippet core_test.cpp set_device_memory_limit
 void set_device_memory_limit(std::int64_t bytes);
+
+/// @}
 
 }  // namespace wherry

@@ -48,8 +48,17 @@ constexpr bool stays_packed() {
 
 }  // namespace detail
 
-/// A part of an Array, as an Array of the same elements. As in Kokkos, each dimension takes an
-/// index, a pair or `Kokkos::ALL`. Using the part moves only the part.
+/// Returns a part of an Array, as an Array that shares those elements.
+///
+/// A call that uses the part moves only that part.
+/// @param array The whole Array.
+/// @param arguments An index, a pair or `Kokkos::ALL` for each dimension, as for `Kokkos::subview`.
+/// @return An Array with one dimension for each pair or `Kokkos::ALL`. It has
+///   `Kokkos::LayoutStride` unless the kinds of the arguments guarantee that it is contiguous.
+/// @throws ShapeError if an index or a range is out of bounds.
+/// @ingroup tracked
+/// @par Example
+/// @snippet core_test.cpp subview
 template <class Data, class Layout, class... Arguments>
 auto subview(const Array<Data, Layout>& array, Arguments... arguments) {
   using namespace detail;

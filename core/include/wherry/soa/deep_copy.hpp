@@ -108,18 +108,37 @@ void copy_or_fill([[maybe_unused]] const Where& where, CallSite site, To&& desti
 
 }  // namespace detail
 
-/// Gives a source or an `SoA` the elements of another of its shape, or one value for all. The two
-/// may overlap.
+/// @addtogroup accessors
+/// @{
+
+/// Copies one source to another, or fills a source with one value, on the given space.
+///
+/// The layouts and the memory spaces may differ, and the two may overlap. The copy never counts as
+/// a mismatch.
+/// @param where A `Space` or a Kokkos execution space instance.
+/// @param destination A source that is not const, or an SoA.
+/// @param from A source or an SoA with the same element type and shape, or one value. For an SoA,
+///   the value may also be a record with one field for each column.
+/// @param site The call site. Leave it out.
+/// @throws ShapeError if the shapes differ.
+/// @throws Error The errors of wherry::parallel_for() apply here too.
+/// @par Example
+/// @snippet core_test.cpp deep_copy
 template <class Where, class To, class From, std::enable_if_t<detail::is_where<Where>, int> = 0>
 void deep_copy(const Where& where, To&& destination, const From& from,
                CallSite site = CallSite::here()) {
   detail::copy_or_fill(where, site, std::forward<To>(destination), from);
 }
 
-/// Runs where a borrowed destination lives, and else on the default space.
+/// Copies or fills on a space that suits the destination.
+///
+/// That is where the destination lives if it is borrowed, and the default space if it is tracked.
+/// It is otherwise like the overload above.
 template <class To, class From, std::enable_if_t<!detail::is_where<std::decay_t<To>>, int> = 0>
 void deep_copy(To&& destination, const From& from, CallSite site = CallSite::here()) {
   detail::copy_or_fill(detail::Anywhere{}, site, std::forward<To>(destination), from);
 }
+
+/// @}
 
 }  // namespace wherry

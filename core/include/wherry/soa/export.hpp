@@ -19,9 +19,19 @@ KOKKOS_FORCEINLINE_FUNCTION void export_results(const Result& result, Outputs*..
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments name types
 
-/// Defines `extern "C" void symbol(R1*, R2*, ..., A1, A2, ...)` for the host and the device. It
-/// stores the results of `Functor{}(a1, a2, ...)`. Each list is in parentheses and has 1 to 16
-/// types.
+/// Defines a C function that calls a functor and stores each of its results through a pointer.
+///
+/// The function is `extern "C" void symbol(R1*, R2*, ..., A1, A2, ...)`. Both host and device code
+/// can call it. Use the macro at namespace scope.
+/// @param symbol The name of the function.
+/// @param Functor A functor type, which is called as `Functor{}(a1, a2, ...)`.
+/// @param results The 1 to 16 result types, in parentheses. A type with a comma needs an alias.
+/// @param arguments The 1 to 16 argument types, in parentheses.
+/// @ingroup maps
+/// @hideinitializer
+/// @par Example
+/// @snippet maps_test.cpp AddSub
+/// @snippet maps_test.cpp WHERRY_EXPORT_SOA
 #define WHERRY_EXPORT_SOA(symbol, Functor, results, arguments)                           \
   extern "C" __attribute__((used, visibility("default"))) KOKKOS_FUNCTION void symbol(   \
       WHERRY_EACH(WHERRY_RESULT_PARAMETER, results),                                     \
@@ -30,6 +40,7 @@ KOKKOS_FORCEINLINE_FUNCTION void export_results(const Result& result, Outputs*..
                                      WHERRY_EACH(WHERRY_RESULT, results));               \
   }
 
+/// @cond
 #define WHERRY_RESULT(n, type) wherry_result_##n
 #define WHERRY_ARGUMENT(n, type) wherry_argument_##n
 #define WHERRY_RESULT_PARAMETER(n, type) type* wherry_result_##n
@@ -62,3 +73,4 @@ KOKKOS_FORCEINLINE_FUNCTION void export_results(const Result& result, Outputs*..
 #define WHERRY_EACH_14(m, type, ...) m(14, type), WHERRY_EACH_13(m, __VA_ARGS__)
 #define WHERRY_EACH_15(m, type, ...) m(15, type), WHERRY_EACH_14(m, __VA_ARGS__)
 #define WHERRY_EACH_16(m, type, ...) m(16, type), WHERRY_EACH_15(m, __VA_ARGS__)
+/// @endcond

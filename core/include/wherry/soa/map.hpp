@@ -111,22 +111,54 @@ auto map_to_new(const Where& where, const Label& label, const char* function, co
 
 }  // namespace detail
 
-/// Applies `f` to each element of the inputs, which broadcast as in NumPy. Returns an `SoA` if `f`
-/// returns a tuple, a pair, a small array or a plain struct, and else an `Array`.
+/// @addtogroup maps
+/// @{
+
+/// Applies a function to each element of the inputs, and returns the results in new arrays.
+///
+/// The inputs are broadcast as in NumPy: shapes are aligned at their last dimension, and an extent
+/// of 1 is stretched. Large host data goes through the GPU in pieces, so it need not fit there.
+/// @param where A `Space` or a Kokkos execution space instance.
+/// @param label The name of this call in messages, reports and profilers.
+/// @param f A functor or `KOKKOS_LAMBDA` that takes one element of each input. Its calls must be
+///   independent of each other.
+/// @param inputs Each is a source, an SoA, indices() or a single value. At least one is not a
+///   single value. An SoA gives `f` either one Row or one argument for each column.
+/// @return An SoA with one column for each field if `f` returns a record, and otherwise an Array.
+/// @throws ShapeError if the shapes of the inputs cannot be broadcast together.
+/// @throws Error The errors of wherry::parallel_for() apply here too.
+/// @par Example
+/// @snippet maps_test.cpp AddSub
+/// @snippet maps_test.cpp map
 template <class Where, class F, class... Inputs, std::enable_if_t<detail::is_where<Where>, int> = 0>
 [[nodiscard]] auto map(const Where& where, const Label& label, const F& f,
                        const Inputs&... inputs) {
   return detail::map_to_new(where, label, "map", f, inputs...);
 }
 
+/// Applies a function to each element on the default space, and returns new arrays.
+///
+/// It is otherwise like the overload above.
 template <class F, class... Inputs>
 [[nodiscard]] auto map(const Label& label, const F& f, const Inputs&... inputs) {
   return detail::map_to_new(detail::Anywhere{}, label, "map", f, inputs...);
 }
 
-/// Like `map`, into an `SoA` or a `std::tie` of the caller's own sources and `std::ignore`. Each
-/// result converts to its output's type. An output may overlap an input: all inputs are read as
-/// they were before.
+/// Applies a function to each element of the inputs, and writes the results to your own arrays.
+///
+/// Each result is converted to the element type of its output. An output may overlap an input. The
+/// effect is then as if all inputs were read first.
+/// @param where A `Space` or a Kokkos execution space instance.
+/// @param label The name of this call in messages, reports and profilers.
+/// @param outputs An SoA, or a `std::tie` of sources, SoAs and `std::ignore`. There is one output
+///   for each value that `f` returns.
+/// @param f A function as for map().
+/// @param inputs The inputs, as for map().
+/// @throws ShapeError if the outputs differ in shape, or the inputs cannot be broadcast to it.
+/// @throws Error if two outputs overlap. The errors of parallel_for() apply here too.
+/// @par Example
+/// @snippet maps_test.cpp AddSub
+/// @snippet maps_test.cpp map_into
 template <class Where, class Outputs, class F, class... Inputs,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 void map_into(const Where& where, const Label& label, const Outputs& outputs, const F& f,
@@ -134,9 +166,14 @@ void map_into(const Where& where, const Label& label, const Outputs& outputs, co
   detail::map_to_given(where, label, outputs, f, inputs...);
 }
 
+/// Applies a function to each element on the default space, and writes to your own arrays.
+///
+/// It is otherwise like the overload above.
 template <class Outputs, class F, class... Inputs>
 void map_into(const Label& label, const Outputs& outputs, const F& f, const Inputs&... inputs) {
   detail::map_to_given(detail::Anywhere{}, label, outputs, f, inputs...);
 }
+
+/// @}
 
 }  // namespace wherry

@@ -78,9 +78,23 @@ void reduce_mapped(const Where& where, const Label& label, const Reducers& reduc
 
 }  // namespace detail
 
-/// Joins each result of `f` into the Kokkos reducer at its position, in one pass that stores
-/// nothing. An Array there takes a sum, and stays where the kernel runs. The inputs are those of
-/// `map`.
+/// @addtogroup maps
+/// @{
+
+/// Applies a function to each element of the inputs, and reduces the results in the same pass.
+///
+/// The results are combined in no fixed order. Empty inputs give each reducer's identity.
+/// @param where A `Space` or a Kokkos execution space instance.
+/// @param label The name of this call in messages, reports and profilers.
+/// @param reducers A `std::tuple` with one entry for each value that `f` returns. An entry is a
+///   Kokkos reducer, the result of into(), or an Array, which receives the sum.
+/// @param f A function as for map().
+/// @param inputs The inputs, as for map().
+/// @throws ShapeError if the shapes of the inputs cannot be broadcast together.
+/// @throws Error The errors of wherry::parallel_for() apply here too.
+/// @par Example
+/// @snippet maps_test.cpp Square
+/// @snippet maps_test.cpp map_reduce
 template <class Where, class Reducers, class F, class... Inputs,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 void map_reduce(const Where& where, const Label& label, const Reducers& reducers, const F& f,
@@ -88,9 +102,14 @@ void map_reduce(const Where& where, const Label& label, const Reducers& reducers
   detail::reduce_mapped(where, label, reducers, f, inputs...);
 }
 
+/// Applies a function to each element and reduces the results, on the default space.
+///
+/// It is otherwise like the overload above.
 template <class Reducers, class F, class... Inputs>
 void map_reduce(const Label& label, const Reducers& reducers, const F& f, const Inputs&... inputs) {
   detail::reduce_mapped(detail::Anywhere{}, label, reducers, f, inputs...);
 }
+
+/// @}
 
 }  // namespace wherry

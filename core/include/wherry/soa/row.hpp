@@ -31,30 +31,48 @@ struct RowConverts<To, Values, false>
 
 }  // namespace detail
 
-/// References to one element of each column of an `SoA`. It takes any value that a mapped function
-/// may return, and converts to a tuple, pair, array or struct with as many fields.
+/// A tuple of references to one element of each column of an SoA.
+///
+/// You get one by indexing an accessor or a guard of an SoA. A copy of a Row refers to the same
+/// elements, so convert it to a record if you need to keep the old values.
+/// @tparam Ts The element types of the columns. They are const if the row can only be read.
+/// @ingroup maps
+/// @par Example
+/// @snippet maps_test.cpp Particle
+/// @snippet maps_test.cpp SoAGuard
 template <class... Ts>
 class Row : public std::tuple<Ts&...> {
   using Values = std::tuple<std::remove_const_t<Ts>...>;
 
  public:
+  /// @cond
   KOKKOS_FORCEINLINE_FUNCTION Row(detail::FromCells /*tag*/, Ts&... cells)
       : std::tuple<Ts&...>(cells...) {}
+  /// @endcond
+  /// Makes a Row that refers to the same elements.
   Row(const Row&) = default;
 
   // NOLINTBEGIN(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment): a proxy
+  /// Copies the values of another row into this row's elements.
   KOKKOS_FORCEINLINE_FUNCTION const Row& operator=(const Row& other) const& {
     return assign(other, std::index_sequence_for<Ts...>{});
   }
+  /// Writes a record into this row's elements.
+  /// @param result A record with one field for each column. Each is converted to its column's type.
   template <class Result = Values>
   KOKKOS_FORCEINLINE_FUNCTION const Row& operator=(const Result& result) const& {
     return assign(result, std::index_sequence_for<Ts...>{});
   }
   // NOLINTEND(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
 
+  /// @cond
   /// Keeps the generic `std::swap` out, whose temporary would be one more reference.
   Row& operator=(Row&&) & = delete;
+  /// @endcond
 
+  /// Returns the values as a record.
+  /// @tparam Record A record with one field for each column. If there is only one column, it may
+  ///   also be that column's element type.
   template <class Record, std::enable_if_t<detail::RowConverts<Record, Values>::value, int> = 0>
   KOKKOS_FORCEINLINE_FUNCTION operator Record() const {
     if constexpr (std::is_same_v<std::tuple<Record>, Values>) {
@@ -64,6 +82,7 @@ class Row : public std::tuple<Ts&...> {
     }
   }
 
+  /// Exchanges the values of two rows. Call it as `swap(a, b)`, without `std::`.
   KOKKOS_FORCEINLINE_FUNCTION friend void swap(const Row& a, const Row& b) {
     const auto of_a = detail::Fields<Row>::of(a);
     a = b;

@@ -32,27 +32,48 @@ auto join_columns(const Where& where, const Label& label, const Table& soa) {
 
 }  // namespace detail
 
-/// A new `SoA` with one column for each member of a source's elements.
+/// @addtogroup maps
+/// @{
+
+/// Copies an array of structs into a new SoA, which has one column for each member.
+/// @param where A `Space` or a Kokkos execution space instance.
+/// @param label The name of this call in messages, reports and profilers.
+/// @param structs A source whose elements are records.
+/// @throws Error The errors of wherry::parallel_for() apply here too.
+/// @par Example
+/// @snippet maps_test.cpp Particle
+/// @snippet maps_test.cpp to_soa
 template <class Where, class Structs, std::enable_if_t<detail::is_where<Where>, int> = 0>
 [[nodiscard]] auto to_soa(const Where& where, const Label& label, const Structs& structs) {
   return detail::split_structs(where, label, structs);
 }
 
+/// Copies an array of structs into a new SoA, on the default space.
 template <class Structs>
 [[nodiscard]] auto to_soa(const Label& label, const Structs& structs) {
   return detail::split_structs(detail::Anywhere{}, label, structs);
 }
 
-/// A new `Array` of `Struct`, which has one member for each column.
+/// Copies an SoA into a new Array of structs.
+/// @tparam Struct A record with one field for each column.
+/// @param where A `Space` or a Kokkos execution space instance.
+/// @param label The name of this call in messages, reports and profilers.
+/// @param soa The SoA to copy.
+/// @throws Error The errors of wherry::parallel_for() apply here too.
+/// @par Example
+/// @snippet maps_test.cpp to_structs
 template <class Struct, class Where, class... Ts,
           std::enable_if_t<detail::is_where<Where>, int> = 0>
 [[nodiscard]] auto to_structs(const Where& where, const Label& label, const SoA<Ts...>& soa) {
   return detail::join_columns<Struct>(where, label, soa);
 }
 
+/// Copies an SoA into a new Array of structs, on the default space.
 template <class Struct, class... Ts>
 [[nodiscard]] auto to_structs(const Label& label, const SoA<Ts...>& soa) {
   return detail::join_columns<Struct>(detail::Anywhere{}, label, soa);
 }
+
+/// @}
 
 }  // namespace wherry

@@ -6,8 +6,15 @@
 
 namespace wherry::mpi {
 
+/// @addtogroup parameters
+/// @{
+
+/// The data of an MPI call. You pass any source or an SoA, and it converts.
+/// @tparam is_written Whether the call writes the data.
+/// @see send(), for an example.
 template <bool is_written>
 struct Operand {
+  /// Converts from a source or an SoA. Written data cannot be const, or a temporary `std::vector`.
   template <
       class From,
       std::enable_if_t<detail::is_source<From> || detail::has_columns<std::decay_t<From>>, int> = 0>
@@ -19,7 +26,9 @@ struct Operand {
     }
   }
 
+  /// @cond
   detail::mpi::Columns columns;
+  /// @endcond
 
  private:
   template <class From>
@@ -31,7 +40,11 @@ struct Operand {
   }
 };
 
+/// Data that an MPI call reads: any source, or an SoA.
 using Input = Operand<false>;
+/// Data that an MPI call writes: any source that is not const, or an SoA.
 using Output = Operand<true>;
+
+/// @}
 
 }  // namespace wherry::mpi

@@ -64,17 +64,32 @@ class ShardedEngine {
 
 namespace mpi {
 
-/// A `sparse::Solver` for a batch that is spread over ranks. Every rank makes every call, with the
-/// systems of its own shard, and gets the same `Report` on all of them in rank order. If a call
-/// throws on one rank, it throws on all.
+/// A wherry::sparse::Solver for a batch that is divided among MPI ranks.
+///
+/// Include `<wherry/mpi/sparse.hpp>`, and link both `wherry::mpi` and `wherry::sparse`.
+///
+/// Every rank makes every call, and passes only its own systems. A rank may have none. All ranks
+/// get the same report, which covers all systems in rank order. If a call throws on one rank, it
+/// throws RankError on the others, whose `x` may already be written. After a failed factor(),
+/// solve() throws until a factor() succeeds.
+/// @tparam T `float`, `double`, or a `std::complex` or `Kokkos::complex` of either.
+/// @ingroup mpi
+/// @par Example
+/// @snippet mpi_solver_test.cpp Solver
 template <class T>
 class Solver : public sparse::Solver<T, detail::mpi::ShardedEngine> {
  public:
+  /// Makes a solver on every rank of a communicator.
+  /// @param pattern The positions of the entries.
+  /// @param options The method, the tolerance and other settings.
+  /// @param comm The communicator.
+  /// @throws Error if an option is out of range, or the method is not in this build.
+  /// @throws RankError if another rank has failed.
   explicit Solver(const sparse::Pattern& pattern, const sparse::Options& options = {},
                   MPI_Comm comm = MPI_COMM_WORLD)
       : sparse::Solver<T, detail::mpi::ShardedEngine>(comm, pattern, options) {}
 
-  /// Where this rank's systems stand in the latest report.
+  /// Returns the range of this rank's systems in the latest report.
   Shard shard() const { return this->engine().shard(); }
 };
 

@@ -5,32 +5,60 @@
 
 namespace wherry::sparse {
 
-/// Where the entries of a square matrix are. Values follow the order of the indices given here,
-/// which need not be sorted, count from 0, and may lie in any source of 32- or 64-bit integers.
-/// Entries at one place add. Copies are shallow.
+/// The sparsity pattern of a square matrix: the positions of its entries, without their values.
+///
+/// Indices count from 0, and need not be sorted. They may be in any one-dimensional source of
+/// 32-bit or 64-bit integers. A Solver takes the values in the same order as the indices. Entries
+/// with the same row and column are added together. Copies of a Pattern share their data.
+/// @ingroup sparse
+/// @par Example
+/// @snippet sparse_test.cpp Pattern
 class Pattern {
   using Format = detail::sparse::Format;
 
  public:
+  /// Makes a pattern from coordinate (COO) form.
+  /// @param n The number of rows, and of columns.
+  /// @param rows The row of each entry.
+  /// @param columns The column of each entry.
+  /// @param site The call site. Leave it out.
+  /// @throws ShapeError if `n` is negative, the lists differ in length, or an index is out of
+  ///   range.
   template <class Rows, class Columns>
   static Pattern from_coo(std::int64_t n, const Rows& rows, const Columns& columns,
                           CallSite site = CallSite::here()) {
     return {Format::coo, n, rows, columns, call("sparse::Pattern::from_coo", site)};
   }
 
+  /// Makes a pattern from compressed sparse row (CSR) form.
+  /// @param n The number of rows, and of columns.
+  /// @param row_starts The position of each row's first entry, followed by the number of entries.
+  /// @param columns The column of each entry.
+  /// @param site The call site. Leave it out.
+  /// @throws ShapeError if the starts do not fit `n` and `columns`, or an index is out of range.
   template <class Starts, class Columns>
   static Pattern from_csr(std::int64_t n, const Starts& row_starts, const Columns& columns,
                           CallSite site = CallSite::here()) {
     return {Format::csr, n, row_starts, columns, call("sparse::Pattern::from_csr", site)};
   }
 
+  /// Makes a pattern from compressed sparse column (CSC) form.
+  /// @param n The number of rows, and of columns.
+  /// @param column_starts The position of each column's first entry, followed by the number of
+  ///   entries.
+  /// @param rows The row of each entry.
+  /// @param site The call site. Leave it out.
+  /// @throws ShapeError if the starts do not fit `n` and `rows`, or an index is out of range.
   template <class Starts, class Rows>
   static Pattern from_csc(std::int64_t n, const Starts& column_starts, const Rows& rows,
                           CallSite site = CallSite::here()) {
     return {Format::csc, n, column_starts, rows, call("sparse::Pattern::from_csc", site)};
   }
 
-  /// From a `KokkosSparse::CrsMatrix`, whose `values` are then in the right order.
+  /// Makes the pattern of a matrix from Kokkos Kernels.
+  /// @param matrix A `KokkosSparse::CrsMatrix`. Its `values` are in the order that a Solver takes.
+  /// @param site The call site. Leave it out.
+  /// @throws ShapeError if the matrix is not square, or an index is out of range.
   template <class Matrix, class = decltype(std::declval<const Matrix&>().graph.row_map)>
   Pattern(const Matrix& matrix, CallSite site = CallSite::here())
       : Pattern(Format::csr,
@@ -39,13 +67,17 @@ class Pattern {
                 matrix.graph.row_map, matrix.graph.entries, call("sparse::Pattern", site)) {}
 
   // No move, which would leave a pattern without a matrix.
+  /// @{
+
+  /// Shares the data of another pattern.
   Pattern(const Pattern&) = default;
   Pattern& operator=(const Pattern&) = default;
+  /// @}
 
-  /// The number of rows, and of columns.
+  /// Returns the number of rows, which is also the number of columns.
   std::int64_t size() const;
 
-  /// The number of values that each system has.
+  /// Returns the number of entries, which is the number of values that each system has.
   std::int64_t entries() const;
 
  private:

@@ -4,23 +4,32 @@
 
 namespace wherry::sparse {
 
+/// @addtogroup sparse
+/// @{
+
+/// The outcome for one system of a batch.
 enum class Status : std::uint8_t {
-  solved,           // x has correct digits; or factored
-  singular,         // x is NaN
-  ill_conditioned,  // x is kept, but may have no correct digit
-  non_finite,       // the values or b hold NaN or Inf; x is NaN
-  inaccurate,       // x is the best that was found, and misses the tolerance
-  inactive,         // the mask left it out; x is untouched
-  not_converged,    // iteration gave up; x is its best attempt
+  solved,    ///< The error of x is below 1% of ‖x‖∞. After `factor`, the system is ready.
+  singular,  ///< The matrix is singular, and x is NaN.
+  ill_conditioned,  ///< The solver wrote x, but it may have no correct digit.
+  non_finite,       ///< The values or b hold NaN or infinity, and x is NaN.
+  inaccurate,       ///< The solver wrote the best x that it found, which misses the tolerance.
+  inactive,         ///< The mask left the system out, and x is unchanged.
+  not_converged,    ///< Iteration gave up, and x is its best attempt.
 };
 
-/// A row or column of A that depends on the others, or nearly so.
+/// Names a row or column of a matrix that depends on the others, or nearly does.
+/// @see Report::fault()
 struct Fault {
-  bool is_row = false;
-  std::int64_t index = 0;
+  bool is_row = false;     ///< True for a row, and false for a column.
+  std::int64_t index = 0;  ///< The index of that row or column, counted from 0.
 };
 
-/// The name as the enumerator spells it.
+/// Returns the name of a status, as its enumerator spells it.
+/// @par Example
+/// @snippet sparse_test.cpp Report
 const char* status_name(Status status);
+
+/// @}
 
 }  // namespace wherry::sparse
