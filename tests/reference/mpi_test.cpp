@@ -40,7 +40,7 @@ TEST(ReferenceExamples, Collectives) {
   mpi::all_reduce(counts, counts);                          // sums each element over the ranks
   const int largest = mpi::all_reduce(counts[1], MPI_MAX);  // for a single number
   //! [all_reduce]
-  EXPECT_EQ(largest, 2 * rank_count());
+  EXPECT_EQ(largest, rank_count() + rank_count());
 
   //! [gather]
   const mpi::Shard own = mpi::shard(10);  // this rank's part of ten items

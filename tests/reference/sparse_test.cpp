@@ -43,10 +43,11 @@ TEST(ReferenceExamples, Solver) {
 
   std::vector<double> y(2);
   //! [solve]
-  const bool is_solved = solver.factor(values).ok() && solver.solve(b, x).ok() &&  // A x = b
-                         solver.solve(b, y, sparse::Op::transpose).ok();  // with the same factors
+  const sparse::Report factored = solver.factor(values);
+  const sparse::Report plain = solver.solve(b, x);
+  const sparse::Report transposed = solver.solve(b, y, sparse::Op::transpose);  // the same factors
   //! [solve]
-  EXPECT_TRUE(is_solved);
+  EXPECT_TRUE(factored.ok() && plain.ok() && transposed.ok());
   EXPECT_NEAR(y[1], 2.25, 1e-12);
 
   //! [gradient]
