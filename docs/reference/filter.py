@@ -51,8 +51,6 @@ def filtered(text: str) -> str:
         (r"^  static constexpr [^\n=(]+ = ", r"[^;]+"),  # the values of constants
         (r"^  static constexpr ", r"\S+(?= \w+\{\};)"),  # their types
         (r"std::integral_constant<std::size_t, ", r"\S+(?=> \w+\{\};)"),
-        (r"^  template <class \w+ = ", r"\w+"),  # default template arguments
-        (r"^  (?:const )?", r"std::tuple_element_t<I, \w+>"),  # the columns of an SoA
         (r" : std::bool_constant<", r".*(?=> \{\};)"),  # arguments of base classes
         (r" : public Kokkos::\w+<", r"[^,\n]+"),
     ]:

@@ -24,17 +24,17 @@ struct AnyPattern : LoopPattern {
 ///
 /// The functor does not run, and its data does not move. The first call may measure the machine.
 /// @param label The label that the launch would have.
-/// @param given The policy that the launch would have.
+/// @param policy The policy that the launch would have.
 /// @param functor The functor that it would run.
 /// @throws ShapeError if the policy's bounds are invalid.
 /// @par Example
 /// @snippet core_test.cpp Scale
 /// @snippet core_test.cpp explain_next
 template <class Policy, class Functor>
-Explanation explain(const Label& label, const Policy& given, const Functor& functor) {
+Explanation explain(const Label& label, const Policy& policy, const Functor& functor) {
   using namespace detail;
-  const auto& policy = as_policy(given);
-  using Plain = std::decay_t<decltype(policy)>;
+  const auto& range = as_policy(policy);
+  using Plain = std::decay_t<decltype(range)>;
   using Exec = FixedExec<Anywhere, typename PolicyTraits<Plain>::fixed_exec, Functor>;
 
   Launch launch(label, "explain");
@@ -42,10 +42,10 @@ Explanation explain(const Label& label, const Policy& given, const Functor& func
     const char* reason = "its Kokkos policy or its functor fixes the space";
     return {label.describe(), ExecutionTraits<Exec>::space, reason, {}};
   } else {
-    PolicyTraits<Plain>::has_work(label, policy);  // throws for bad bounds
+    PolicyTraits<Plain>::has_work(label, range);  // throws for bad bounds
     const Functor bound = launch.slots().discover(functor);
     launch.select({});
-    return with_facts(label, policy, bound, AnyPattern{}, [&](const KernelFacts& facts) {
+    return with_facts(label, range, bound, AnyPattern{}, [&](const KernelFacts& facts) {
       return launch.explain(raw_views_in<Functor>(), facts);
     });
   }

@@ -59,7 +59,7 @@ class Row : public std::tuple<Ts&...> {
   }
   /// Writes a record into this row's elements.
   /// @param result A record with one field for each column. Each is converted to its column's type.
-  template <class Result = Values>
+  template <class Result = std::tuple<std::remove_const_t<Ts>...>>
   KOKKOS_FORCEINLINE_FUNCTION const Row& operator=(const Result& result) const& {
     return assign(result, std::index_sequence_for<Ts...>{});
   }

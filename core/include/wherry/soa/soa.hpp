@@ -38,6 +38,10 @@ class SoA {
   /// The number of dimensions of each column. Both `rank` and `rank()` work.
   static constexpr auto rank = std::tuple_element_t<0, Columns>::rank;
 
+  /// The `Array` that holds column `I`.
+  template <std::size_t I>
+  using column_type = std::tuple_element_t<I, Columns>;
+
   /// Makes an SoA that has no elements until it is resized.
   SoA() : SoA(detail::ColumnIndices<SoA>{}) {}
 
@@ -63,7 +67,7 @@ class SoA {
 
   /// Returns column `I`, as an Array that shares its elements.
   template <std::size_t I>
-  std::tuple_element_t<I, Columns> column() const {
+  column_type<I> column() const {
     return std::get<I>(columns_);
   }
 
@@ -72,15 +76,15 @@ class SoA {
   /// Returns a reference to column `I`. Structured bindings use this.
   // References, because nvcc crashes on a `get` that returns a value.
   template <std::size_t I>
-  const std::tuple_element_t<I, Columns>& get() const& {
+  const column_type<I>& get() const& {
     return std::get<I>(columns_);
   }
   template <std::size_t I>
-  std::tuple_element_t<I, Columns>& get() & {
+  column_type<I>& get() & {
     return std::get<I>(columns_);
   }
   template <std::size_t I>
-  std::tuple_element_t<I, Columns>&& get() && {
+  column_type<I>&& get() && {
     return std::move(std::get<I>(columns_));
   }
   /// @}
@@ -144,12 +148,11 @@ class SoA {
 
   template <std::size_t... I>
   explicit SoA(std::index_sequence<I...> /*columns*/)
-      : columns_(std::tuple_element_t<I, Columns>::unallocated("[" + std::to_string(I) + "]")...) {}
+      : columns_(column_type<I>::unallocated("[" + std::to_string(I) + "]")...) {}
 
   template <std::size_t... I, class... Extent>
   SoA(std::index_sequence<I...> /*columns*/, const std::string& label, Extent... open_extents)
-      : columns_(std::tuple_element_t<I, Columns>(label + "[" + std::to_string(I) + "]",
-                                                  open_extents...)...) {}
+      : columns_(column_type<I>(label + "[" + std::to_string(I) + "]", open_extents...)...) {}
 
   bool is_allocated() const { return std::get<0>(columns_).is_allocated(); }
 
