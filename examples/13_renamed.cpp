@@ -11,8 +11,8 @@ int main(int argc, char** argv) {
   constexpr int n = 10'001;
   const kk::View<double*, kk::HostSpace> x("x", n);
   kk::parallel_for(
-      "roots", n, KOKKOS_LAMBDA(int i) { x(i) = kk::sqrt(1.0 * i); });
-  std::cout << x(n - 1) << '\n';
+      "roots", n, KOKKOS_LAMBDA(int i) { x(i) = kk::sqrt(1.0 * i); });  // x goes to the GPU
+  std::cout << x(n - 1) << '\n';                                        // and comes back
   wherry::report(std::cout);
   return x(n - 1) == 100 ? 0 : 1;
 }
