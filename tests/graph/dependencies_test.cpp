@@ -9,6 +9,7 @@
 namespace dependencies {
 
 using namespace wherry::detail;
+using wherry::Access;
 using Edges = std::vector<std::vector<int>>;
 
 class Dependencies : public testing::Test {
