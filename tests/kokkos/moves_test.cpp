@@ -126,6 +126,13 @@ TEST_P(Renamed, AHostViewFollowsItsKernelsAndComesBackWhenIndexed) {
   EXPECT_EQ(moved(), Moved(0, bytes / 10));
 }
 
+TEST_P(Renamed, TheReportAllowsThatTheHostIndexedANewView) {
+  const HostInts v("v", 100);
+  v(0) = 1;
+  add_index(v);
+  EXPECT_EQ(holds(report_text(), {"by a View's constructor or indexing"}), copies_host());
+}
+
 TEST_P(Renamed, ADefaultViewMovesOnlyWhenTheHostIndexesIt) {
   const kk::View<int*> v("v", 100);
   kk::deep_copy(v, 5);

@@ -75,7 +75,9 @@ ViewHandle allocate_view(const std::string& label, const Region& shape, ViewKind
   SourceRef view(new ViewAllocation(label, shape, kind, std::move(block)));
   if (has_block && (construct != nullptr || side_for_writing(*view) == Side::host)) {
     const Queue queue = backend(Side::host).default_queue();
-    Lease lease(user, queue);
+    // The host may go on writing without another lease, so the report cannot tell the two apart.
+    const Label writer = Label::of_call("a View's constructor or indexing");
+    Lease lease(writer, queue);
     lease.add(*view, Access::overwrite);
     lease.open();
     if (is_initialized) fill_zero(lease.region(0), queue);
