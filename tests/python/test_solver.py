@@ -169,7 +169,8 @@ def test_a_failed_system_raises_unless_the_report_is_asked_for(library):
     assert list(report.statuses[:4]) == [0, Status.singular, Status.non_finite, 0]
     assert report.status(-1) in (Status.singular, Status.ill_conditioned)
     assert (len(report), report.count(Status.solved)) == (5, 2)
-    assert (report.fault(0), report.fault(1)) == (None, (True, 3))
+    assert (report.fault(0), report.fault(1)) == (None, wherry.Fault(is_row=True, index=3))
+    assert f"{report.status(1)}" == "singular"
     assert report.backward_error(3) < 1e-15 and 0 < report.forward_error(3) < 1e-12
     assert (report.method(), report.iterations(0)) == ("batched", 0)
     assert np.isnan(library.numpy(x)[1:3]).all()

@@ -1,8 +1,8 @@
 """What became of each system of a call."""
 
 import enum
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -21,12 +21,16 @@ class Status(enum.IntEnum):
     inactive = 5
     not_converged = 6
 
+    def __str__(self) -> str:
+        return self.name
 
-class Fault(NamedTuple):
+
+@dataclass(frozen=True)
+class Fault:
     """A row or column of the matrix that depends on the others, or nearly so."""
 
     is_row: bool
-    number: int
+    index: int
 
 
 class Report:
@@ -120,7 +124,7 @@ def require_solved(report: Report) -> None:
     index = int(failed[0])
     text = f"system {index} is {report.status(index).name}"
     if fault := report.fault(index):
-        text += f": {'row' if fault.is_row else 'column'} {fault.number} depends on the others"
+        text += f": {'row' if fault.is_row else 'column'} {fault.index} depends on the others"
     if len(failed) > 1:
         text += f", and {len(failed) - 1} more of {len(report)} failed"
     error = SolveError(text + ". Pass report=True to get each status instead.")

@@ -171,7 +171,10 @@ class Solver:
         space: str | None = None,
         report: bool = False,
     ) -> Array:
-        """The fastest way to one x. It neither keeps factors nor changes those that are kept."""
+        """The fastest way to one x for each matrix. It neither keeps nor changes factors.
+
+        For one matrix and a batch of b, call `factor` and `solve` instead.
+        """
         values = self._checked_values(values)
         b = self._checked("b", b, 3)
         x = self._result(x, b, tuple(values.shape[:-1]), active)
