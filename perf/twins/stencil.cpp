@@ -10,12 +10,13 @@ namespace kk = wherry::kokkos;
 namespace kk = Kokkos;
 #endif
 
+using Field = kk::View<double*>;
 #ifdef ACCESSORS
-using Read = wherry::In<double*, kk::LayoutRight>;
-using Written = wherry::InOut<double*, kk::LayoutRight>;
+using Read = wherry::In<double*, Field::array_layout>;
+using Written = wherry::InOut<double*, Field::array_layout>;
 #else
 using Read = kk::View<const double*>;
-using Written = kk::View<double*>;
+using Written = Field;
 #endif
 
 void smooth(const Written& to, const Read& from, int n) {

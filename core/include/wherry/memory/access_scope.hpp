@@ -9,7 +9,9 @@ namespace wherry {
 ///
 /// A launch normally moves all the data that its functor holds. Use this class when one functor
 /// serves several kernels, and each needs only some of its data. A kernel must not index data that
-/// is left out. `Space::emulated` throws AccessError for that, and other spaces crash.
+/// is left out. For an accessor, `Space::emulated` throws AccessError, and other spaces crash. A
+/// kokkos::View that is left out is fetched by a kernel on the host or on `emulated`, but ends one
+/// on a GPU with an error.
 /// @ingroup launches
 /// @par Example
 /// @snippet core_test.cpp AccessScope
