@@ -4,7 +4,9 @@
 # to why it cannot compile Wherry with that host compiler and those options, or to nothing.
 function(wherry_examine_nvcc host)
   set(nvcc nvcc)
-  if(CMAKE_CXX_COMPILER MATCHES "nvcc[^/]*$")  # the wrapper itself
+  set(is_wrapper false)
+  if(CMAKE_CXX_COMPILER MATCHES "nvcc[^/]*$")  # CMake has then tested it with its host compiler
+    set(is_wrapper true)
     set(nvcc "${CMAKE_CXX_COMPILER}")
   elseif(NOT "$ENV{CUDA_ROOT}" STREQUAL "")
     set(nvcc "$ENV{CUDA_ROOT}/bin/nvcc")
@@ -28,7 +30,7 @@ function(wherry_examine_nvcc host)
     set(problem "${need}, but ${nvcc} cannot be run. ${cure}")
   elseif(version VERSION_LESS 12.0)
     set(problem "${need}, but ${nvcc} is ${version}. ${cure}")
-  elseif(NOT host MATCHES "nvcc[^/]*$" AND NOT CMAKE_CXX_FLAGS MATCHES "-ccbin|-allow-unsupported-compiler")
+  elseif(NOT is_wrapper AND NOT CMAKE_CXX_FLAGS MATCHES "-ccbin|-allow-unsupported-compiler")
     # The toolkit's own headers refuse a host compiler, so preprocessing nothing is enough.
     execute_process(COMMAND "${nvcc}" -ccbin "${host}" ${ARGN} -x cu -E /dev/null
       RESULT_VARIABLE failed OUTPUT_QUIET ERROR_VARIABLE complaint)

@@ -76,6 +76,9 @@ if(wherry_uses_nvcc)
   endforeach()
 endif()
 
+wherry_add_output_test(wrapper_as_compiler "version 12.4.131, problem ''"
+  "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/wrapper_as_compiler.cmake")
+
 wherry_add_output_test(nvcc_too_old.spack [[conflicts."\^cuda@:11", when="\+cuda"]]
   "${CMAKE_COMMAND}" -E cat "${PROJECT_SOURCE_DIR}/spack/spack_repo/wherry/packages/wherry/package.py")
 

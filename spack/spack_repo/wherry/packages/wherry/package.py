@@ -31,7 +31,8 @@ class Wherry(CMakePackage, CudaPackage):
     version("0.2.0")
 
     variant("openmp", default=True, description="Offer the OpenMP space")
-    variant("sparse", default=True, description="Build the sparse solver, wherry::sparse")
+    # Sticky, or Spack would silently drop the solver where it finds no Kokkos Kernels that fits.
+    variant("sparse", default=True, sticky=True, description="Build the solver, wherry::sparse")
     variant(
         "cudss",
         default=False,
