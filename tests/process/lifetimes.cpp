@@ -90,12 +90,15 @@ bool use_data_in_a_child() {
   add_one(serial, a);
   if (fork() == 0) {
     alarm(60);
-    bool is_right = a.get()(megabyte) == 1;
+    // Freeing a View makes current Kokkos wait for the GPU, which a child does not have.
+    std::vector<decltype(a.get())> kept;
+    const auto value = [&] { return kept.emplace_back(a.get())(megabyte); };
+    bool is_right = value() == 1;
     for (const Space space : {serial, Space::emulated, Space::openmp}) {
       if (serial == Space::serial && wherry::detail::is_built_in(space)) {
-        const int before = a.get()(megabyte);
+        const int before = value();
         add_one(space, a);
-        is_right = is_right && a.get()(megabyte) == before + 1;
+        is_right = is_right && value() == before + 1;
       }
     }
     if (!wherry::detail::is_built_in(Space::cuda)) Kokkos::finalize();  // a child has no GPU

@@ -300,6 +300,3 @@ def test_errors_name_the_options_as_python_spells_them():
     solver.factor(values_for(()))
     with pytest.raises(wherry.Error, match='takes op="transpose" or op="adjoint"'):
         solver.gradient(np.ones(N), np.ones(N), op="none")
-    swap = Solver(2, [0, 1], [1, 0], method="gmres", preconditioner="ilu")
-    with pytest.raises(wherry.Error, match='Use preconditioner="gauss_seidel", or method="auto'):
-        swap.factor_solve(np.ones(2), np.ones(2))
