@@ -17,6 +17,12 @@ endfunction()
 function(wherry_use_core_headers target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/core/src" "${PROJECT_SOURCE_DIR}/core/include"
     "${PROJECT_BINARY_DIR}/core/include")
+  # The object libraries include no Kokkos, and are not written for nvcc. They must skip it even
+  # where Kokkos's wrapper is the compiler.
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "OBJECT_LIBRARY" AND CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+    target_compile_options(${target} PRIVATE --host-only)
+  endif()
 endfunction()
 
 # For each target that is installed: Kokkos's messages and Wherry's hold the paths of their sources.
