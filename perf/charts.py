@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the charts of docs/performance.md from the output of `tools/perf cuda`.
+"""Draws the charts of the manual from `tools/perf cuda`, built with cuDSS.
 
 usage: charts.py FOLDER RESULTS.json...
 """
@@ -13,17 +13,18 @@ import matplotlib.pyplot as plt
 
 Runs = dict[str, dict[str, Any]]
 
-# Each bar has a benchmark, and its counters for the peer's time and for Wherry's.
+# The README's figures. Each has its benchmark, and the counters of its peers' and Wherry's times.
 BARS = {
-    "Heat equation, ported, 2048²": ("renamed/heat/2048", "peer_us", "wherry_us"),
-    "Molecular dynamics, ported": ("renamed/lennard_jones/256000", "peer_us", "wherry_us"),
-    "Sum of 2²⁷ doubles": ("device/sum_float64", "kokkos_us", "wherry_us"),
-    "Sum over a 512³ box": ("device/box_sum_left", "kokkos_us", "wherry_us"),
-    "Scan of 2²⁷ doubles": ("device/scan_float64", "kokkos_us", "wherry_us"),
-    "Transpose of 1 GiB": ("device/transpose_float64_11584", "kokkos_us", "wherry_us"),
-    "Conjugate gradients in a Graph": ("graph/conjugate_gradients/cuda", "peer_us", "wherry_us"),
-    "1 GiB of host data, against a mirror": ("sin_pageable/1GiB", "peer_us", "wherry_us"),
-    "The same, against pinned memory": ("sin_pageable/1GiB", "pinned_us", "wherry_us"),
+    "Ported heat equation, over Kokkos": ("renamed/heat/2048", ["peer_us"], "wherry_us"),
+    "Ported molecular dynamics, over Kokkos": (
+        "renamed/lennard_jones/256000",
+        ["peer_us"],
+        "wherry_us",
+    ),
+    "Scan, over Kokkos": ("device/scan_float64", ["kokkos_us"], "wherry_us"),
+    "CG in a Graph, over Kokkos": ("graph/conjugate_gradients/cuda", ["peer_us"], "wherry_us"),
+    "Kernel on host data, over a mirror": ("sin_pageable/1GiB", ["peer_us"], "wherry_us"),
+    "Sparse batch, over cuDSS and KLU": ("sparse/batch/gri30_0", ["cudss", "klu_refactor"], "cuda"),
 }
 SPACES = {"serial": "#d9822b", "openmp": "#2f9e6e", "cuda": "#1f5fa8"}
 DATA = {"borrowed": "borrowed host data", "tracked": "an Array", "device": "a device View"}
@@ -40,14 +41,17 @@ def read(paths: list[str]) -> Runs:
 
 
 def draw_speed(runs: Runs) -> None:
-    speedups = [runs[name][peer] / runs[name][ours] for name, peer, ours in BARS.values()]
-    _, axes = plt.subplots(figsize=(7.5, 3.3), layout="constrained")
+    speedups = [
+        min(runs[name][peer] for peer in peers) / runs[name][ours]
+        for name, peers, ours in BARS.values()
+    ]
+    _, axes = plt.subplots(figsize=(7.5, 2.5), layout="constrained")
     bars = axes.barh(list(BARS), speedups, color=SPACES["cuda"])
-    axes.bar_label(bars, fmt="%.3g", padding=3)
+    axes.bar_label(bars, fmt="%.1f", padding=3)
     axes.axvline(1, color="#222", linewidth=1)
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)
-    axes.set_xlabel("Times as fast as plain Kokkos. The line is at 1.")
+    axes.set_xlabel("Times as fast as the peer. The line is at 1.")
 
 
 def draw_automatic(runs: Runs) -> None:
