@@ -71,18 +71,18 @@ class Session {
 
   void analyse(const Workload<T>& work, const ByRows<T>& rows, T* values, T* b, T* x,
                bool is_symmetric = false) {
-    const auto kind = is_symmetric ? CUDSS_MTYPE_SYMMETRIC : CUDSS_MTYPE_GENERAL;
-    const auto part = is_symmetric ? CUDSS_MVIEW_UPPER : CUDSS_MVIEW_FULL;
+    const auto mtype = is_symmetric ? CUDSS_MTYPE_SYMMETRIC : CUDSS_MTYPE_GENERAL;
+    const auto mview = is_symmetric ? CUDSS_MVIEW_UPPER : CUDSS_MVIEW_FULL;
     int* const starts = upload(rows.starts);
     int* const columns = upload(rows.columns);
 #if CUDSS_VERSION < 800
     const auto type = std::is_same_v<T, Complex> ? CUDA_C_64F : CUDA_R_64F;
     check(cudssMatrixCreateCsr(&a_, work.n, work.n, work.entries(), starts, nullptr, columns,
-                               values, CUDA_R_32I, type, kind, part, CUDSS_BASE_ZERO));
+                               values, CUDA_R_32I, type, mtype, mview, CUDSS_BASE_ZERO));
 #else
     const auto type = std::is_same_v<T, Complex> ? CUDSS_C_64F : CUDSS_R_64F;
     check(cudssMatrixCreateCsr(&a_, work.n, work.n, work.entries(), starts, nullptr, columns,
-                               values, CUDSS_R_32I, CUDSS_R_32I, type, kind, part,
+                               values, CUDSS_R_32I, CUDSS_R_32I, type, mtype, mview,
                                CUDSS_BASE_ZERO));
     set(CUDSS_CONFIG_MATCHING_ALG, CUDSS_MATCHING_ALG_NONE);  // which these matrices do not need
 #endif
