@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 import wherry
 from systems import COLUMNS, ENTRIES, ROWS, N, dense, floating_values, numbers, values_for
 from wherry import Solver, Status
+from wherry._options import python_spelling
 
 DTYPES = [np.float32, np.float64, np.complex64, np.complex128]
 SPACES = ["serial", "emulated", "automatic", wherry.backend]
@@ -300,3 +301,10 @@ def test_errors_name_the_options_as_python_spells_them():
     solver.factor(values_for(()))
     with pytest.raises(wherry.Error, match='takes op="transpose" or op="adjoint"'):
         solver.gradient(np.ones(N), np.ones(N), op="none")
+
+
+def test_errors_name_methods_and_preconditioners_as_keywords():
+    # Which matrices draw this advice depends on the version of Kokkos Kernels.
+    with pytest.raises(wherry.Error) as caught, python_spelling():
+        raise wherry.Error("Use Preconditioner::gauss_seidel, or Method::automatic.")
+    assert str(caught.value) == 'Use preconditioner="gauss_seidel", or method="automatic".'
